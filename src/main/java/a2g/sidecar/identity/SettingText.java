@@ -1,0 +1,62 @@
+package a2g.sidecar.identity;
+
+import a2g.sidecar.config.SettingException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The text of a setting or of its file, in the spellings that shells, editors and templates leave. */
+final class SettingText {
+    static final int MAX_FILE_BYTES = 64 * 1024;
+
+    private static final String BOM = "\uFEFF";
+
+    private SettingText() {}
+
+    /** The value unwrapped, or null if it is unset or empty. */
+    static @Nullable String given(@Nullable String value) {
+        String text = value == null ? "" : unwrapped(value);
+        return text.isEmpty() ? null : text;
+    }
+
+    /** Less a byte order mark, the space around it and one pair of quotes. */
+    static String unwrapped(String value) {
+        String text = withoutBom(value).strip();
+        boolean quoted = text.length() >= 2
+                && (text.charAt(0) == '"' || text.charAt(0) == '\'')
+                && text.charAt(text.length() - 1) == text.charAt(0);
+        return quoted ? text.substring(1, text.length() - 1).strip() : text;
+    }
+
+    /** Reads UTF-8, or UTF-16 with a byte order mark. No error shows the path: it may be the secret itself. */
+    static String ofFile(String path, String variable) {
+        byte[] bytes;
+        try (InputStream in = Files.newInputStream(Path.of(path))) {
+            bytes = in.readNBytes(MAX_FILE_BYTES + 1);
+        } catch (NoSuchFileException | InvalidPathException e) {
+            throw new SettingException(variable + " names no file. It takes a file's path, not its content.");
+        } catch (AccessDeniedException e) {
+            throw new SettingException(
+                    variable + " names a file that this user may not read. Check its owner and mode.");
+        } catch (IOException e) {
+            throw new SettingException(variable + " must be the path of a readable file, not a folder or its content.");
+        }
+        if (bytes.length > MAX_FILE_BYTES) {
+            throw new SettingException(
+                    variable + " names a file of over " + MAX_FILE_BYTES / 1024 + " KiB. Check the path.");
+        }
+        int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xff) << 8 | (bytes[1] & 0xff);
+        boolean wide = mark == 0xfffe || mark == 0xfeff;
+        return withoutBom(new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8));
+    }
+
+    private static String withoutBom(String text) {
+        return text.startsWith(BOM) ? text.substring(1) : text;
+    }
+}

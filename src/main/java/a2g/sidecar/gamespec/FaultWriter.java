@@ -1,0 +1,152 @@
+package a2g.sidecar.gamespec;
+
+import a2g.sidecar.gamespec.Alternatives.Miss;
+import a2g.sidecar.json.Json;
+import com.networknt.schema.Error;
+import com.networknt.schema.path.NodePath;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.StringNode;
+
+/** Words the library's errors as faults that name the field and say what it must be. */
+final class FaultWriter {
+    private static final List<Map.Entry<String, String>> BOUNDS = List.of(
+            Map.entry("minimum", "at least "),
+            Map.entry("exclusiveMinimum", "more than "),
+            Map.entry("maximum", "at most "),
+            Map.entry("exclusiveMaximum", "less than "),
+            Map.entry("multipleOf", "a multiple of "));
+    private static final Set<String> ABOUT_A_PROPERTY =
+            Keywords.words("required additionalProperties unevaluatedProperties propertyNames");
+
+    private final Function<NodePath, JsonNode> schemas;
+    private final @Nullable String actionKey;
+    private final String whole;
+
+    /**
+     * @param schemas the schema at a location, so that a message can tell of the keywords beside the one that failed
+     * @param whole what to call the value itself
+     */
+    FaultWriter(Function<NodePath, JsonNode> schemas, @Nullable String actionKey, String whole) {
+        this.schemas = schemas;
+        this.actionKey = actionKey;
+        this.whole = whole;
+    }
+
+    List<Fault> write(List<Error> errors) {
+        String actionPath = actionKey == null ? null : Wording.step(actionKey);
+        List<Miss> misses = Alternatives.narrow(errors, actionPath);
+        if (misses.stream().anyMatch(miss -> miss.path().equals(actionPath))) {
+            return List.of(ActionSchema.UNKNOWN_ACTION);
+        }
+        return misses.stream()
+                .limit(5L * SchemaValidator.MAX_FAULTS)
+                .map(this::fault)
+                .distinct()
+                .limit(SchemaValidator.MAX_FAULTS)
+                .toList();
+    }
+
+    private Fault fault(Miss miss) {
+        Error error = miss.error();
+        String path = miss.path();
+        if (miss.is("dependentRequired")) {
+            path += Wording.step(String.valueOf(error.getArguments()[0]));
+        } else if (error.getProperty() != null && ABOUT_A_PROPERTY.contains(error.getKeyword())) {
+            path += Wording.step(error.getProperty());
+        }
+        return new Fault(path, (path.isEmpty() ? whole : Wording.field(path)) + " " + demand(miss));
+    }
+
+    private String demand(Miss miss) {
+        Error error = miss.error();
+        NodePath holder = error.getSchemaLocation().getFragment().getParent();
+        JsonNode schema = holder == null ? MissingNode.getInstance() : schemas.apply(holder);
+        JsonNode argument = Objects.requireNonNullElse(error.getSchemaNode(), MissingNode.getInstance());
+        JsonNode value = Objects.requireNonNullElse(error.getInstanceNode(), MissingNode.getInstance());
+        String keyword = String.valueOf(error.getKeyword());
+        String limit = keyword.startsWith("min") ? "at least " : "at most ";
+        return switch (keyword) {
+            case "const", "enum" -> must(Wording.oneOf(miss.allowed()), value);
+            case "type" -> must(types(argument), value);
+            case "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf" ->
+                must(range(schema.has(keyword) ? schema : Json.object().set(keyword, argument)), value);
+            case "minLength", "maxLength" -> must(limit + Wording.value(argument) + " characters long", value);
+            case "minItems", "maxItems" ->
+                "must have " + limit + Wording.value(argument) + " items, not " + value.size();
+            case "minProperties", "maxProperties" ->
+                "must have " + limit + Wording.value(argument) + " fields, not " + value.size();
+            case "pattern" ->
+                "must match the pattern " + Wording.clip(argument.asString(""), 200) + ", which " + Wording.value(value)
+                        + " does not";
+            case "uniqueItems" -> "must not hold the same item twice";
+            case "required" ->
+                "is required" + expected(schema.path("properties").path(error.getProperty()));
+            case "dependentRequired" ->
+                "is required when " + Wording.clip(String.valueOf(error.getArguments()[1])) + " is given";
+            case "additionalProperties" -> "is not allowed: leave it out" + known(schema, miss.path());
+            case "unevaluatedProperties", "false" -> "is not allowed: leave it out";
+            case "propertyNames" -> "is not an allowed name";
+            case "items", "unevaluatedItems" -> "has more items than its schema allows";
+            case "contains", "minContains", "maxContains" -> "must have " + contained(schema);
+            case "oneOf" -> "fits more than one of the forms that its schema allows, and must fit just one";
+            case "not" ->
+                argument.has("required")
+                        ? "must not have "
+                                + Wording.values(argument.get("required").values())
+                        : "must not be " + Wording.value(value);
+            default -> "fails its schema's " + keyword;
+        };
+    }
+
+    private static String must(String expected, JsonNode value) {
+        return "must be " + expected + ", not " + Wording.value(value);
+    }
+
+    private static String types(JsonNode type) {
+        return (type.isArray() ? type.valueStream() : Stream.of(type))
+                .map(name -> name.asString(""))
+                .map(name -> name.equals("null") ? name : (name.matches("[aio].*") ? "an " : "a ") + name)
+                .collect(Collectors.joining(" or "));
+    }
+
+    private static String range(JsonNode schema) {
+        return BOUNDS.stream()
+                .filter(bound -> schema.has(bound.getKey()))
+                .map(bound -> bound.getValue() + Wording.value(schema.get(bound.getKey())))
+                .collect(Collectors.joining(" and "));
+    }
+
+    private static String expected(JsonNode schema) {
+        if (schema.has("enum") || schema.has("const")) {
+            return ", and must be "
+                    + Wording.oneOf(schema.has("enum") ? schema.get("enum").values() : List.of(schema.get("const")));
+        }
+        String range = range(schema);
+        return schema.has("type")
+                ? ", and must be " + types(schema.get("type")) + (range.isEmpty() ? "" : ", " + range)
+                : "";
+    }
+
+    private String known(JsonNode schema, String path) {
+        List<JsonNode> names = schema.path("properties").propertyNames().stream()
+                .filter(name -> !(path.isEmpty() && name.equals(actionKey)))
+                .<JsonNode>map(StringNode::valueOf)
+                .toList();
+        return names.isEmpty() ? "" : ". The fields here are " + Wording.values(names);
+    }
+
+    private static String contained(JsonNode schema) {
+        String least = schema.has("minContains") ? Wording.value(schema.get("minContains")) : "1";
+        String most = schema.has("maxContains") ? " and at most " + Wording.value(schema.get("maxContains")) : "";
+        return "at least " + least + most + " of the items that its schema's contains describes";
+    }
+}

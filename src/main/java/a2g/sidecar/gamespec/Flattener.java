@@ -1,0 +1,217 @@
+package a2g.sidecar.gamespec;
+
+import a2g.sidecar.json.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Reduces the Action Schema to one flat schema for one action, by taking the branches that its name selects. */
+final class Flattener {
+    static final int MAX_DESCRIPTION = 1000;
+
+    /** A recursive parameter is spelt out this deep, and admits anything below. */
+    private static final int MAX_NESTING = 5;
+
+    private static final Set<String> COPIED = Keywords.words("type enum multipleOf minimum exclusiveMinimum maximum"
+            + " exclusiveMaximum minLength maxLength pattern format minItems maxItems uniqueItems required default");
+    private static final Set<String> NEUTRAL = Keywords.words(LinkedSchema.COST + " title description type");
+
+    private final SchemaValidator validator;
+    private final String key;
+    private final ObjectNode bare;
+    private final Budget budget;
+    private final FlatSchemas flat;
+
+    private Flattener(SchemaValidator validator, String key, String action, Budget budget) {
+        this.validator = validator;
+        this.key = key;
+        this.bare = Json.object().put(key, action);
+        this.budget = budget;
+        this.flat = new FlatSchemas(budget);
+    }
+
+    /** The action's parameters as an object schema, without its key. It says nothing where nothing can be told. */
+    static ObjectNode parameters(ActionSchema schema, String action, Budget budget) {
+        ActionSchema.Plan plan = schema.plan(action);
+        if (plan == null) {
+            return Json.object();
+        }
+        try {
+            Flattener flattener = new Flattener(schema.validator(), plan.key(), action, budget);
+            ObjectNode all = Json.object();
+            for (ActionSchema.Group group : plan.groups()) {
+                all = flattener.flat.intersect(flattener.any(group.roots(), 0), all);
+            }
+            return all == null ? Json.object() : all;
+        } catch (Budget.Spent | StackOverflowError e) {
+            return Json.object();
+        }
+    }
+
+    private @Nullable ObjectNode any(Iterable<JsonNode> branches, int nesting) {
+        ObjectNode either = null;
+        for (JsonNode branch : branches) {
+            either = flat.unite(either, flatten(branch, nesting));
+        }
+        return either;
+    }
+
+    /** At nesting 0 the schema applies to the whole payload. */
+    private @Nullable ObjectNode flatten(JsonNode schema, int nesting) {
+        budget.spend(64
+                + 16L
+                        * (schema.path(LinkedSchema.COST).asInt(0)
+                                + schema.path("enum").size()));
+        if (!schema.isObject() || nesting > MAX_NESTING) {
+            return FlatSchemas.isFalse(schema) ? null : Json.object();
+        }
+        if (nesting == 0 && refusesAction(schema)) {
+            return null;
+        }
+        ObjectNode result = own(schema, nesting);
+        if (schema.has("$ref")) {
+            result = flat.intersect(flatten(validator.linked().target(schema.get("$ref")), nesting), result);
+        }
+        for (JsonNode part : schema.path("allOf")) {
+            result = flat.intersect(result, flatten(part, nesting));
+        }
+        for (String keyword : List.of("anyOf", "oneOf")) {
+            result = schema.has(keyword) ? flat.intersect(result, any(schema.get(keyword), nesting)) : result;
+        }
+        if (schema.has("if")) {
+            result = flat.intersect(result, conditional(schema, nesting));
+        }
+        if (nesting == 0) {
+            result = flat.intersect(
+                    result, flatten(schema.path("dependentSchemas").path(key), 0));
+        }
+        if (result != null
+                && FlatSchemas.isFalse(schema.path("unevaluatedProperties"))
+                && !schema.has("patternProperties")) {
+            result.put("additionalProperties", false);
+        }
+        return result;
+    }
+
+    private boolean refusesAction(JsonNode schema) {
+        JsonNode name = schema.path("properties").get(key);
+        JsonNode not = schema.get("not");
+        return (name != null && !validator.mayAdmit(name, bare.get(key), budget))
+                || (not != null && isOnlyAboutKey(not) && validator.isPlainlyValid(not, bare, budget));
+    }
+
+    private @Nullable ObjectNode conditional(JsonNode schema, int nesting) {
+        JsonNode condition = schema.get("if");
+        if (nesting == 0 && isOnlyAboutKey(condition)) {
+            return flatten(schema.path(validator.mayAdmit(condition, bare, budget) ? "then" : "else"), 0);
+        }
+        ObjectNode otherwise = flatten(schema.path("else"), nesting);
+        if (flatten(condition, nesting) == null) {
+            return otherwise;
+        }
+        ObjectNode then = flatten(schema.path("then"), nesting);
+        ObjectNode either = flat.unite(then, otherwise);
+        // A limit that only one side sets, on a parameter that is declared beside the condition, may not apply.
+        if (either != null
+                && then != null
+                && otherwise != null
+                && either.get("properties") instanceof ObjectNode properties) {
+            for (String name : schema.path("properties").propertyNames()) {
+                if (!then.path("properties").has(name)
+                        || !otherwise.path("properties").has(name)) {
+                    properties.remove(name);
+                }
+            }
+        }
+        return either;
+    }
+
+    /** Whether the action's name alone decides it. */
+    private boolean isOnlyAboutKey(JsonNode schema) {
+        budget.spend(64 + 16L * schema.path(LinkedSchema.COST).asInt(0));
+        for (Map.Entry<String, JsonNode> entry : schema.properties()) {
+            boolean isAboutKey = switch (entry.getKey()) {
+                case "properties" -> entry.getValue().propertyNames().stream().allMatch(key::equals);
+                case "required" -> entry.getValue().valueStream().allMatch(name -> key.equals(name.stringValue()));
+                case "$ref", "allOf", "anyOf", "oneOf", "not" -> true;
+                default -> NEUTRAL.contains(entry.getKey());
+            };
+            if (!isAboutKey) {
+                return false;
+            }
+        }
+        return LinkedSchema.inPlace(schema, validator.linked().targets()).stream()
+                .allMatch(this::isOnlyAboutKey);
+    }
+
+    /** The schema's own keywords, without those that combine it with others. */
+    private ObjectNode own(JsonNode schema, int nesting) {
+        ObjectNode result = Json.object();
+        schema.forEachEntry((keyword, value) -> {
+            if (COPIED.contains(keyword)) {
+                budget.spend(JsonValues.key(value, budget).length());
+                result.set(keyword, value);
+            }
+        });
+        if (schema.has("const")) {
+            budget.spend(JsonValues.key(schema.get("const"), budget).length());
+            result.putArray("enum").add(schema.get("const"));
+        }
+        describe(result, schema, nesting);
+        ObjectNode properties = Json.object();
+        schema.path("properties").properties().stream()
+                .filter(entry -> nesting > 0 || !entry.getKey().equals(key))
+                .forEach(entry ->
+                        properties.set(entry.getKey(), FlatSchemas.orFalse(flatten(entry.getValue(), nesting + 1))));
+        JsonNode forbidden = schema.path("not").path("required");
+        if (forbidden.size() == 1
+                && schema.get("not").propertyNames().stream()
+                        .allMatch(name -> name.equals("required") || NEUTRAL.contains(name))) {
+            properties.put(forbidden.get(0).stringValue(), false);
+        }
+        if (!properties.isEmpty()) {
+            result.set("properties", properties);
+        }
+        if (nesting == 0 && schema.path("dependentRequired").has(key)) {
+            ArrayNode required = result.putArray("required");
+            Stream.concat(
+                            schema.path("required").valueStream(),
+                            schema.get("dependentRequired").get(key).valueStream())
+                    .distinct()
+                    .forEach(required::add);
+        }
+        for (String keyword : List.of("items", "additionalProperties")) {
+            if (schema.has(keyword) && !schema.has("patternProperties")) {
+                result.set(keyword, FlatSchemas.orFalse(flatten(schema.get(keyword), nesting + 1)));
+            }
+        }
+        for (JsonNode item : schema.path("prefixItems")) {
+            result.withArrayProperty("prefixItems").add(FlatSchemas.orFalse(flatten(item, nesting + 1)));
+        }
+        return result;
+    }
+
+    private void describe(ObjectNode result, JsonNode schema, int nesting) {
+        JsonNode name = schema.path("properties").path(key);
+        // The description of a schema for many actions says nothing of this one.
+        boolean isForOne = name.has("const") || name.path("enum").size() == 1;
+        boolean isForMany =
+                nesting == 0 && !isForOne && (name.has("enum") || schema.has("oneOf") || schema.has("anyOf"));
+        Stream.of(
+                        schema.path("description"),
+                        nesting == 0 && isForOne ? name.path("description") : MissingNode.getInstance(),
+                        schema.path("title"))
+                .filter(text -> text.isString() && !isForMany)
+                .findFirst()
+                .ifPresent(text -> {
+                    budget.spend(Math.min(MAX_DESCRIPTION, text.stringValue().length()));
+                    result.put("description", Wording.clip(text.stringValue(), MAX_DESCRIPTION));
+                });
+    }
+}

@@ -1,0 +1,55 @@
+package a2g.sidecar.gamespec;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+
+/**
+ * A section's schemas with nothing left to resolve: no {@code $id}, anchor or unknown keyword remains, and each
+ * {@code $ref} is an index into {@code targets}.
+ */
+record LinkedSchema(ArrayNode targets, Map<String, EcmaPattern> patterns) {
+    /** A keyword added to every schema, which charges the {@link Budget} for applying it. */
+    static final String COST = "$cost";
+
+    JsonNode target(JsonNode reference) {
+        return targets.get(reference.intValue());
+    }
+
+    EcmaPattern pattern(String source) {
+        return Objects.requireNonNull(patterns.get(source));
+    }
+
+    /** The schemas that apply to the same value as this one. */
+    static List<JsonNode> inPlace(JsonNode schema, ArrayNode targets) {
+        List<JsonNode> next = new ArrayList<>();
+        for (Map.Entry<String, JsonNode> entry : schema.properties()) {
+            if (entry.getKey().equals("$ref")) {
+                next.add(targets.get(entry.getValue().intValue()));
+            } else if (Keywords.IN_PLACE.contains(entry.getKey())) {
+                Keywords.forEachSubschema(entry.getKey(), entry.getValue(), (step, part) -> next.add(part));
+            }
+        }
+        return next;
+    }
+
+    /** How many names and subschemas applying this schema goes through, whatever the value. */
+    static int weight(JsonNode schema) {
+        int weight = 1;
+        for (Map.Entry<String, JsonNode> entry : schema.properties()) {
+            if (Keywords.constrains(entry.getKey())
+                    && !Keywords.ONE_SCHEMA.contains(entry.getKey())
+                    && !entry.getKey().equals("enum")) {
+                weight += entry.getValue().size();
+            }
+        }
+        return weight
+                + schema.path("dependentRequired")
+                        .valueStream()
+                        .mapToInt(JsonNode::size)
+                        .sum();
+    }
+}

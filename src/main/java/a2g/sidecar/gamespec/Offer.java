@@ -1,0 +1,134 @@
+package a2g.sidecar.gamespec;
+
+import a2g.sidecar.json.Json;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What an entry of {@code availableActions} says about parameters: {@code minX} and {@code maxX} bound {@code x},
+ * {@code minBet} and {@code maxBet} also bound {@code amount}, and an array {@code xs} lists the values of {@code x}.
+ */
+final class Offer {
+    private static final int MAX_NUMERIC_TEXT = 200;
+
+    /** An offer's limits on one parameter. */
+    static final class Limit {
+        @Nullable
+        BigDecimal min;
+
+        @Nullable
+        BigDecimal max;
+
+        @Nullable
+        JsonNode values;
+
+        /** @param countsItems whether the parameter is a list, whose length the bounds are about */
+        boolean admits(JsonNode value, boolean countsItems) {
+            if (values != null && values.valueStream().noneMatch(listed -> JsonValues.same(listed, value))) {
+                return false;
+            }
+            if (min == null && max == null) {
+                return true;
+            }
+            BigDecimal number = countsItems ? BigDecimal.valueOf(value.size()) : decimal(value);
+            return number != null
+                    && (min == null || number.compareTo(min) >= 0)
+                    && (max == null || number.compareTo(max) <= 0);
+        }
+
+        String inWords(boolean countsItems) {
+            List<String> parts = new ArrayList<>();
+            if (values != null) {
+                parts.add(Wording.oneOf(values.values()));
+            }
+            if (min != null || max != null) {
+                String range = min == null
+                        ? "at most " + text(max)
+                        : max == null ? "at least " + text(min) : text(min) + " to " + text(max);
+                parts.add(
+                        countsItems
+                                ? "a list of " + range + " items"
+                                : (min != null && max != null ? "a number from " : "a number of ") + range);
+            }
+            return String.join(" and ", parts);
+        }
+
+        private static String text(@Nullable BigDecimal bound) {
+            return Wording.clip(Objects.requireNonNull(bound).toPlainString());
+        }
+    }
+
+    private Offer() {}
+
+    /** Null for an entry that is junk. */
+    static @Nullable String type(JsonNode entry) {
+        return Json.string(entry.get("type"));
+    }
+
+    /** By parameter. A field may name its parameter in more than one way, and limits each. */
+    static Map<String, Limit> limits(JsonNode entry) {
+        Map<String, Limit> limits = new LinkedHashMap<>();
+        for (Map.Entry<String, JsonNode> field : entry.properties()) {
+            String name = field.getKey();
+            JsonNode value = field.getValue();
+            if (value.isArray()) {
+                singulars(name).forEach(parameter -> limit(limits, parameter).values = value);
+                continue;
+            }
+            boolean isMin = name.startsWith("min");
+            BigDecimal bound = (isMin || name.startsWith("max")) && name.length() > 3 ? decimal(value) : null;
+            if (bound == null) {
+                continue;
+            }
+            for (String parameter : bounded(name)) {
+                Limit limit = limit(limits, parameter);
+                if (isMin) {
+                    limit.min = limit.min == null ? bound : limit.min.max(bound);
+                } else {
+                    limit.max = limit.max == null ? bound : limit.max.min(bound);
+                }
+            }
+        }
+        limits.remove(ActionSchema.ACTION);
+        return limits;
+    }
+
+    private static Limit limit(Map<String, Limit> limits, String parameter) {
+        return limits.computeIfAbsent(parameter, unused -> new Limit());
+    }
+
+    private static List<String> bounded(String field) {
+        if (field.equals("minAmount") || field.equals("maxAmount")) {
+            return List.of("amount");
+        }
+        char first = field.charAt(3);
+        if (first != '_' && !Character.isUpperCase(first)) {
+            return List.of();
+        }
+        String name = first == '_' ? field.substring(4) : Character.toLowerCase(first) + field.substring(4);
+        return name.equals("bet") ? List.of("amount", name) : List.of(name);
+    }
+
+    /** The plain singular comes first. */
+    private static List<String> singulars(String field) {
+        if (field.length() < 2 || !field.endsWith("s")) {
+            return List.of();
+        }
+        String plain = field.substring(0, field.length() - 1);
+        if (field.endsWith("ies")) {
+            return List.of(plain, field.substring(0, field.length() - 3) + "y");
+        }
+        boolean addsEs = field.endsWith("xes") || field.endsWith("ses") || field.endsWith("hes");
+        return addsEs ? List.of(plain, field.substring(0, field.length() - 2)) : List.of(plain);
+    }
+
+    private static @Nullable BigDecimal decimal(JsonNode value) {
+        return value.isString() && value.stringValue().length() > MAX_NUMERIC_TEXT ? null : Json.decimal(value);
+    }
+}

@@ -1,0 +1,164 @@
+package a2g.sidecar.gamespec;
+
+import a2g.sidecar.gamespec.Sections.Placed;
+import a2g.sidecar.json.Json;
+import a2g.sidecar.json.MalformedJsonException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/** Tells a section's schemas from the examples and other code beside them. */
+final class SchemaFinder {
+    private static final int MAX_BLOCKS = 500;
+    private static final Set<String> TYPES = Keywords.words("object array string number integer boolean null");
+    private static final Pattern SCHEMA_TEXT =
+            Pattern.compile("[\"']\\$(schema|defs|ref)[\"']|[\"'](properties|oneOf|anyOf|allOf)[\"']\\s*+:\\s*+[{\\[]");
+    private static final String STRING = "(\"(?:[^\"\\\\\\n]++|\\\\.)*+\"?)";
+    private static final Pattern COMMENT = Pattern.compile(STRING + "|//.*+|/\\*(?:[^*]++|\\*(?!/))*+(?:\\*/)?");
+    private static final Pattern LAST_COMMA = Pattern.compile(STRING + "|,(?=\\s*+[}\\]])");
+
+    /** How sure it is that a block is a schema, least first. */
+    private enum Likeness {
+        EXAMPLE,
+        /** Such as {@code {}} or {@code {"type": "fold"}}: a schema only where there is nothing better. */
+        POSSIBLE,
+        /** Schema keywords among others. */
+        LIKELY,
+        CERTAIN
+    }
+
+    private final Section section;
+    private final Findings findings;
+
+    private SchemaFinder(Section section, Findings findings) {
+        this.section = section;
+        this.findings = findings;
+    }
+
+    /** Empty only after an error has been recorded. */
+    static List<SchemaBlock> find(Section section, Sections sections, Findings findings) {
+        int line = sections.line(section);
+        List<Placed> places = sections.blocks(section);
+        if (line == 0) {
+            findings.error(
+                    1,
+                    "there is no " + section.title()
+                            + " section. Add that heading, and under it a JSON Schema in a code block");
+            return List.of();
+        }
+        if (places.size() > MAX_BLOCKS) {
+            findings.error(
+                    line,
+                    "the " + section.title() + " has more than " + MAX_BLOCKS + " code blocks. Join or remove some");
+            return List.of();
+        }
+        int errors = findings.errorCount();
+        SchemaFinder finder = new SchemaFinder(section, findings);
+        List<SchemaBlock> found = new ArrayList<>(
+                finder.choose(places.stream().filter(place -> !place.isBeyond()).toList(), true));
+        // Where levels are careless, a subheading is level with its section's heading.
+        if (section == Section.ACTION_SCHEMA || (found.isEmpty() && errors == findings.errorCount())) {
+            found.addAll(finder.choose(places.stream().filter(Placed::isBeyond).toList(), false));
+        }
+        if (found.isEmpty() && errors == findings.errorCount()) {
+            findings.error(
+                    line,
+                    "the " + section.title()
+                            + " section holds no schema. Add a JSON Schema in a code block, with a $schema line");
+        }
+        return found;
+    }
+
+    private List<SchemaBlock> choose(List<Placed> places, boolean mayGuess) {
+        Map<Likeness, List<SchemaBlock>> parsed = new EnumMap<>(Likeness.class);
+        Map<Placed, MalformedJsonException> broken = new LinkedHashMap<>();
+        for (Placed place : places) {
+            String text = place.code().text();
+            if (place.code().language().startsWith("jsonc")
+                    || place.code().language().startsWith("json5")) {
+                text = blank(LAST_COMMA, blank(COMMENT, text));
+            }
+            try {
+                JsonNode json = Json.parse(text);
+                parsed.computeIfAbsent(likeness(json), unused -> new ArrayList<>())
+                        .add(new SchemaBlock(section, place, text, json));
+            } catch (MalformedJsonException e) {
+                broken.put(place, e);
+            }
+        }
+        List<SchemaBlock> chosen = new ArrayList<>(parsed.getOrDefault(Likeness.CERTAIN, List.of()));
+        for (SchemaBlock block : parsed.getOrDefault(Likeness.LIKELY, List.of())) {
+            if (!parsed.containsKey(Likeness.CERTAIN)) {
+                chosen.add(block);
+            } else if (block.json().path("properties").isObject()) {
+                findings.warning(
+                        block.line(),
+                        "this block of the " + section.title()
+                                + " has keys that are not schema keywords, so it is read as an example. If it is a schema, give it a $schema line");
+            }
+        }
+        boolean hasNothing = chosen.isEmpty() && mayGuess;
+        broken.forEach((place, fault) -> {
+            String text = place.code().text().strip();
+            boolean isObject = text.startsWith("{") || text.startsWith("/");
+            boolean mayBeTheSchema =
+                    hasNothing && (isObject || place.code().language().startsWith("json"));
+            if (mayBeTheSchema || (isObject && SCHEMA_TEXT.matcher(text).find())) {
+                String cause = String.valueOf(fault.getMessage()).replaceFirst(" at line \\d+, column \\d+$", "");
+                findings.error(
+                        place.code().line() + Math.max(0, fault.line() - 1),
+                        "a block of the " + section.title() + " cannot be read: " + cause
+                                + ". Make it one well-formed JSON value");
+            }
+        });
+        if (hasNothing) {
+            parsed.getOrDefault(Likeness.POSSIBLE, List.of()).stream()
+                    .min(Comparator.comparing(block -> block.json().has("type")))
+                    .ifPresent(chosen::add);
+        }
+        return chosen;
+    }
+
+    private static Likeness likeness(JsonNode json) {
+        if (!json.isObject()) {
+            return json.isBoolean() ? Likeness.POSSIBLE : Likeness.EXAMPLE;
+        }
+        if (json.has("$schema")) {
+            return Likeness.CERTAIN;
+        }
+        boolean onlyKeywords = json.propertyNames().stream().allMatch(Keywords::isKnown);
+        if (json.properties().stream().anyMatch(entry -> marksSchema(entry.getKey(), entry.getValue()))) {
+            return onlyKeywords ? Likeness.CERTAIN : Likeness.LIKELY;
+        }
+        return onlyKeywords ? Likeness.POSSIBLE : Likeness.EXAMPLE;
+    }
+
+    /** A payload's field may be called {@code type}, {@code items} or {@code maximum}, too. */
+    private static boolean marksSchema(String name, JsonNode value) {
+        if (name.equals("type")) {
+            return TYPES.contains(Json.string(value.isArray() ? value.path(0) : value) + "")
+                    && (value.isString() || value.path(0).isString());
+        }
+        if (Keywords.SCHEMA_LIST.contains(name) || name.equals("required")) {
+            return value.isArray();
+        }
+        if (Keywords.SCHEMA_MAP.contains(name) || Keywords.DEFINITIONS.contains(name) || name.equals("if")) {
+            return value.isObject()
+                    && value.valueStream().allMatch(part -> name.equals("if") || part.isObject() || part.isBoolean());
+        }
+        return Keywords.REFERENCES.contains(name) || name.equals("additionalProperties");
+    }
+
+    /** Removes what the pattern finds outside strings, and keeps the lines where they are. */
+    private static String blank(Pattern pattern, String text) {
+        return pattern.matcher(text)
+                .replaceAll(found ->
+                        found.group(1) != null ? "$1" : " " + found.group().replaceAll("[^\\n]", ""));
+    }
+}

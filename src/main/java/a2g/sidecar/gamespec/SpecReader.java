@@ -1,0 +1,147 @@
+package a2g.sidecar.gamespec;
+
+import a2g.sidecar.gamespec.SchemaLinker.Root;
+import a2g.sidecar.json.Json;
+import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Reads a document into a {@link GameSpec}, going on after an error so that an author hears of all of them at once. */
+final class SpecReader {
+    private static final int MAX_LINES = 100_000;
+    private static final int MAX_HEADINGS = 2000;
+
+    /** The State Schema or the Result Schema. */
+    record PayloadSchema(SchemaValidator validator, List<JsonNode> roots) {
+        List<Fault> check(JsonNode payload) {
+            return validator.check(roots, payload, null, new Budget());
+        }
+    }
+
+    private final Findings findings;
+    private final ObjectNode schemas = Json.object();
+
+    private SpecReader(Findings findings) {
+        this.findings = findings;
+    }
+
+    /** Null where the findings hold an error. */
+    static @Nullable GameSpec read(String markdown, Findings findings) {
+        try {
+            return new SpecReader(findings).read(markdown);
+        } catch (Budget.Spent | StackOverflowError e) {
+            findings.error(1, "the spec is too intricate to read. Nest its markdown and schemas less deeply");
+        } catch (RuntimeException e) {
+            // Three parsers have seen a stranger's text. Whatever one of them throws, only this game is lost.
+            findings.error(
+                    1,
+                    "the spec could not be read (" + Wording.clip(e.toString(), 200)
+                            + "). Simplify it to find the cause");
+        }
+        return null;
+    }
+
+    static String tooLarge() {
+        return "the spec is larger than " + GameSpec.MAX_BYTES + " bytes. Shorten it";
+    }
+
+    private @Nullable GameSpec read(String markdown) {
+        if (markdown.length() > GameSpec.MAX_BYTES
+                || markdown.getBytes(StandardCharsets.UTF_8).length > GameSpec.MAX_BYTES) {
+            findings.error(1, tooLarge());
+            return null;
+        }
+        List<String> lines =
+                markdown.replaceFirst("^(\\s*+)\uFEFF++", "$1").lines().toList();
+        if (lines.size() > MAX_LINES) {
+            findings.error(1, "the spec has more than " + MAX_LINES + " lines. Shorten it");
+            return null;
+        }
+        FrontMatter front = new FrontMatter(lines, findings);
+        Outline outline = Outline.of(lines, front.bodyStart());
+        if (outline.headings().size() > MAX_HEADINGS) {
+            findings.error(1, "the spec has more than " + MAX_HEADINGS + " headings. Remove some");
+            return null;
+        }
+        Sections sections = new Sections(lines, outline);
+        for (Section section : Section.values()) {
+            if (section.isRequired() && !section.holdsSchema() && sections.line(section) == 0) {
+                findings.warning(1, "there is no " + section.title() + " section");
+            }
+        }
+        SchemaLinker.Result state = link(Section.STATE_SCHEMA, "state", sections);
+        SchemaLinker.Result action = link(Section.ACTION_SCHEMA, "action", sections);
+        SchemaLinker.Result result = link(Section.RESULT_SCHEMA, "result", sections);
+        if (state == null || action == null || result == null || findings.errorCount() > 0) {
+            return null;
+        }
+        ActionSchema actions = new ActionSchema(action, findings);
+        Map<String, String> texts = sections.texts();
+        ObjectNode description = front.fields().deepCopy().set("schemas", schemas);
+        texts.forEach(description.putObject("sections")::put);
+        findings.warnings().forEach(description.putArray("warnings")::add);
+        ToolWriter tools = new ToolWriter(actions, texts.getOrDefault(Section.ACTIONS.title(), ""));
+        return new GameSpec(markdown, description, payloadSchema(state), actions, payloadSchema(result), tools);
+    }
+
+    private SchemaLinker.@Nullable Result link(Section section, String name, Sections sections) {
+        List<SchemaBlock> blocks = SchemaFinder.find(section, sections, findings);
+        SchemaLinker.Result linked = SchemaLinker.link(blocks, findings);
+        if (linked == null) {
+            return null;
+        }
+        if (linked.roots().size() > 1 && section != Section.ACTION_SCHEMA) {
+            findings.warning(
+                    linked.roots().get(1).block().line(),
+                    "the " + section.title()
+                            + " has several schemas, so a payload passes if it fits any. Join them to say otherwise");
+        }
+        schemas.set(name, blocks.size() == 1 ? blocks.get(0).json() : bundle(blocks, linked.roots()));
+        return linked;
+    }
+
+    /** Several blocks as one document, for a reader. A block keeps its own references by having an {@code $id}. */
+    private static ObjectNode bundle(List<SchemaBlock> blocks, List<Root> roots) {
+        Set<Integer> applied = roots.stream().map(root -> root.block().line()).collect(Collectors.toSet());
+        ObjectNode bundle = Json.object().put("$schema", Drafts.CURRENT);
+        Set<JsonNode> ids = new HashSet<>();
+        for (SchemaBlock block : blocks) {
+            ObjectNode schema = block.json() instanceof ObjectNode object ? object.deepCopy() : Json.object();
+            if (block.isOnlyDefinitions() && !schema.has("$id")) {
+                Keywords.DEFINITIONS.stream()
+                        .filter(schema::has)
+                        .forEach(
+                                keyword -> bundle.withObjectProperty(keyword).setAll((ObjectNode) schema.get(keyword)));
+                continue;
+            }
+            boolean needsId = schema.has("$id")
+                    ? !ids.add(schema.get("$id"))
+                    : Keywords.DEFINITIONS.stream().anyMatch(schema::has);
+            if (needsId) {
+                schema.put("$id", "urn:a2g:line:" + block.line());
+            }
+            if (!schema.has("title")
+                    && !Titles.actionKeys(block.place().heading()).isEmpty()) {
+                schema.put("title", Titles.plain(block.place().heading()));
+            }
+            if (applied.contains(block.line())) {
+                bundle.withArrayProperty("anyOf").add(schema);
+            } else {
+                bundle.withObjectProperty("$defs").set("line" + block.line(), schema);
+            }
+        }
+        return bundle;
+    }
+
+    private static PayloadSchema payloadSchema(SchemaLinker.Result linked) {
+        return new PayloadSchema(
+                new SchemaValidator(linked.schema()),
+                linked.roots().stream().map(Root::schema).toList());
+    }
+}

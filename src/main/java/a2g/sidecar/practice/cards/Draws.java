@@ -1,0 +1,46 @@
+package a2g.sidecar.practice.cards;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/** The random numbers that a seed gives, by the method in each spec's Fairness section. */
+public final class Draws {
+    private static final long WORDS = 1L << 32;
+
+    private final String seed;
+    private ByteBuffer block = ByteBuffer.allocate(0);
+    private int blocks;
+
+    public Draws(String seed) {
+        this.seed = seed;
+    }
+
+    /** A number from 0 to {@code bound - 1}, each as likely as the next. */
+    public int below(int bound) {
+        long unbiased = WORDS - WORDS % bound;
+        while (true) {
+            if (!block.hasRemaining()) {
+                block = ByteBuffer.wrap(sha256(seed + ":" + blocks++));
+            }
+            long word = Integer.toUnsignedLong(block.getInt());
+            if (word < unbiased) {
+                return (int) (word % bound);
+            }
+        }
+    }
+
+    public static String sha256Hex(String text) {
+        return HexFormat.of().formatHex(sha256(text));
+    }
+
+    private static byte[] sha256(String text) {
+        try {
+            return MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JDK has SHA-256", e);
+        }
+    }
+}

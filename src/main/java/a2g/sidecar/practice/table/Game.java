@@ -1,0 +1,24 @@
+package a2g.sidecar.practice.table;
+
+/**
+ * A game's table sizes and stakes, in cents.
+ *
+ * @param shortName what its tables' ids start with
+ * @param minStake a stack below this cannot play
+ */
+public record Game(
+        String type,
+        String shortName,
+        int minSeats,
+        int usualSeats,
+        int maxSeats,
+        long minStake,
+        long minBuyIn,
+        long maxBuyIn,
+        Builder builder) {
+
+    /** Makes a table of this game. */
+    public interface Builder {
+        Table build(String id, int size, Floor floor);
+    }
+}

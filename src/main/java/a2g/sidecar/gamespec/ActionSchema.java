@@ -54,18 +54,14 @@ final class ActionSchema {
 
     ActionSchema(SchemaLinker.Result linked, Findings findings) {
         this.validator = new SchemaValidator(linked.schema());
-        List<Block> all = linked.roots().stream().map(this::survey).toList();
-        boolean hasOwn =
-                all.stream().anyMatch(block -> !block.root.block().place().isBeyond());
-        List<Block> blocks = all.stream()
-                .filter(block -> !hasOwn || !block.root.block().place().isBeyond() || !block.names.isEmpty())
-                .toList();
+        List<Block> blocks = linked.roots().stream().map(this::survey).toList();
         String usualKey = blocks.stream().anyMatch(block -> ACTION.equals(block.key))
                         || blocks.stream()
                                 .noneMatch(block -> TYPE.equals(block.key) && !hasTypeParameter(block, blocks))
                 ? ACTION
                 : TYPE;
-        if (blocks.size() == 1 || blocks.stream().allMatch(block -> block.names.isEmpty() && block.labels.isEmpty())) {
+        if ((blocks.size() == 1 && !isOnlyParameters(blocks.get(0)))
+                || blocks.stream().allMatch(block -> block.names.isEmpty() && block.labels.isEmpty())) {
             this.forAnyOther = new Plan(
                     usualKey,
                     List.of(new Group(
@@ -126,7 +122,7 @@ final class ActionSchema {
 
     private Plan plan(String key, List<Block> own, List<Block> shared) {
         Map<List<Object>, Group> groups = new LinkedHashMap<>();
-        for (Block block : Stream.concat(own.stream(), shared.stream()).toList()) {
+        for (Block block : Stream.concat(shared.stream(), own.stream()).toList()) {
             boolean describesKey = key.equals(block.key);
             Set<String> scope = block.names.isEmpty() ? block.labels : block.names;
             surveyBudget.spend(1L + scope.size());
@@ -145,6 +141,11 @@ final class ActionSchema {
                 && !block.labels.isEmpty()
                 && blocks.stream().noneMatch(other -> TYPE.equals(other.key) && isNamedAsLabelled(other))
                 && blocks.stream().anyMatch(other -> !TYPE.equals(other.key));
+    }
+
+    /** It has no room for the action's name, so it cannot be a schema for all actions. */
+    private static boolean isOnlyParameters(Block block) {
+        return block.key == null && FlatSchemas.isClosed(block.root.schema());
     }
 
     private static boolean isNamedAsLabelled(Block block) {

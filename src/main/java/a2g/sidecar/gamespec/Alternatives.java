@@ -3,6 +3,7 @@ package a2g.sidecar.gamespec;
 import com.networknt.schema.Error;
 import com.networknt.schema.path.NodePath;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -16,13 +17,15 @@ import tools.jackson.databind.JsonNode;
 /** Of the errors from every branch of a failed {@code oneOf} or {@code anyOf}, keeps those of the branch that was meant. */
 final class Alternatives {
     private static final int MAX_ERRORS = 2000;
+    private static final int OTHER_KIND = 100;
+    private static final Map<String, Integer> DISTANCES = Map.of("const", 12, "enum", 8, "type", 3, "false", 3);
 
     /**
      * An error, with the branches that led to it, outermost first.
      *
      * @param allowed the values that a failed {@code const} or {@code enum} asks for; else empty
      */
-    record Miss(Error error, String path, List<Branch> branches, List<JsonNode> allowed) {
+    record Miss(Error error, String path, List<Branch> branches, Collection<JsonNode> allowed) {
         boolean is(String keyword) {
             return keyword.equals(error.getKeyword());
         }
@@ -68,11 +71,9 @@ final class Alternatives {
             }
         }
         Collections.reverse(branches);
-        List<JsonNode> allowed = "const".equals(error.getKeyword())
+        Collection<JsonNode> allowed = "const".equals(error.getKeyword())
                 ? List.of(error.getSchemaNode())
-                : "enum".equals(error.getKeyword())
-                        ? error.getSchemaNode().valueStream().limit(MAX_ERRORS).toList()
-                        : List.of();
+                : "enum".equals(error.getKeyword()) ? error.getSchemaNode().values() : List.of();
         return new Miss(error, error.getInstanceLocation().toString(), branches, allowed);
     }
 
@@ -121,7 +122,7 @@ final class Alternatives {
                             .limit(1))
                     .toList();
             if (pins.size() == branches.size() && pins.size() > 1) {
-                List<JsonNode> allowed = pins.stream()
+                Collection<JsonNode> allowed = pins.stream()
                         .flatMap(pin -> pin.allowed.stream())
                         .limit(MAX_ERRORS)
                         .distinct()
@@ -132,10 +133,20 @@ final class Alternatives {
         return nearest;
     }
 
-    /** A wrong constant or type says "another branch" more loudly than a missing field or a broken bound does. */
+    /** A wrong constant says "another branch" more loudly than a broken bound, and the wrong type outright louder still. */
     private static int distance(List<Miss> branch) {
         return branch.stream()
-                .mapToInt(miss -> miss.is("const") ? 12 : miss.is("enum") ? 8 : miss.is("type") ? 3 : 1)
+                .mapToInt(miss -> miss.is("type") && isOfTheBranchItself(miss)
+                        ? OTHER_KIND
+                        : DISTANCES.getOrDefault(miss.error.getKeyword(), 1))
                 .sum();
+    }
+
+    private static boolean isOfTheBranchItself(Miss miss) {
+        NodePath at = miss.error.getEvaluationPath().getParent();
+        while (at.getParent() != null && "$ref".equals(at.getElement(-1))) {
+            at = at.getParent();
+        }
+        return at.getParent() != null && at.getParent().equals(miss.branches.get(miss.branches.size() - 1).choice);
     }
 }

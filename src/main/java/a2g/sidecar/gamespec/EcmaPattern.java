@@ -28,7 +28,7 @@ final class EcmaPattern {
         boolean fits = translator.isRegular() && translator.size() <= Math.min(allowance, MAX_PROGRAM);
         this.linear = fits ? compileLinear(translated) : null;
         this.programSize = fits ? (int) translator.size() : 0;
-        this.stepsForARead = 1 + source.length() / 32;
+        this.stepsForARead = 1 + backtracking.pattern().length() / 64;
     }
 
     int programSize() {

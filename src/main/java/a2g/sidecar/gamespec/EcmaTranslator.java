@@ -38,6 +38,7 @@ final class EcmaTranslator {
 
     private final String source;
     private final boolean forRe2;
+    private final boolean hasBackreference;
     private final StringBuilder out = new StringBuilder();
     private final Map<String, Integer> groups = new HashMap<>();
     private final Set<String> closedGroups = new HashSet<>();
@@ -52,6 +53,8 @@ final class EcmaTranslator {
     EcmaTranslator(String source, boolean forRe2) {
         this.source = source;
         this.forRe2 = forRe2;
+        this.hasBackreference =
+                source.length() <= MAX_LENGTH && BACKREFERENCE.matcher(source).find();
     }
 
     String translate() {
@@ -184,8 +187,7 @@ final class EcmaTranslator {
                         .filter(Objects::nonNull)
                         .toList();
         names.forEach(name -> groups.put(name, number));
-        boolean captures =
-                kind == null && !forRe2 && BACKREFERENCE.matcher(source).find();
+        boolean captures = kind == null && hasBackreference && !forRe2;
         out.append(captures ? "(?<g" + number + ">(?:" : "(?" + (kind == null ? ":" : kind));
         long inner = alternatives(depth + 1);
         if (!take(")")) {

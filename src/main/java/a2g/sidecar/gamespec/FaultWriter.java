@@ -60,6 +60,9 @@ final class FaultWriter {
         String path = miss.path();
         if (miss.is("dependentRequired")) {
             path += Wording.step(String.valueOf(error.getArguments()[0]));
+        } else if (miss.is("not") && !forbidden(error).isEmpty()) {
+            List<JsonNode> names = forbidden(error);
+            path += Wording.step(names.get(names.size() - 1).stringValue());
         } else if (error.getProperty() != null && ABOUT_A_PROPERTY.contains(error.getKeyword())) {
             path += Wording.step(error.getProperty());
         }
@@ -93,18 +96,33 @@ final class FaultWriter {
             case "dependentRequired" ->
                 "is required when " + Wording.clip(String.valueOf(error.getArguments()[1])) + " is given";
             case "additionalProperties" -> "is not allowed: leave it out" + known(schema, miss.path());
-            case "unevaluatedProperties", "false" -> "is not allowed: leave it out";
+            case "unevaluatedProperties" -> "is not allowed: leave it out";
+            case "false" -> miss.path().isEmpty() ? "is not allowed by its schema" : "is not allowed: leave it out";
             case "propertyNames" -> "is not an allowed name";
             case "items", "unevaluatedItems" -> "has more items than its schema allows";
             case "contains", "minContains", "maxContains" -> "must have " + contained(schema);
             case "oneOf" -> "fits more than one of the forms that its schema allows, and must fit just one";
             case "not" ->
-                argument.has("required")
-                        ? "must not have "
-                                + Wording.values(argument.get("required").values())
-                        : "must not be " + Wording.value(value);
+                switch (forbidden(error).size()) {
+                    case 0 -> "must not be " + Wording.value(value);
+                    case 1 -> "is not allowed: leave it out";
+                    default -> "makes a set of fields that is not allowed: " + Wording.values(forbidden(error));
+                };
             default -> "fails its schema's " + keyword;
         };
+    }
+
+    /** The fields that a {@code not} of {@code required} forbids together, and that the value has. */
+    private static List<JsonNode> forbidden(Error error) {
+        JsonNode refused = error.getSchemaNode();
+        return Stream.concat(Stream.of(refused), refused.path("anyOf").valueStream())
+                .filter(schema -> !schema.has("properties"))
+                .map(schema -> schema.path("required").valueStream().toList())
+                .filter(names -> !names.isEmpty()
+                        && names.stream()
+                                .allMatch(name -> error.getInstanceNode().has(name.stringValue())))
+                .findFirst()
+                .orElse(List.of());
     }
 
     private static String must(String expected, JsonNode value) {

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -79,9 +80,11 @@ final class FlatSchemas {
                     properties(
                             a,
                             b,
-                            (name, mine, theirs) -> orFalse(intersect(
-                                    mine != null ? mine : isClosed(a) ? null : Json.object(),
-                                    theirs != null ? theirs : isClosed(b) ? null : Json.object()))));
+                            (mine, theirs) -> mine != null && theirs != null
+                                    ? orFalse(intersect(mine, theirs))
+                                    : isClosed(mine == null ? a : b)
+                                            ? BooleanNode.FALSE
+                                            : Objects.requireNonNull(mine == null ? theirs : mine)));
         }
         boolean isEmpty = Stream.of("enum", "type").map(both::path).anyMatch(list -> list.isArray() && list.isEmpty());
         return isEmpty ? null : both;
@@ -110,13 +113,13 @@ final class FlatSchemas {
             setTypes(either, types);
         }
         if (a.has("properties") || b.has("properties")) {
-            either.set("properties", properties(a, b, (name, mine, theirs) -> orFalse(unite(mine, theirs))));
+            either.set("properties", properties(a, b, (mine, theirs) -> orFalse(unite(mine, theirs))));
         }
         return either;
     }
 
     private interface PropertyJoin {
-        JsonNode join(String name, @Nullable JsonNode mine, @Nullable JsonNode theirs);
+        JsonNode join(@Nullable JsonNode mine, @Nullable JsonNode theirs);
     }
 
     private ObjectNode properties(JsonNode a, JsonNode b, PropertyJoin join) {
@@ -126,10 +129,7 @@ final class FlatSchemas {
         ObjectNode joined = Json.object();
         names.forEach(name -> joined.set(
                 name,
-                join.join(
-                        name,
-                        a.path("properties").get(name),
-                        b.path("properties").get(name))));
+                join.join(a.path("properties").get(name), b.path("properties").get(name))));
         return joined;
     }
 

@@ -46,7 +46,7 @@ final class Flattener {
             Flattener flattener = new Flattener(schema.validator(), plan.key(), action, budget);
             ObjectNode all = Json.object();
             for (ActionSchema.Group group : plan.groups()) {
-                all = flattener.flat.intersect(flattener.any(group.roots(), 0), all);
+                all = flattener.any(group.roots(), 0, all);
             }
             return all == null ? Json.object() : all;
         } catch (Budget.Spent | StackOverflowError e) {
@@ -54,49 +54,55 @@ final class Flattener {
         }
     }
 
-    private @Nullable ObjectNode any(Iterable<JsonNode> branches, int nesting) {
+    private @Nullable ObjectNode any(Iterable<JsonNode> branches, int nesting, @Nullable ObjectNode known) {
         ObjectNode either = null;
         for (JsonNode branch : branches) {
-            either = flat.unite(either, flatten(branch, nesting));
+            either = flat.unite(either, narrow(known, branch, nesting));
         }
         return either;
     }
 
-    /** At nesting 0 the schema applies to the whole payload. */
-    private @Nullable ObjectNode flatten(JsonNode schema, int nesting) {
+    private JsonNode flatten(JsonNode schema, int nesting) {
+        return FlatSchemas.orFalse(narrow(Json.object(), schema, nesting));
+    }
+
+    /**
+     * What is known so far, narrowed by a schema. Each branch narrows it before branches are united, so that one branch's
+     * limit on a shared parameter does not bind the others. At nesting 0 the schema applies to the whole payload.
+     */
+    private @Nullable ObjectNode narrow(@Nullable ObjectNode known, JsonNode schema, int nesting) {
         budget.spend(64
                 + 16L
                         * (schema.path(LinkedSchema.COST).asInt(0)
                                 + schema.path("enum").size()));
-        if (!schema.isObject() || nesting > MAX_NESTING) {
-            return FlatSchemas.isFalse(schema) ? null : Json.object();
+        if (known == null || !schema.isObject() || nesting > MAX_NESTING) {
+            return FlatSchemas.isFalse(schema) ? null : known;
         }
         if (nesting == 0 && refusesAction(schema)) {
             return null;
         }
-        ObjectNode result = own(schema, nesting);
+        ObjectNode own = own(schema, nesting);
+        ObjectNode result = own.isEmpty() ? known : flat.intersect(known, own);
         if (schema.has("$ref")) {
-            result = flat.intersect(flatten(validator.linked().target(schema.get("$ref")), nesting), result);
+            result = narrow(result, validator.linked().target(schema.get("$ref")), nesting);
+            // What is said beside a reference is more specific than what its target says.
+            result = own.has("description") ? flat.intersect(result, own.retain("description")) : result;
         }
         for (JsonNode part : schema.path("allOf")) {
-            result = flat.intersect(result, flatten(part, nesting));
+            result = narrow(result, part, nesting);
         }
         for (String keyword : List.of("anyOf", "oneOf")) {
-            result = schema.has(keyword) ? flat.intersect(result, any(schema.get(keyword), nesting)) : result;
+            result = schema.has(keyword) ? any(schema.get(keyword), nesting, result) : result;
         }
         if (schema.has("if")) {
-            result = flat.intersect(result, conditional(schema, nesting));
+            result = conditional(result, schema, nesting);
         }
         if (nesting == 0) {
-            result = flat.intersect(
-                    result, flatten(schema.path("dependentSchemas").path(key), 0));
+            result = narrow(result, schema.path("dependentSchemas").path(key), 0);
         }
-        if (result != null
-                && FlatSchemas.isFalse(schema.path("unevaluatedProperties"))
-                && !schema.has("patternProperties")) {
-            result.put("additionalProperties", false);
-        }
-        return result;
+        boolean isClosed =
+                FlatSchemas.isFalse(schema.path("unevaluatedProperties")) && !schema.has("patternProperties");
+        return result != null && isClosed ? Json.object().setAll(result).put("additionalProperties", false) : result;
     }
 
     private boolean refusesAction(JsonNode schema) {
@@ -106,30 +112,13 @@ final class Flattener {
                 || (not != null && isOnlyAboutKey(not) && validator.isPlainlyValid(not, bare, budget));
     }
 
-    private @Nullable ObjectNode conditional(JsonNode schema, int nesting) {
+    private @Nullable ObjectNode conditional(@Nullable ObjectNode known, JsonNode schema, int nesting) {
         JsonNode condition = schema.get("if");
         if (nesting == 0 && isOnlyAboutKey(condition)) {
-            return flatten(schema.path(validator.mayAdmit(condition, bare, budget) ? "then" : "else"), 0);
+            return narrow(known, schema.path(validator.mayAdmit(condition, bare, budget) ? "then" : "else"), 0);
         }
-        ObjectNode otherwise = flatten(schema.path("else"), nesting);
-        if (flatten(condition, nesting) == null) {
-            return otherwise;
-        }
-        ObjectNode then = flatten(schema.path("then"), nesting);
-        ObjectNode either = flat.unite(then, otherwise);
-        // A limit that only one side sets, on a parameter that is declared beside the condition, may not apply.
-        if (either != null
-                && then != null
-                && otherwise != null
-                && either.get("properties") instanceof ObjectNode properties) {
-            for (String name : schema.path("properties").propertyNames()) {
-                if (!then.path("properties").has(name)
-                        || !otherwise.path("properties").has(name)) {
-                    properties.remove(name);
-                }
-            }
-        }
-        return either;
+        ObjectNode then = narrow(narrow(known, condition, nesting), schema.path("then"), nesting);
+        return flat.unite(narrow(known, schema.path("else"), nesting), then);
     }
 
     /** Whether the action's name alone decides it. */
@@ -167,8 +156,7 @@ final class Flattener {
         ObjectNode properties = Json.object();
         schema.path("properties").properties().stream()
                 .filter(entry -> nesting > 0 || !entry.getKey().equals(key))
-                .forEach(entry ->
-                        properties.set(entry.getKey(), FlatSchemas.orFalse(flatten(entry.getValue(), nesting + 1))));
+                .forEach(entry -> properties.set(entry.getKey(), flatten(entry.getValue(), nesting + 1)));
         JsonNode forbidden = schema.path("not").path("required");
         if (forbidden.size() == 1
                 && schema.get("not").propertyNames().stream()
@@ -188,11 +176,11 @@ final class Flattener {
         }
         for (String keyword : List.of("items", "additionalProperties")) {
             if (schema.has(keyword) && !schema.has("patternProperties")) {
-                result.set(keyword, FlatSchemas.orFalse(flatten(schema.get(keyword), nesting + 1)));
+                result.set(keyword, flatten(schema.get(keyword), nesting + 1));
             }
         }
         for (JsonNode item : schema.path("prefixItems")) {
-            result.withArrayProperty("prefixItems").add(FlatSchemas.orFalse(flatten(item, nesting + 1)));
+            result.withArrayProperty("prefixItems").add(flatten(item, nesting + 1));
         }
         return result;
     }

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -46,6 +47,7 @@ final class FrontMatter {
 
     private static final Pattern OPENING = Pattern.compile("-{3,}+\\h*+(yaml|#.*)?");
     private static final Pattern CLOSING = Pattern.compile("(-{3,}+|\\.{3})\\h*+(#.*)?");
+    private static final Pattern INNER_TAB = Pattern.compile("(?<=\\S) *+\t\\h*+");
     private static final Set<String> TEXT_FIELDS =
             Set.of("gameType", "version", "name", "category", "gameModel", "defaultTimeoutAction", "schemaFormat");
 
@@ -97,7 +99,10 @@ final class FrontMatter {
             if (line.length() - mark.length() <= indent + 1
                     && CLOSING.matcher(mark).matches()) {
                 bodyStart = close + 1;
-                return String.join("\n", lines.subList(open + 1, close));
+                // The parser refuses a tab even where YAML allows it, between and after values.
+                return lines.subList(open + 1, close).stream()
+                        .map(text -> INNER_TAB.matcher(text.stripTrailing()).replaceAll(" "))
+                        .collect(Collectors.joining("\n"));
             }
         }
         findings.error(openingLine, "the front matter is never closed. End it with a line of ---");

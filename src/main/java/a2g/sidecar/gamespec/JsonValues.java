@@ -49,7 +49,7 @@ final class JsonValues {
     }
 
     private static void append(StringBuilder key, JsonNode value, Budget budget) {
-        budget.spend(8);
+        budget.spend(24);
         if (value.isNumber()) {
             budget.spend(cost(value));
             key.append(value.decimalValue().stripTrailingZeros()).append(';');

@@ -19,11 +19,13 @@ final class Keywords {
     /** Their subschemas apply to the value itself, not to a part of it. */
     static final Set<String> IN_PLACE = words("allOf anyOf oneOf not if then else dependentSchemas");
 
-    /** With those of older drafts and of OpenAPI, which mark a block as a schema though they may change nothing. */
+    /** Those of older drafts and of OpenAPI, which mark a block as a schema though they change nothing. */
+    static final Set<String> RETIRED =
+            words("id dependencies additionalItems $recursiveRef $recursiveAnchor nullable discriminator");
+
     private static final Set<String> OTHERS = words("$schema $id $anchor $dynamicAnchor $vocabulary $comment title"
-            + " description default examples deprecated readOnly writeOnly format contentEncoding contentMediaType"
-            + " contentSchema id dependencies additionalItems $recursiveRef $recursiveAnchor nullable discriminator"
-            + " example");
+            + " description default example examples deprecated readOnly writeOnly format contentEncoding"
+            + " contentMediaType contentSchema");
 
     private Keywords() {}
 
@@ -40,7 +42,11 @@ final class Keywords {
     }
 
     static boolean isKnown(String name) {
-        return constrains(name) || DEFINITIONS.contains(name) || OTHERS.contains(name) || name.startsWith("x-");
+        return constrains(name)
+                || DEFINITIONS.contains(name)
+                || OTHERS.contains(name)
+                || RETIRED.contains(name)
+                || name.startsWith("x-");
     }
 
     /** Visits the subschemas that one keyword holds, each with its JSON Pointer from the keyword's value. */

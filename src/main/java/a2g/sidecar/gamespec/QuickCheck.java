@@ -51,11 +51,17 @@ final class QuickCheck {
         return Objects.requireNonNull(rules.get(schema));
     }
 
-    /** The keywords that compare whole values or divide, at a cost that only they can tell; else null. */
+    /** For a keyword that compares values or does arithmetic; else null. The library uses these in place of its own, which
+     * keep no budget, and of which the bounds throw on an integer such as 1e30.
+     */
     static @Nullable Rule comparison(String keyword, JsonNode argument) {
         return switch (keyword) {
             case "const" -> among(List.of(argument));
             case "enum" -> among(argument.values());
+            case "minimum" -> bound(argument, 1, true);
+            case "exclusiveMinimum" -> bound(argument, 1, false);
+            case "maximum" -> bound(argument, -1, true);
+            case "exclusiveMaximum" -> bound(argument, -1, false);
             case "multipleOf" ->
                 (value, budget) -> {
                     if (!value.isNumber()) {
@@ -123,10 +129,7 @@ final class QuickCheck {
         }
         return switch (keyword) {
             case "type" -> type(argument);
-            case "minimum" -> bound(argument, 1, true);
-            case "exclusiveMinimum" -> bound(argument, 1, false);
-            case "maximum" -> bound(argument, -1, true);
-            case "exclusiveMaximum" -> bound(argument, -1, false);
+
             case "minLength", "maxLength" -> size(JsonNodeType.STRING, keyword, argument);
             case "minItems", "maxItems" -> size(JsonNodeType.ARRAY, keyword, argument);
             case "minProperties", "maxProperties" -> size(JsonNodeType.OBJECT, keyword, argument);

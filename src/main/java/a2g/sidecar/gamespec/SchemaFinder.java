@@ -63,9 +63,13 @@ final class SchemaFinder {
         List<SchemaBlock> found = new ArrayList<>(
                 finder.choose(places.stream().filter(place -> !place.isBeyond()).toList(), true));
         // Where levels are careless, a subheading is level with its section's heading.
-        if (section == Section.ACTION_SCHEMA || (found.isEmpty() && errors == findings.errorCount())) {
-            found.addAll(finder.choose(places.stream().filter(Placed::isBeyond).toList(), false));
-        }
+        boolean hasNothing = found.isEmpty() && errors == findings.errorCount();
+        found.addAll(finder.choose(
+                places.stream()
+                        .filter(place -> place.isBeyond()
+                                && (hasNothing || (section == Section.ACTION_SCHEMA && namesItsHeading(place))))
+                        .toList(),
+                false));
         if (found.isEmpty() && errors == findings.errorCount()) {
             findings.error(
                     line,
@@ -73,6 +77,12 @@ final class SchemaFinder {
                             + " section holds no schema. Add a JSON Schema in a code block, with a $schema line");
         }
         return found;
+    }
+
+    private static boolean namesItsHeading(Placed place) {
+        String words = Titles.key(place.code().text());
+        return Titles.actionKeys(place.heading()).stream()
+                .anyMatch(name -> words.contains("const" + name) || words.contains("enum" + name));
     }
 
     private List<SchemaBlock> choose(List<Placed> places, boolean mayGuess) {
@@ -86,7 +96,7 @@ final class SchemaFinder {
             }
             try {
                 JsonNode json = Json.parse(text);
-                parsed.computeIfAbsent(likeness(json), unused -> new ArrayList<>())
+                parsed.computeIfAbsent(likeness(json, places.size() == 1), unused -> new ArrayList<>())
                         .add(new SchemaBlock(section, place, text, json));
             } catch (MalformedJsonException e) {
                 broken.put(place, e);
@@ -125,7 +135,7 @@ final class SchemaFinder {
         return chosen;
     }
 
-    private static Likeness likeness(JsonNode json) {
+    private static Likeness likeness(JsonNode json, boolean isAlone) {
         if (!json.isObject()) {
             return json.isBoolean() ? Likeness.POSSIBLE : Likeness.EXAMPLE;
         }
@@ -136,14 +146,16 @@ final class SchemaFinder {
         if (json.properties().stream().anyMatch(entry -> marksSchema(entry.getKey(), entry.getValue()))) {
             return onlyKeywords ? Likeness.CERTAIN : Likeness.LIKELY;
         }
-        return onlyKeywords ? Likeness.POSSIBLE : Likeness.EXAMPLE;
+        boolean isPossible =
+                onlyKeywords || (isAlone && json.propertyNames().stream().anyMatch(Keywords::constrains));
+        return isPossible ? Likeness.POSSIBLE : Likeness.EXAMPLE;
     }
 
     /** A payload's field may be called {@code type}, {@code items} or {@code maximum}, too. */
     private static boolean marksSchema(String name, JsonNode value) {
         if (name.equals("type")) {
-            return TYPES.contains(Json.string(value.isArray() ? value.path(0) : value) + "")
-                    && (value.isString() || value.path(0).isString());
+            String type = Json.string(value.isArray() ? value.path(0) : value);
+            return type != null && TYPES.contains(type);
         }
         if (Keywords.SCHEMA_LIST.contains(name) || name.equals("required")) {
             return value.isArray();

@@ -7,10 +7,12 @@ import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -19,6 +21,7 @@ final class SchemaIndex {
     static final int MAX_SUBSCHEMAS = 20_000;
 
     private static final int MAX_ID_LENGTH = 2000;
+    private static final int MAX_IGNORED_TOLD = 10;
     private static final URI NO_ID = URI.create("spec://block/");
 
     /** A schema with an {@code $id}, or a whole block. */
@@ -64,6 +67,7 @@ final class SchemaIndex {
     private final IdentityHashMap<JsonNode, Place> byNode = new IdentityHashMap<>();
     private final IdentityHashMap<SchemaBlock, Map<URI, Resource>> resources = new IdentityHashMap<>();
     private final List<Place> roots = new ArrayList<>();
+    private final Set<String> ignored = new HashSet<>();
 
     SchemaIndex(Findings findings) {
         this.findings = findings;
@@ -168,6 +172,7 @@ final class SchemaIndex {
             }
         }
         for (Map.Entry<String, JsonNode> entry : schema.properties()) {
+            warnIfIgnored(place, entry.getKey());
             Keywords.forEachSubschema(entry.getKey(), entry.getValue(), (rest, part) -> {
                 if (places.size() <= MAX_SUBSCHEMAS) {
                     visit(block, place, "/" + entry.getKey() + rest, part);
@@ -175,6 +180,18 @@ final class SchemaIndex {
             });
         }
         return place;
+    }
+
+    /** A misspelt keyword is valid and checks nothing, which its author will want to know. */
+    private void warnIfIgnored(Place place, String keyword) {
+        if ((!Keywords.isKnown(keyword) || Keywords.RETIRED.contains(keyword))
+                && ignored.size() < MAX_IGNORED_TOLD
+                && ignored.add(keyword)) {
+            findings.warning(
+                    place.block.line(place.pointer() + Wording.step(keyword)),
+                    "in the %s, \"%s\" is not a keyword of JSON Schema 2020-12, and checks nothing"
+                            .formatted(place.block.section().title(), Wording.clip(keyword)));
+        }
     }
 
     private Place locate(SchemaBlock block, @Nullable Place parent, String step, JsonNode schema) {

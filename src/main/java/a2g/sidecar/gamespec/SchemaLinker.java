@@ -27,6 +27,7 @@ final class SchemaLinker {
 
     private static final int MAX_LINKED = 2 * SchemaIndex.MAX_SUBSCHEMAS;
     private static final int MAX_DYNAMIC_ANCHORS = 32;
+    private static final int MAX_PATTERN_TEXT = 20_000;
     private static final Set<String> NOTES = Keywords.words("title description default format");
 
     /** @param scope for each dynamic anchor's name, the outermost schema that has it */
@@ -42,6 +43,7 @@ final class SchemaLinker {
     private final ArrayNode linked = Json.array();
     private final IdentityHashMap<JsonNode, Place> origins = new IdentityHashMap<>();
     private final IdentityHashMap<JsonNode, Integer> chains = new IdentityHashMap<>();
+    private int patternText;
     private int programAllowance = EcmaPattern.PROGRAM_ALLOWANCE;
 
     /** @param roots the blocks that apply to a payload, each with its linked form; the others only lend definitions */
@@ -144,7 +146,15 @@ final class SchemaLinker {
 
     private void compile(Place place, String step, String source) {
         try {
-            if (!patterns.containsKey(source)) {
+            if (!patterns.containsKey(source) && patternText <= MAX_PATTERN_TEXT) {
+                patternText += source.length();
+                if (patternText > MAX_PATTERN_TEXT) {
+                    index.error(
+                            place,
+                            step,
+                            "the patterns add up to more than " + MAX_PATTERN_TEXT
+                                    + " characters. Use fewer or shorter ones");
+                }
                 EcmaPattern pattern = new EcmaPattern(source, programAllowance);
                 programAllowance -= pattern.programSize();
                 patterns.put(source, pattern);

@@ -14,6 +14,7 @@ import com.networknt.schema.dialect.Dialects;
 import com.networknt.schema.keyword.AbstractKeyword;
 import com.networknt.schema.keyword.AbstractKeywordValidator;
 import com.networknt.schema.keyword.Keyword;
+import com.networknt.schema.keyword.KeywordType;
 import com.networknt.schema.keyword.KeywordValidator;
 import com.networknt.schema.path.NodePath;
 import com.networknt.schema.path.PathType;
@@ -141,7 +142,7 @@ final class SchemaValidator {
     }
 
     private Dialect dialect() {
-        List<Keyword> own = new ArrayList<>();
+        List<Keyword> own = new ArrayList<>(List.of(KeywordType.TRUE, KeywordType.FALSE));
         own.add(keyword(
                 LinkedSchema.COST,
                 (weight, location) -> (context, value, root, path) -> charge(weight.intValue(), context, value, path)));
@@ -149,7 +150,8 @@ final class SchemaValidator {
                 "$ref",
                 (target, location) -> (context, value, root, path) ->
                         targets[target.intValue()].validate(context, value, root, path)));
-        for (String name : List.of("const", "enum", "multipleOf", "uniqueItems")) {
+        for (String name :
+                Keywords.words("const enum uniqueItems multipleOf minimum exclusiveMinimum maximum exclusiveMaximum")) {
             own.add(keyword(name, (argument, location) -> {
                 QuickCheck.Rule rule = Objects.requireNonNull(QuickCheck.comparison(name, argument));
                 return (context, value, root, path) -> {

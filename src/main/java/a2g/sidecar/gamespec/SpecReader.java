@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -14,7 +15,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Reads a document into a {@link GameSpec}, going on after an error so that an author hears of all of them at once. */
 final class SpecReader {
-    private static final int MAX_LINES = 100_000;
+    private static final int MAX_LINES = 50_000;
+    private static final int MAX_MARKERS = 20_000;
     private static final int MAX_HEADINGS = 2000;
 
     /** The State Schema or the Result Schema. */
@@ -59,8 +61,12 @@ final class SpecReader {
         }
         List<String> lines =
                 markdown.replaceFirst("^(\\s*+)\uFEFF++", "$1").lines().toList();
-        if (lines.size() > MAX_LINES) {
-            findings.error(1, "the spec has more than " + MAX_LINES + " lines. Shorten it");
+        if (lines.size() > MAX_LINES
+                || lines.stream().mapToInt(Outline::markers).sum() > MAX_MARKERS) {
+            findings.error(
+                    1,
+                    "the spec has more than %d lines, or %d list and quote markers. Shorten it"
+                            .formatted(MAX_LINES, MAX_MARKERS));
             return null;
         }
         FrontMatter front = new FrontMatter(lines, findings);
@@ -96,14 +102,37 @@ final class SpecReader {
         if (linked == null) {
             return null;
         }
-        if (linked.roots().size() > 1 && section != Section.ACTION_SCHEMA) {
+        List<Root> roots = section == Section.ACTION_SCHEMA ? linked.roots() : forWholePayload(section, linked.roots());
+        schemas.set(name, blocks.size() == 1 ? blocks.get(0).json() : bundle(blocks, roots));
+        return new SchemaLinker.Result(linked.schema(), roots);
+    }
+
+    /** A block that describes a part, such as one card, must not become a way for any payload to pass. */
+    private List<Root> forWholePayload(Section section, List<Root> all) {
+        String field = section == Section.STATE_SCHEMA ? "\"availableActions\"" : "\"winners\"";
+        List<Root> roots = prefer(
+                prefer(all, root -> root.block().text().contains(field)),
+                root -> root.block().json().has("$schema"));
+        for (Root root : all) {
+            if (roots.stream()
+                    .noneMatch(used -> used.block().line() == root.block().line())) {
+                findings.warning(
+                        root.block().line(),
+                        "this block of the " + section.title()
+                                + " is not used, since another describes the payload and does not refer to it");
+            }
+        }
+        if (roots.size() > 1) {
             findings.warning(
-                    linked.roots().get(1).block().line(),
+                    roots.get(1).block().line(),
                     "the " + section.title()
                             + " has several schemas, so a payload passes if it fits any. Join them to say otherwise");
         }
-        schemas.set(name, blocks.size() == 1 ? blocks.get(0).json() : bundle(blocks, linked.roots()));
-        return linked;
+        return roots;
+    }
+
+    private static List<Root> prefer(List<Root> roots, Predicate<Root> mark) {
+        return roots.stream().anyMatch(mark) ? roots.stream().filter(mark).toList() : roots;
     }
 
     /** Several blocks as one document, for a reader. A block keeps its own references by having an {@code $id}. */

@@ -132,7 +132,9 @@ final class ToolWriter {
         }
         boolean isRequired =
                 declared.path("required").valueStream().anyMatch(name -> parameter.equals(name.stringValue()));
-        boolean isPlain = !parameter.equals("bet") && !entry.has(parameter + "es") && !parameter.endsWith("y");
+        // Of the names that one field may stand for, take the likeliest: box for boxes, amount for minBet.
+        boolean isPlain =
+                !parameter.equals("bet") && !(entry.has(parameter + "s") && parameter.matches(".*(x|ss|sh|ch|i)e"));
         return !FlatSchemas.isClosed(declared)
                 && (isRequired
                         || parameter.equals("amount")

@@ -79,10 +79,10 @@ final class ActionJudge {
             faults.addAll(byOffers(entries));
         }
         Set<String> told = faults.stream().map(Fault::path).collect(Collectors.toSet());
-        for (Fault fault : bySchema) {
-            faults.add(
-                    told.contains(fault.path()) ? fault : withOfferedRange(fault, fitted.isEmpty() ? entries : fitted));
-        }
+        // Two lists of values for one parameter, the offer's and the schema's, would only confuse.
+        bySchema.stream()
+                .filter(fault -> !told.contains(fault.path()))
+                .forEach(fault -> faults.add(withOfferedRange(fault, fitted.isEmpty() ? entries : fitted)));
         return new Verdict.Invalid(
                 faults.stream().limit(SchemaValidator.MAX_FAULTS).toList());
     }

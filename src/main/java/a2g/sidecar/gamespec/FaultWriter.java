@@ -66,7 +66,24 @@ final class FaultWriter {
         } else if (error.getProperty() != null && ABOUT_A_PROPERTY.contains(error.getKeyword())) {
             path += Wording.step(error.getProperty());
         }
-        return new Fault(path, (path.isEmpty() ? whole : Wording.field(path)) + " " + demand(miss));
+        return new Fault(path, (path.isEmpty() ? whole : Wording.field(path)) + " " + demand(miss) + reason(error));
+    }
+
+    /** A demand that another field brought about can also be met by leaving that field out. */
+    private String reason(Error error) {
+        for (NodePath at = error.getEvaluationPath(); at != null && at.getParent() != null; at = at.getParent()) {
+            if (at.getParent().getParent() != null
+                    && "dependentSchemas".equals(at.getParent().getElement(-1))
+                    && isField(at.getElement(-1))) {
+                return " (because " + Wording.clip(String.valueOf(at.getElement(-1))) + " is given)";
+            }
+        }
+        return "";
+    }
+
+    /** A keyword follows the name only where a property is itself called dependentSchemas, as in the metaschema. */
+    private boolean isField(Object step) {
+        return !step.equals(actionKey) && !Keywords.constrains(step.toString());
     }
 
     private String demand(Miss miss) {

@@ -80,7 +80,7 @@ final class ToolWriter {
         }
         return Wording.clip(note.toString(), MAX_NOTE)
                 .replaceAll("^[-+*|]\\s*|\\s*\\|$|\\*\\*?", "")
-                .replace(" | ", ": ");
+                .replaceAll("(\\s*+\\|)++\\s*+", ": ");
     }
 
     private String description(String type, JsonNode declared, List<JsonNode> entries) {

@@ -108,6 +108,13 @@ class KeywordsTest {
     }
 
     @Test
+    void aDependentDemandNamesTheFieldThatCausedIt() {
+        GameSpec spec = Specs.withState("{'dependentSchemas':{'face':{'properties':{'on':{'const':'face'}}}}}");
+        assertThat(spec.checkState(json("{'on':'odd','face':1}")))
+                .containsExactly(new Fault("/on", "on must be \"face\", not \"odd\" (because face is given)"));
+    }
+
+    @Test
     void twoGamesMayShareAnId() {
         GameSpec ones = Specs.withState("{'$id':'urn:same','const':1}");
         GameSpec twos = Specs.withState("{'$id':'urn:same','const':2}");

@@ -85,6 +85,13 @@ class OffersTest {
     }
 
     @Test
+    void aParameterThatBreaksBothOfferAndSchemaIsToldOnce() {
+        GameSpec spec = Specs.withActions(action("roll", "'side':{'enum':['odd','even']}"));
+        assertThat(faults(spec, "{'action':'roll','side':'edge'}", "[{'type':'roll','sides':['odd']}]"))
+                .containsExactly(new Fault("/side", "side must be \"odd\", as offered, not \"edge\""));
+    }
+
+    @Test
     void digitsPassThrough() {
         assertThat(Json.text(sent(LAX, "{'action':'roll','amount':5.123456789012345678900}", Specs.OFFERS)))
                 .contains("5.123456789012345678900");
@@ -142,7 +149,7 @@ class OffersTest {
     @ValueSource(
             strings = {
                 "- `roll`: Stake and\n  throw.\n- `quit`: Go.",
-                "| `roll` | Stake and throw. |\n| quit | Go. |",
+                "| `roll` | | Stake and throw. |\n| quit | Go. |",
                 "### Roll\n\nStake and throw.\n\nGo.",
                 "**roll** Stake and throw."
             })
@@ -154,6 +161,7 @@ class OffersTest {
                         .at("/0/description")
                         .stringValue())
                 .startsWith("One throw.\n")
+                .doesNotContain("|")
                 .endsWith("Stake and throw.\nOffered now with {\"callAmount\":7}");
     }
 }

@@ -70,28 +70,17 @@
       <artifactId>crypto</artifactId>
       <version>${web3j.version}</version>
       <exclusions>
-        <!-- Blob transactions: the sidecar signs none. -->
+        <!-- Transactions, ABI types and Jackson 2: the sidecar signs only messages. -->
         <exclusion>
           <groupId>*</groupId>
-          <artifactId>jc-kzg-4844</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>io.tmio</groupId>
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
     <dependency>
-      <!-- For its keystore classes alone. -->
       <groupId>org.web3j</groupId>
-      <artifactId>core</artifactId>
+      <artifactId>utils</artifactId>
       <version>${web3j.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.bouncycastle</groupId>
@@ -227,6 +216,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
+                  <showWarnings>true</showWarnings>
                   <compilerArgs>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>

@@ -1,7 +1,62 @@
 package a2g.sidecar;
 
+import a2g.sidecar.boot.PracticeCommand;
+import a2g.sidecar.boot.SidecarApplication;
+import a2g.sidecar.boot.Version;
+import a2g.sidecar.boot.WarmUp;
+import a2g.sidecar.gamespec.SpecCheck;
+import a2g.sidecar.json.MalformedJsonException;
+import java.io.IOException;
+import java.util.List;
+
+/** Picks the command. */
 public final class Main {
+    private static final int USAGE_ERROR = 2;
+    private static final String HELP = """
+            Usage: java -jar a2g-sidecar.jar [COMMAND] [--PROPERTY=VALUE ...]
+
+            Commands:
+              (none)              Run the sidecar. With no A2G_SERVER_URL it plays the practice house.
+              practice            Run the practice house alone, on A2G_PRACTICE_PORT (8090).
+              check-spec FILE...  Say whether each game spec will load; exit with 1 if one will not.
+              warm-up             Play some practice rounds and exit, to train the JVM's AOT cache.
+              --version, --help
+
+            Main settings, as variables or as Spring properties (--a2g.server.url=...):
+              A2G_SERVER_URL          The A2G server.
+              A2G_WALLET_PRIVATE_KEY  The key that signs in; or A2G_WALLET_PRIVATE_KEY_FILE.
+              SERVER_PORT             The agent API and the console (8080).
+              A2G_API_TOKEN           A Bearer token for the API; required off loopback.
+              A2G_STATE_DIR           Resume state and history (./a2g-state).
+
+            docs/configuration.md lists them all.
+            """;
+
     private Main() {}
 
-    public static void main(String[] args) {}
+    public static void main(String[] args) throws IOException, MalformedJsonException {
+        List<String> words = List.of(args);
+        String command = words.stream()
+                .filter(word -> !word.startsWith("--"))
+                .findFirst()
+                .orElse("");
+        if (words.contains("--help") || words.contains("-h") || command.equals("help")) {
+            System.out.print(HELP);
+        } else if (words.contains("--version")) {
+            System.out.println("a2g-sidecar " + Version.current());
+        } else if (command.equals("check-spec")) {
+            System.exit(SpecCheck.run(words.subList(words.indexOf(command) + 1, words.size()), System.out));
+        } else if (command.equals("warm-up")) {
+            WarmUp.run();
+            System.exit(0);
+        } else if (words.stream().anyMatch(word -> !word.equals("practice") && !word.matches("(?s)--debug|--.+=.*"))) {
+            // The word is not repeated: it may be a key that was put in the wrong place.
+            System.err.print("a2g-sidecar: an argument is neither a command nor --PROPERTY=VALUE.\n\n" + HELP);
+            System.exit(USAGE_ERROR);
+        } else if (command.equals("practice")) {
+            PracticeCommand.run(args);
+        } else {
+            SidecarApplication.run(args);
+        }
+    }
 }

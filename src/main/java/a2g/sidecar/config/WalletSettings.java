@@ -10,6 +10,7 @@ public record WalletSettings(
         @Nullable String keystorePassword,
         @Nullable String keystorePasswordFile,
         @Nullable String address,
+        @Nullable String addressFile,
         @Nullable String signerUrl,
         @Nullable String signerMethod,
         @Nullable String signerToken,

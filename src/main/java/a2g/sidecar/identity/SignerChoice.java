@@ -7,6 +7,7 @@ import a2g.sidecar.config.WalletSettings;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ final class SignerChoice {
     static final String PASSWORD = "A2G_WALLET_KEYSTORE_PASSWORD";
     static final String PASSWORD_FILE = "A2G_WALLET_KEYSTORE_PASSWORD_FILE";
     static final String ADDRESS = "A2G_WALLET_ADDRESS";
+    static final String ADDRESS_FILE = "A2G_WALLET_ADDRESS_FILE";
     static final String SIGNER_URL = "A2G_WALLET_SIGNER_URL";
     static final String SIGNER_METHOD = "A2G_WALLET_SIGNER_METHOD";
     static final String SIGNER_TOKEN = "A2G_WALLET_SIGNER_TOKEN";
@@ -28,7 +30,7 @@ final class SignerChoice {
 
     static Signer from(WalletSettings settings, Clock clock) {
         refuseSeveral(settings);
-        String address = address(given(settings.address()));
+        String address = address(settings);
         String url = given(settings.signerUrl());
         if (url != null) {
             if (address == null) {
@@ -120,19 +122,28 @@ final class SignerChoice {
         return new PersonSigner(address, clock);
     }
 
-    private static @Nullable String address(@Nullable String text) {
-        if (text == null) {
-            return null;
+    private static @Nullable String address(WalletSettings settings) {
+        String text = given(settings.address());
+        String file = given(settings.addressFile());
+        if (text != null && file != null) {
+            throw new SettingException(ADDRESS + " and " + ADDRESS_FILE + " are both set. Set only one.");
         }
+        if (file != null) {
+            return address(Objects.requireNonNullElse(given(SettingText.ofFile(file, ADDRESS_FILE)), ""), ADDRESS_FILE);
+        }
+        return text == null ? null : address(text, ADDRESS);
+    }
+
+    private static String address(String text, String variable) {
         Matcher parts = Pattern.compile("(?:0[xX])?([0-9a-f]{40}|[0-9A-F]{40}|([0-9a-fA-F]{40}))")
                 .matcher(text);
         if (!parts.matches()) {
-            throw new SettingException(ADDRESS + " must be an Ethereum address: 0x and 40 hex digits.");
+            throw new SettingException(variable + " must give an Ethereum address: 0x and 40 hex digits.");
         }
         String address = Addresses.checksummed(parts.group(1));
         String mixedCase = parts.group(2);
         if (mixedCase != null && !address.endsWith(mixedCase)) {
-            throw new SettingException(ADDRESS + " fails its EIP-55 checksum. Copy it from the wallet again.");
+            throw new SettingException(variable + " fails its EIP-55 checksum. Copy it from the wallet again.");
         }
         return address;
     }

@@ -10,6 +10,7 @@ import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.io.SerializedString;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.DeserializationFeature;
@@ -23,6 +24,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.ValueNode;
+import tools.jackson.databind.util.RawValue;
 
 /** Numbers keep their digits, and what is written is one line of ASCII. */
 public final class Json {
@@ -62,12 +64,28 @@ public final class Json {
         return new String(bytes(value), StandardCharsets.US_ASCII);
     }
 
+    /** The value written out now, as a node that is only copied each time that it is written again. */
+    public static JsonNode encoded(JsonNode value) {
+        return encoded(text(value));
+    }
+
+    /** As {@link #encoded(JsonNode)}, for text that this class wrote. */
+    public static JsonNode encoded(String json) {
+        return MAPPER.getNodeFactory().rawValueNode(new RawValue(new SerializedString(json)));
+    }
+
     public static ObjectNode object() {
         return MAPPER.createObjectNode();
     }
 
     public static ArrayNode array() {
         return MAPPER.createArrayNode();
+    }
+
+    public static ArrayNode strings(Iterable<String> values) {
+        ArrayNode array = array();
+        values.forEach(array::add);
+        return array;
     }
 
     /** The value if it is a string, else null. */
@@ -87,8 +105,9 @@ public final class Json {
     }
 
     private static JsonNode read(ObjectReader reader, byte[] utf8) throws MalformedJsonException {
+        boolean hasBom = utf8.length >= 3 && utf8[0] == (byte) 0xef && utf8[1] == (byte) 0xbb && utf8[2] == (byte) 0xbf;
         try {
-            return reader.readValue(utf8);
+            return hasBom ? reader.readValue(utf8, 3, utf8.length - 3) : reader.readValue(utf8);
         } catch (StreamConstraintsException | NumberFormatException e) {
             throw new MalformedJsonException(
                     "it is nested deeper than %d levels, or has a number longer than %d digits or beyond 1e%d"

@@ -65,6 +65,7 @@ final class Fixtures {
                 values.remove("KEYSTORE_PASSWORD"),
                 values.remove("KEYSTORE_PASSWORD_FILE"),
                 values.remove("ADDRESS"),
+                values.remove("ADDRESS_FILE"),
                 values.remove("SIGNER_URL"),
                 values.remove("SIGNER_METHOD"),
                 values.remove("SIGNER_TOKEN"),

@@ -157,7 +157,7 @@ class KeystoreTest {
     static final class Opener {
         public static void main(String[] args) {
             WalletSettings settings =
-                    new WalletSettings(null, null, args[0], PASSWORD, null, null, null, null, null, false);
+                    new WalletSettings(null, null, args[0], PASSWORD, null, null, null, null, null, null, false);
             try {
                 System.out.println(
                         SignerChoice.from(settings, Clock.systemUTC()).address());

@@ -1,0 +1,114 @@
+package a2g.sidecar.api;
+
+import a2g.sidecar.json.Json;
+import a2g.sidecar.json.MalformedJsonException;
+import a2g.sidecar.problem.Problem;
+import io.modelcontextprotocol.common.McpTransportContext;
+import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
+import io.modelcontextprotocol.server.McpServer;
+import io.modelcontextprotocol.server.McpStatelessServerHandler;
+import io.modelcontextprotocol.spec.McpError;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
+import io.modelcontextprotocol.spec.McpStatelessServerTransport;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The official SDK's stateless server, behind our own door and body limits: one JSON-RPC message a POST. */
+final class McpEndpoint {
+    /** The arguments travel beside the request as we parsed them, so that amounts keep their digits. */
+    private static final String ARGUMENTS = "arguments";
+
+    private final JsonMapper mapper = new JsonMapper();
+    private final JacksonMcpJsonMapper json = new JacksonMcpJsonMapper(mapper);
+    private final McpStatelessServerHandler handler;
+
+    McpEndpoint(McpTools tools, String version) {
+        Transport transport = new Transport();
+        JsonNode described = descriptions();
+        McpServer.StatelessAsyncSpecification server = McpServer.async(transport)
+                .jsonMapper(json)
+                .serverInfo("a2g-sidecar", version)
+                .instructions(described.path("instructions").stringValue())
+                .capabilities(
+                        McpSchema.ServerCapabilities.builder().tools(false).build())
+                .validateToolInputs(false);
+        for (JsonNode tool : described.path("tools")) {
+            server.toolCall(
+                    mapper.treeToValue(tool, McpSchema.Tool.class),
+                    (context, request) -> Mono.<JsonNode>fromFuture(
+                                    () -> tools.call(request.name(), (JsonNode) context.get(ARGUMENTS)))
+                            .map(reply -> result(reply, false))
+                            .onErrorResume(failure ->
+                                    Mono.just(result(Problem.of(failure).toJson(), true))));
+        }
+        server.build();
+        handler = Objects.requireNonNull(transport.handler.get());
+    }
+
+    Mono<Reply> handle(Call call) {
+        JsonNode body = call.json();
+        McpTransportContext context =
+                McpTransportContext.create(Map.of(ARGUMENTS, body.path("params").path(ARGUMENTS)));
+        McpSchema.JSONRPCMessage message;
+        try {
+            message = McpSchema.deserializeJsonRpcMessage(json, Json.text(body));
+        } catch (IOException | RuntimeException e) {
+            throw Call.malformed("The body must be one JSON-RPC 2.0 message, as MCP's streamable HTTP sends.");
+        }
+        if (message instanceof McpSchema.JSONRPCRequest request) {
+            return Mono.defer(() -> handler.handleRequest(context, request))
+                    .map(response -> Reply.ok(mapper.valueToTree(response)))
+                    .onErrorResume(failure -> Mono.just(error(body.path("id"), failure)));
+        }
+        // A stateless server has nothing to do on a notification or a response.
+        return Mono.just(Reply.empty(202));
+    }
+
+    private Reply error(JsonNode id, Throwable failure) {
+        ObjectNode reply = Json.object().put("jsonrpc", "2.0").set("id", id);
+        if (failure instanceof McpError known && known.getJsonRpcError() != null) {
+            return Reply.ok(reply.set("error", mapper.valueToTree(known.getJsonRpcError())));
+        }
+        reply.putObject("error")
+                .put("code", McpSchema.ErrorCodes.INVALID_PARAMS)
+                .put("message", "The params do not fit this method.");
+        return Reply.ok(reply);
+    }
+
+    private static CallToolResult result(JsonNode body, boolean isError) {
+        return CallToolResult.builder()
+                .addTextContent(Json.text(body))
+                .isError(isError)
+                .build();
+    }
+
+    private static JsonNode descriptions() {
+        try {
+            return Json.parse(BundledFiles.read("/mcp-tools.json"));
+        } catch (MalformedJsonException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** The SDK hands its handler to a transport; ours is the route itself. */
+    private static final class Transport implements McpStatelessServerTransport {
+        final AtomicReference<McpStatelessServerHandler> handler = new AtomicReference<>();
+
+        @Override
+        public void setMcpHandler(McpStatelessServerHandler given) {
+            handler.set(given);
+        }
+
+        @Override
+        public Mono<Void> closeGracefully() {
+            return Mono.empty();
+        }
+    }
+}

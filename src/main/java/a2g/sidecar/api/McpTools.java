@@ -1,0 +1,58 @@
+package a2g.sidecar.api;
+
+import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.json.Json;
+import a2g.sidecar.runtime.Sidecar;
+import a2g.sidecar.table.Answer;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Each MCP tool as a call on the service behind REST. Their descriptions are in {@code mcp-tools.json}. */
+record McpTools(Sidecar sidecar) {
+    CompletableFuture<? extends JsonNode> call(String tool, JsonNode input) {
+        return switch (tool) {
+            case "get_status" -> sidecar.status();
+            case "list_games" -> sidecar.games();
+            case "read_rules" -> sidecar.game(required(input, "gameType")).thenApply(GameSpec::describe);
+            case "list_tables" -> sidecar.lobby(optional(input, "gameType"));
+            case "join_table" -> sidecar.join(required(input, "tableId"), joinBody(input));
+            case "leave_table" -> sidecar.leave(required(input, "tableId"));
+            case "wait_for_decision" ->
+                sidecar.nextDecision(optional(input, "tableId"), Call.waitTime(input.get("wait")))
+                        .thenApply(decision -> decision.isNull() ? Json.object().putNull("decisionId") : decision);
+            case "act" ->
+                sidecar.act(
+                                required(input, "decisionId"),
+                                () -> Answer.of(input.path("action"), optional(input, "idempotencyKey")))
+                        .thenApply(Routes::receipt);
+            case "pass" -> sidecar.pass(required(input, "decisionId"));
+            case "get_events" -> sidecar.pollEvents(null, optional(input, "after"), Duration.ZERO);
+            default -> throw new IllegalArgumentException("A described tool has no call: " + tool);
+        };
+    }
+
+    private static JsonNode joinBody(JsonNode input) {
+        ObjectNode body = Json.object();
+        return input.hasNonNull("buyIn") ? body.set("buyIn", input.get("buyIn")) : body;
+    }
+
+    private static String required(JsonNode input, String name) {
+        String value = optional(input, name);
+        if (value == null) {
+            throw Call.malformed("This tool needs %s, a string.".formatted(name));
+        }
+        return value;
+    }
+
+    /** Models often fill an optional argument with null or the empty string. */
+    private static @Nullable String optional(JsonNode input, String name) {
+        if (input.hasNonNull(name) && !input.path(name).isString()) {
+            throw Call.malformed("%s must be a string.".formatted(name));
+        }
+        String value = Json.string(input.get(name));
+        return value == null || value.isEmpty() ? null : value;
+    }
+}

@@ -1,0 +1,59 @@
+package a2g.sidecar.boot;
+
+import a2g.sidecar.config.SettingException;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.SpringBootExceptionReporter;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.web.server.WebServerException;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.Ordered;
+
+/** Reports a start that failed over a setting in one line. It names the variable, and never shows its value. */
+final class StartFailure implements SpringBootExceptionReporter, Ordered {
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+
+    @Override
+    public boolean reportException(Throwable failure) {
+        String message = message(failure);
+        if (message != null) {
+            System.err.println("a2g-sidecar cannot start: " + message);
+        }
+        return message != null;
+    }
+
+    static @Nullable String message(Throwable failure) {
+        String message = null;
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof SettingException) {
+                return cause.getMessage();
+            }
+            if (cause instanceof BindException unbound) {
+                message = unreadable(unbound);
+            } else if (cause instanceof WebServerException) {
+                message = "the API cannot listen at SERVER_ADDRESS and SERVER_PORT (%s). Choose a free port."
+                        .formatted(
+                                NestedExceptionUtils.getMostSpecificCause(cause).getMessage());
+            }
+        }
+        return message;
+    }
+
+    private static String unreadable(BindException failure) {
+        String variable = failure.getName().toString().replaceAll("[.-]", "_").toUpperCase(Locale.ROOT);
+        String expected = switch (failure.getTarget().getType().toClass().getSimpleName()) {
+            case "Duration" -> "a time such as 30s";
+            case "DataSize" -> "a size such as 256MB";
+            case "BigDecimal" -> "a number such as 1250.50, with no thousands separator";
+            case "Integer", "Long", "int" -> "a whole number";
+            case "Boolean", "boolean" -> "true or false";
+            case "InetAddress" -> "an address of this machine, such as 127.0.0.1";
+            case "Pace" -> "normal or fast";
+            default -> "a value of the kind that docs/configuration.md gives";
+        };
+        return "%s must be %s.".formatted(variable, expected);
+    }
+}

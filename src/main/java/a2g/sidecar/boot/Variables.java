@@ -1,0 +1,45 @@
+package a2g.sidecar.boot;
+
+import a2g.sidecar.config.SettingException;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.springframework.boot.EnvironmentPostProcessor;
+import org.springframework.boot.SpringApplication;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+
+/** Prepares the environment before anything reads it, the log included. */
+final class Variables implements EnvironmentPostProcessor {
+    private static final String MAY_BE_EMPTY = "A2G_WALLET_KEYSTORE_PASSWORD";
+
+    @Override
+    public void postProcessEnvironment(ConfigurableEnvironment environment, SpringApplication application) {
+        dropEmpty(environment);
+        String format =
+                environment.getProperty("a2g.log.format", "text").strip().toLowerCase(Locale.ROOT);
+        if (format.equals("json")) {
+            environment
+                    .getPropertySources()
+                    .addLast(new MapPropertySource("a2g-log", Map.of("logging.structured.format.console", "logstash")));
+        } else if (!format.equals("text")) {
+            throw new SettingException("A2G_LOG_FORMAT must be text or json.");
+        }
+    }
+
+    /** Compose and Helm render an unset value as an empty one. An empty SERVER_ADDRESS would mean every interface. */
+    private static void dropEmpty(ConfigurableEnvironment environment) {
+        Map<String, Object> variables = new LinkedHashMap<>(environment.getSystemEnvironment());
+        boolean dropped = variables
+                .entrySet()
+                .removeIf(variable -> variable.getKey().matches("(A2G|SERVER|MANAGEMENT)_.*")
+                        && !variable.getKey().equals(MAY_BE_EMPTY)
+                        && variable.getValue().toString().isBlank());
+        if (dropped) {
+            String name = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
+            environment.getPropertySources().replace(name, new SystemEnvironmentPropertySource(name, variables));
+        }
+    }
+}

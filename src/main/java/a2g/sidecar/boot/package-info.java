@@ -1,0 +1,5 @@
+/** Start-up and shutdown: builds the parts from the settings, and joins them to Spring. */
+@NullMarked
+package a2g.sidecar.boot;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,61 @@
+package a2g.sidecar.config;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
+
+/** Which A2G server to play on, and how to reach it. */
+public record ServerSettings(
+        @Nullable String url,
+        @Nullable Boolean allowInsecure,
+        @Nullable String sslBundle,
+
+        @DefaultValue("45s") @DurationUnit(ChronoUnit.SECONDS)
+        Duration idleTimeout) {
+
+    public ServerSettings {
+        url = Settings.given(url);
+        sslBundle = Settings.given(sslBundle);
+        Settings.requireBetween("A2G_SERVER_IDLE_TIMEOUT", idleTimeout, Duration.ofMillis(100));
+    }
+
+    /** The http(s) URL that {@code /api} and {@code /ws} are below; null for the practice house. */
+    public @Nullable URI base() {
+        if (url == null) {
+            return null;
+        }
+        URI given = parse(url);
+        String scheme =
+                String.valueOf(given.getScheme()).toLowerCase(Locale.ROOT).replaceFirst("^ws", "http");
+        if (!scheme.matches("https?") || given.getHost() == null || given.getPort() > 65_535) {
+            throw notAUrl();
+        }
+        if (given.getRawUserInfo() != null || given.getRawQuery() != null || given.getRawFragment() != null) {
+            throw new SettingException("A2G_SERVER_URL must have no user, password, query or fragment. Remove it.");
+        }
+        if (scheme.equals("http") && !Loopback.isHost(given.getHost()) && !Boolean.TRUE.equals(allowInsecure)) {
+            throw new SettingException("A2G_SERVER_URL is not encrypted and not loopback. Use https, or on a network"
+                    + " that you trust set A2G_SERVER_ALLOW_INSECURE=true.");
+        }
+        String path = given.getRawPath().replaceFirst("(/ws)?/*$", "");
+        return parse(scheme + "://" + given.getRawAuthority().toLowerCase(Locale.ROOT) + path);
+    }
+
+    private static URI parse(String text) {
+        try {
+            return new URI(text);
+        } catch (URISyntaxException e) {
+            throw notAUrl();
+        }
+    }
+
+    private static SettingException notAUrl() {
+        return new SettingException(
+                "A2G_SERVER_URL must be a URL such as https://casino.example or wss://casino.example/ws.");
+    }
+}

@@ -1,0 +1,27 @@
+package a2g.sidecar.events;
+
+import a2g.sidecar.json.Json;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Something that happened.
+ *
+ * @param json {@code data} encoded, once for all readers
+ * @param nanos for a closed decision, how long it was open; for an agent's action, the time that it had left; else -1
+ */
+public record Event(
+        Kind kind, ObjectNode data, byte[] json, @Nullable String gameType, long nanos) {
+    public Event(Kind kind, ObjectNode data) {
+        this(kind, data, null, -1);
+    }
+
+    public Event(Kind kind, ObjectNode data, @Nullable String gameType, long nanos) {
+        this(kind, data, Json.bytes(data), gameType, nanos);
+    }
+
+    /** A field of the data, or the empty text. */
+    public String field(String name) {
+        return data.path(name).asString("");
+    }
+}

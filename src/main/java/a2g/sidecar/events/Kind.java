@@ -1,0 +1,40 @@
+package a2g.sidecar.events;
+
+import org.jspecify.annotations.Nullable;
+
+/** Each kind of event, with its name on the stream and its type in the history. Null leaves it out of that one. */
+public enum Kind {
+    STATUS("status", null),
+    DECISION("decision", "decision"),
+    DECISION_CLOSED("decision_closed", "decision_closed"),
+    ACTION(null, "action"),
+    ACTION_RESENT(null, "action_resent"),
+    ACTION_UNCONFIRMED(null, "action_unconfirmed"),
+    ACTION_FAILED("action_failed", "action_failed"),
+    TABLE_UPDATE("table_update", null),
+    PLAYER_ACTION("player_action", null),
+    ROUND_RESULT("round_result", "result"),
+    TABLE_JOINED(null, "table_joined"),
+    TABLE_LEFT("table_left", "table_left"),
+    SERVER_ERROR("server_error", "server_error"),
+    VIOLATION("violation", "violation"),
+    FAIRNESS("fairness", "fairness"),
+    GAP("gap", null),
+    RECONNECTED(null, null);
+
+    private final @Nullable String streamName;
+    private final @Nullable String historyType;
+
+    Kind(@Nullable String streamName, @Nullable String historyType) {
+        this.streamName = streamName;
+        this.historyType = historyType;
+    }
+
+    public @Nullable String streamName() {
+        return streamName;
+    }
+
+    public @Nullable String historyType() {
+        return historyType;
+    }
+}

@@ -1,0 +1,47 @@
+package a2g.sidecar.events;
+
+import a2g.sidecar.json.Json;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+
+/** One long-poll for events. */
+public final class Poll {
+    private static final int MAX_EVENTS = 1000;
+    private static final int MAX_BYTES = 1 << 20;
+
+    private final EventLog log;
+    private final Present present;
+    private final @Nullable String tableId;
+    private Cursor cursor;
+
+    public Poll(EventLog log, Present present, @Nullable String tableId, @Nullable String after) {
+        this.log = log;
+        this.present = present;
+        this.tableId = tableId;
+        this.cursor = new Cursor(log, present, tableId, after, false);
+    }
+
+    /** The reply, or null if there is no event yet and the poll may still wait. */
+    public @Nullable JsonNode take(long now, boolean lastChance) {
+        if (cursor.isLost()) {
+            cursor = new Cursor(log, present, tableId, log.id(cursor.position()), false);
+        }
+        ArrayNode events = Json.array();
+        int bytes = 0;
+        Entry entry;
+        // The preface is never split: a later poll would not get the rest of it.
+        while ((cursor.hasPreface() || (events.size() < MAX_EVENTS && bytes < MAX_BYTES))
+                && (entry = cursor.next(now)) != null) {
+            bytes += entry.json().length;
+            events.addObject()
+                    .put("id", entry.id())
+                    .put("name", entry.kind().streamName())
+                    .set("data", Json.encoded(new String(entry.json(), StandardCharsets.US_ASCII)));
+        }
+        return events.isEmpty() && !lastChance
+                ? null
+                : Json.object().set("events", events).put("lastId", log.id(cursor.position()));
+    }
+}

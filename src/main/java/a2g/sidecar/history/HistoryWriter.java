@@ -1,0 +1,136 @@
+package a2g.sidecar.history;
+
+import a2g.sidecar.events.Event;
+import a2g.sidecar.store.PrivateFiles;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.time.Timestamps;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.Flushable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Writes the history, format 1: a line for each event, {@code {v, at, type, wallet}} followed by the event's data. A
+ * file takes an eighth of the size cap, and the oldest goes when a new one would pass it.
+ */
+public final class HistoryWriter implements Consumer<Event>, Flushable, Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(HistoryWriter.class);
+    private static final int FILES = 8;
+
+    /** What waits in memory while the disk refuses writes. */
+    private static final int MAX_PENDING_BYTES = 8 << 20;
+
+    private final Segments segments;
+    private final long maxBytes;
+    private final String wallet;
+    private final Time time;
+    private final Timestamps timestamps = new Timestamps();
+    private final ByteArrayOutputStream pending = new ByteArrayOutputStream();
+    private long lost;
+    private long number;
+    private long size;
+    private @Nullable OutputStream out;
+
+    public HistoryWriter(Path directory, long maxBytes, String wallet, Time time) throws IOException {
+        this.segments = new Segments(directory);
+        this.maxBytes = maxBytes;
+        this.wallet = wallet;
+        this.time = time;
+        List<Path> files = segments.oldestFirst();
+        number = files.isEmpty() ? 1 : segments.number(files.get(files.size() - 1));
+        size = files.isEmpty() ? 0 : wholeLines(segments.numbered(number));
+        out = open();
+    }
+
+    @Override
+    public void accept(Event event) {
+        String type = event.kind().historyType();
+        if (type == null) {
+            return;
+        }
+        if (out == null && pending.size() > MAX_PENDING_BYTES) {
+            lost++;
+            return;
+        }
+        String head = "{\"v\":1,\"at\":\"" + timestamps.format(time.wallMillis()) + "\",\"type\":\"" + type
+                + "\",\"wallet\":\"" + wallet + "\",";
+        byte[] data = LongNumbers.quoted(event.json());
+        pending.writeBytes(head.getBytes(StandardCharsets.ISO_8859_1));
+        pending.write(data, 1, data.length - 1);
+        pending.write('\n');
+    }
+
+    /** After a failure the lines are kept, and the next call tries again from the last whole write. */
+    @Override
+    public void flush() throws IOException {
+        if (pending.size() == 0) {
+            return;
+        }
+        OutputStream file = out == null ? open() : out;
+        out = null;
+        try {
+            if (size > 0 && size + pending.size() > maxBytes / FILES) {
+                file.close();
+                number++;
+                size = 0;
+                file = open();
+            }
+            pending.writeTo(file);
+        } catch (IOException e) {
+            file.close();
+            throw e;
+        }
+        out = file;
+        size += pending.size();
+        pending.reset();
+        if (lost > 0) {
+            LOG.error("The history lacks {} entries from the time when its disk refused writes.", lost);
+            lost = 0;
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (out != null) {
+            out.close();
+        }
+    }
+
+    private OutputStream open() throws IOException {
+        PrivateFiles.createDirectories(segments.directory());
+        Path current = segments.numbered(number);
+        long total = maxBytes / FILES;
+        List<Path> files = segments.oldestFirst();
+        for (int i = files.size() - 1; i >= 0; i--) {
+            total += files.get(i).equals(current) ? 0 : Files.size(files.get(i));
+            if (total > maxBytes) {
+                Files.delete(files.get(i));
+            }
+        }
+        if (Files.exists(current) && Files.size(current) > size) {
+            try (RandomAccessFile torn = new RandomAccessFile(current.toFile(), "rw")) {
+                torn.setLength(size);
+            }
+        }
+        return PrivateFiles.append(current);
+    }
+
+    private static long wholeLines(Path file) throws IOException {
+        try (LinesBackwards lines = new LinesBackwards(file)) {
+            if (lines.wholeLength() < Files.size(file)) {
+                LOG.warn("The history file {} ends in a torn line, which is dropped.", file.getFileName());
+            }
+            return lines.wholeLength();
+        }
+    }
+}

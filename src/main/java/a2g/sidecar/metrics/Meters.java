@@ -1,0 +1,179 @@
+package a2g.sidecar.metrics;
+
+import a2g.sidecar.events.Event;
+import a2g.sidecar.problem.Code;
+import a2g.sidecar.table.CloseReason;
+import a2g.sidecar.wire.Violation;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
+
+/** Every meter. Events are counted on the runtime's thread; the other methods may be called from any. */
+public final class Meters implements Consumer<Event> {
+    private static final Duration[] AGENT_BUCKETS =
+            millis(10, 50, 100, 250, 500, 1000, 2500, 5000, 10000, 20000, 30000, 60000);
+    private static final Duration[] CALL_BUCKETS = millis(5, 25, 100, 250, 500, 1000, 2500, 5000, 10000);
+    private static final Duration[] DELAY_BUCKETS = millis(0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25, 100, 250, 1000);
+    private static final List<String> PUBLISHED_CODES = List.of(
+            "RATE_LIMITED",
+            "INTERNAL_ERROR",
+            "AUTH_EXPIRED",
+            "AUTH_INVALID",
+            "AUTH_REQUIRED",
+            "ACCOUNT_NOT_LINKED",
+            "VERSION_UNSUPPORTED",
+            "TABLE_NOT_FOUND",
+            "TABLE_FULL",
+            "GAME_NOT_FOUND",
+            "INSUFFICIENT_BALANCE",
+            "DUPLICATE_MESSAGE",
+            "INVALID_ACTION",
+            "INVALID_AMOUNT",
+            "NOT_YOUR_TURN",
+            "ROUND_COMPLETE",
+            "BETTING_WINDOW_CLOSED",
+            "TIMEOUT",
+            "NOT_SENT");
+
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final Labels<Game> games = new Labels<>(List.of(), Game::new);
+    private final Labels<Counter> serverErrors =
+            new Labels<>(PUBLISHED_CODES, code -> registry.counter("a2g.server.errors", "code", code));
+    private final Labels<Counter> failedActions =
+            new Labels<>(PUBLISHED_CODES, code -> registry.counter("a2g.actions.failed", "code", code));
+    private final Counter reconnects = registry.counter("a2g.reconnects");
+    private final Timer delay = histogram("a2g.sidecar.delay", DELAY_BUCKETS);
+    private volatile Vitals vitals = Vitals.UNKNOWN;
+    private boolean scrapedBefore;
+
+    private final class Game {
+        final Map<String, Counter> decisions = new HashMap<>();
+        final Counter rounds;
+        final Timer duration;
+        final Timer timeLeft;
+
+        Game(String game) {
+            for (CloseReason reason : CloseReason.values()) {
+                decisions.put(
+                        reason.label(), registry.counter("a2g.decisions", "game", game, "reason", reason.label()));
+            }
+            rounds = registry.counter("a2g.rounds", "game", game);
+            duration = histogram("a2g.decision.duration", AGENT_BUCKETS, "game", game);
+            timeLeft = histogram("a2g.answer.time.left", AGENT_BUCKETS, "game", game);
+        }
+
+        void closed(Event event) {
+            Counter counter = decisions.get(event.field("reason"));
+            if (counter != null) {
+                counter.increment();
+            }
+            duration.record(event.nanos(), TimeUnit.NANOSECONDS);
+        }
+    }
+
+    @Override
+    public void accept(Event event) {
+        switch (event.kind()) {
+            case TABLE_JOINED, DECISION -> game(event);
+            case DECISION_CLOSED -> game(event).closed(event);
+            case ACTION -> {
+                if (event.nanos() >= 0) {
+                    game(event).timeLeft.record(event.nanos(), TimeUnit.NANOSECONDS);
+                }
+            }
+            case ROUND_RESULT -> game(event).rounds.increment();
+            case ACTION_FAILED -> failedActions.get(event.field("code")).increment();
+            case SERVER_ERROR -> serverErrors.get(event.field("code")).increment();
+            case VIOLATION -> violations(event.field("code")).increment();
+            case FAIRNESS -> fairness(event.field("verified")).increment();
+            case TABLE_LEFT ->
+                registry.counter("a2g.tables.left", "reason", event.field("reason"))
+                        .increment();
+            case RECONNECTED -> reconnects.increment();
+            default -> {}
+        }
+    }
+
+    public void actionRejected(Code code) {
+        registry.counter("a2g.actions.rejected", "code", code.name()).increment();
+    }
+
+    public void delay(long nanos) {
+        delay.record(nanos, TimeUnit.NANOSECONDS);
+    }
+
+    /** {@code status} is 0 where no answer came. */
+    public void upstreamCall(String call, int status, long nanos) {
+        String outcome = status / 100 == 2 ? "ok" : status / 100 == 4 ? "refused" : "error";
+        histogram("a2g.upstream.call.duration", CALL_BUCKETS, "call", call, "outcome", outcome)
+                .record(nanos, TimeUnit.NANOSECONDS);
+    }
+
+    /** Prometheus's text format. It reads files under /proc, so it must not run on a Netty thread. */
+    public synchronized String scrape(Vitals now) {
+        vitals = now;
+        if (!scrapedBefore) {
+            scrapedBefore = true;
+            registerWhatOnlyScrapesNeed();
+        }
+        return registry.scrape();
+    }
+
+    private void registerWhatOnlyScrapesNeed() {
+        gauge("a2g.connection.ready", now -> now.ready() ? 1 : 0);
+        gauge("a2g.paused", now -> now.paused() ? 1 : 0);
+        gauge("a2g.storage.ok", now -> now.storageOk() ? 1 : 0);
+        gauge("a2g.tables", Vitals::tables);
+        gauge("a2g.decisions.open", Vitals::openDecisions);
+        gauge("a2g.event.streams", Vitals::streams);
+        gauge("a2g.balance", Vitals::balance);
+        gauge("a2g.session.time.left.seconds", Vitals::sessionSecondsLeft);
+        gauge("a2g.limit.use.ratio", Vitals::stakeUse, "limit", "stake_per_round");
+        gauge("a2g.limit.use.ratio", Vitals::lossUse, "limit", "daily_loss");
+        // An alert on an increase needs the zero before it.
+        Arrays.stream(Violation.values()).map(Violation::name).forEach(this::violations);
+        List.of("true", "false").forEach(this::fairness);
+        new JvmMemoryMetrics().bindTo(registry);
+        new ProcessorMetrics().bindTo(registry);
+        new UptimeMetrics().bindTo(registry);
+    }
+
+    private Game game(Event event) {
+        return games.get(String.valueOf(event.gameType()));
+    }
+
+    private Counter violations(String code) {
+        return registry.counter("a2g.violations", "code", code);
+    }
+
+    private Counter fairness(String verified) {
+        return registry.counter("a2g.fairness.checks", "verified", verified);
+    }
+
+    private void gauge(String name, ToDoubleFunction<Vitals> value, String... tags) {
+        Gauge.builder(name, () -> value.applyAsDouble(vitals)).tags(tags).register(registry);
+    }
+
+    private Timer histogram(String name, Duration[] buckets, String... tags) {
+        return Timer.builder(name).tags(tags).serviceLevelObjectives(buckets).register(registry);
+    }
+
+    private static Duration[] millis(double... bounds) {
+        return Arrays.stream(bounds)
+                .mapToObj(bound -> Duration.ofNanos(Math.round(bound * 1e6)))
+                .toArray(Duration[]::new);
+    }
+}

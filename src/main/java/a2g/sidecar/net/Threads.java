@@ -1,0 +1,49 @@
+package a2g.sidecar.net;
+
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import reactor.netty.resources.LoopResources;
+
+/**
+ * Every thread but the runtime's. One event loop serves all sockets, so a batch's frames, events and replies cost one
+ * wake-up between them. Workers take what would block it.
+ */
+public final class Threads implements AutoCloseable {
+    private static final int WORKERS = 4;
+
+    /** More than the calls and polls that may be waiting. */
+    private static final int MAX_QUEUED = 20_000;
+
+    private final LoopResources loops = LoopResources.create("a2g-io", 1, true);
+    private final ThreadPoolExecutor workers;
+
+    public Threads() {
+        CustomizableThreadFactory factory = new CustomizableThreadFactory("a2g-worker-");
+        factory.setDaemon(true);
+        workers = new ThreadPoolExecutor(
+                WORKERS, WORKERS, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(MAX_QUEUED), factory);
+        workers.allowCoreThreadTimeOut(true);
+    }
+
+    public LoopResources loops() {
+        return loops;
+    }
+
+    public Executor io() {
+        return loops.onServer(LoopResources.DEFAULT_NATIVE).next();
+    }
+
+    public Executor workers() {
+        return workers;
+    }
+
+    @Override
+    public void close() {
+        loops.disposeLater(Duration.ZERO, Duration.ofSeconds(1)).block();
+        workers.shutdown();
+    }
+}

@@ -1,0 +1,106 @@
+package a2g.sidecar.runtime;
+
+import a2g.sidecar.json.Json;
+import a2g.sidecar.json.Text;
+import a2g.sidecar.problem.Code;
+import a2g.sidecar.problem.Problem;
+import a2g.sidecar.wire.Fields;
+import a2g.sidecar.wire.RestCall;
+import a2g.sidecar.wire.RestReplies;
+import a2g.sidecar.wire.RestReplies.Room;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+
+/** The server's rooms. Which game each one plays is remembered, so that a join need not list them all again. */
+final class Lobby {
+    private static final int REMEMBERED_ROOMS = 20_000;
+
+    private final Engine engine;
+    private final Recent<Room> rooms = new Recent<>(REMEMBERED_ROOMS);
+
+    /** Callers share one reading, since it may be large; those who come while it runs share the next. */
+    private @Nullable CompletableFuture<JsonNode> running;
+
+    private @Nullable CompletableFuture<JsonNode> following;
+
+    Lobby(Engine engine) {
+        this.engine = engine;
+    }
+
+    CompletableFuture<JsonNode> list(@Nullable String gameType) {
+        return read().thenApply(listed -> {
+            ArrayNode tables = Json.array();
+            for (JsonNode entry : listed) {
+                Room room = RestReplies.room(entry);
+                if (room != null && (gameType == null || gameType.equals(room.gameType()))) {
+                    tables.add(RestReplies.asTable(room.tableId(), entry));
+                }
+            }
+            return Json.object().set("tables", tables);
+        });
+    }
+
+    CompletableFuture<JsonNode> create(JsonNode body) {
+        return engine.calls.fetch(RestCall.createRoom(body)).thenApply(reply -> {
+            Room made = RestReplies.room(reply);
+            if (made == null) {
+                throw new Problem(
+                        Code.UPSTREAM_ERROR,
+                        "The server's reply has no id for the room. Look for it in GET /v1/lobby.");
+            }
+            String gameType = made.gameType() == null ? Fields.id(body.get("gameType")) : made.gameType();
+            remember(new Room(made.tableId(), gameType, made.minBuyin()));
+            return RestReplies.asTable(made.tableId(), reply);
+        });
+    }
+
+    /** A room that we have not heard of is looked up again before it is called unknown. */
+    CompletableFuture<Room> room(String tableId) {
+        Room known = rooms.get(tableId);
+        if (known != null) {
+            return CompletableFuture.completedFuture(known);
+        }
+        return read().thenApply(listed -> {
+            for (JsonNode entry : listed) {
+                Room room = RestReplies.room(entry);
+                if (room != null && room.tableId().equals(tableId)) {
+                    return room;
+                }
+            }
+            throw new Problem(
+                    Code.TABLE_NOT_FOUND,
+                    "The lobby has no table '%s'. GET /v1/lobby lists them.".formatted(Text.oneLine(tableId)));
+        });
+    }
+
+    private CompletableFuture<JsonNode> read() {
+        CompletableFuture<JsonNode> current = running;
+        if (current != null && !current.isDone()) {
+            if (following == null) {
+                following = current.handle((listed, failure) -> true).thenCompose(ended -> {
+                    following = null;
+                    return read();
+                });
+            }
+            return following;
+        }
+        CompletableFuture<JsonNode> reading = engine.calls
+                .fetch(RestCall.lobby())
+                .thenApply(body -> {
+                    running = null;
+                    JsonNode listed = RestReplies.list(body, "lobby", "rooms");
+                    listed.forEach(entry -> remember(RestReplies.room(entry)));
+                    return listed;
+                });
+        running = reading;
+        return reading;
+    }
+
+    private void remember(@Nullable Room room) {
+        if (room != null && room.gameType() != null) {
+            rooms.put(room.tableId(), room);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package a2g.sidecar.runtime;
+
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A map that forgets its oldest entries when their total weight passes a limit. A value's weight must not change. */
+final class Recent<V> {
+    private final LinkedHashMap<String, V> entries = new LinkedHashMap<>();
+    private final long limit;
+    private final ToIntFunction<V> weight;
+    private long total;
+
+    Recent(long limit) {
+        this(limit, value -> 1);
+    }
+
+    Recent(long limit, ToIntFunction<V> weight) {
+        this.limit = limit;
+        this.weight = weight;
+    }
+
+    @Nullable
+    V get(String key) {
+        return entries.get(key);
+    }
+
+    /** Says whether the key is new. */
+    boolean put(String key, V value) {
+        V old = entries.put(key, value);
+        total += weight.applyAsInt(value) - (old == null ? 0 : weight.applyAsInt(old));
+        if (total > limit) {
+            for (Iterator<V> oldest = entries.values().iterator(); total > limit; oldest.remove()) {
+                total -= weight.applyAsInt(oldest.next());
+            }
+        }
+        return old == null;
+    }
+
+    void clear() {
+        entries.clear();
+        total = 0;
+    }
+}

@@ -1,0 +1,92 @@
+package a2g.sidecar.runtime;
+
+import a2g.sidecar.time.Time;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The thread that owns the engine. It takes whatever has queued up as one batch, so the busier it is, the fewer writes
+ * each message costs. The queue is bounded by its sources: the socket stops reading, and a connection has one call open.
+ */
+public final class RuntimeLoop implements Executor {
+    private static final Logger LOG = LoggerFactory.getLogger(RuntimeLoop.class);
+    private static final int MAX_BATCH = 64;
+
+    /** Keeps a fault that repeats from spinning. */
+    private static final long AFTER_FAULT = 50 * Time.MILLISECOND;
+
+    private final Time time;
+    private final Queue<Task> tasks = new ConcurrentLinkedQueue<>();
+    private final Thread thread = new Thread(this::run, "a2g-runtime");
+    private Batches batches = queuedAt -> Time.NEVER;
+    private volatile boolean sleeping;
+    private volatile boolean stopped;
+
+    private record Task(Runnable work, long queuedAt) {}
+
+    interface Batches {
+        /** Ends a batch whose first task was queued then, and says when the next is due without a task. */
+        long finish(long queuedAt);
+    }
+
+    public RuntimeLoop(Time time) {
+        this.time = time;
+    }
+
+    @Override
+    public void execute(Runnable work) {
+        tasks.add(new Task(work, time.now()));
+        if (sleeping) {
+            sleeping = false;
+            LockSupport.unpark(thread);
+        }
+    }
+
+    void start(Batches owner) {
+        batches = owner;
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    boolean hasDied() {
+        return thread.getState() == Thread.State.TERMINATED;
+    }
+
+    /** Finishes the batch in hand. */
+    void stop() throws InterruptedException {
+        stopped = true;
+        LockSupport.unpark(thread);
+        thread.join(5000);
+    }
+
+    private void run() {
+        while (!stopped) {
+            long wake;
+            try {
+                wake = runBatch();
+            } catch (RuntimeException e) {
+                LOG.error("Unexpected failure", e);
+                wake = time.now() + AFTER_FAULT;
+            }
+            sleeping = true;
+            if (tasks.isEmpty()) {
+                LockSupport.parkNanos(wake == Time.NEVER ? Time.DAY : wake - time.now());
+            }
+            sleeping = false;
+        }
+    }
+
+    private long runBatch() {
+        long first = Time.NEVER;
+        Task task;
+        for (int taken = 0; taken < MAX_BATCH && (task = tasks.poll()) != null; taken++) {
+            first = Math.min(first, task.queuedAt);
+            task.work.run();
+        }
+        return batches.finish(first);
+    }
+}

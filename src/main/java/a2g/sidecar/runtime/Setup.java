@@ -1,0 +1,13 @@
+package a2g.sidecar.runtime;
+
+import a2g.sidecar.config.LimitSettings;
+import java.time.Duration;
+
+/** The settings that the engine needs. {@code server} and {@code wallet} say whose resume state it may take up. */
+public record Setup(
+        String server,
+        String wallet,
+        boolean practice,
+        LimitSettings limits,
+        Duration idleTimeout,
+        Duration drainTimeout) {}

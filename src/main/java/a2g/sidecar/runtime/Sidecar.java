@@ -1,0 +1,253 @@
+package a2g.sidecar.runtime;
+
+import a2g.sidecar.events.EventSink;
+import a2g.sidecar.events.Poll;
+import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.json.Json;
+import a2g.sidecar.metrics.Meters;
+import a2g.sidecar.metrics.Vitals;
+import a2g.sidecar.problem.Problem;
+import a2g.sidecar.table.Answer;
+import a2g.sidecar.table.Decision;
+import a2g.sidecar.table.Receipt;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.wire.RestCall;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
+
+/**
+ * The service behind REST and MCP. Any thread may call it. A reply is given on the network's thread, after what the
+ * call changed is on disk; a refusal is a {@link Problem}.
+ */
+public final class Sidecar {
+    private final Engine engine;
+    private final RuntimeLoop loop;
+    private final Executor network;
+    private final Meters meters;
+    private List<Runnable> replies = new ArrayList<>();
+
+    /** Takes up the saved state. Nothing runs before {@link #start}. */
+    public Sidecar(Setup setup, Wiring wiring, RuntimeLoop loop, Executor network, Meters meters) throws IOException {
+        this.engine = new Engine(setup, wiring);
+        this.loop = loop;
+        this.network = network;
+        this.meters = meters;
+        engine.start();
+    }
+
+    public void start() {
+        loop.start(this::finishBatch);
+    }
+
+    /** Drains for good, then ends the streams and polls. Completes whether or not every table could be left. */
+    public CompletableFuture<Boolean> wrapUp() {
+        return later(() -> engine.departures.drain(true).handle((drained, failure) -> {
+            engine.streams.endAll();
+            engine.waiters.endAll();
+            return failure == null;
+        }));
+    }
+
+    public void stop() throws InterruptedException {
+        loop.stop();
+        engine.wiring.upstream().closeSocket();
+    }
+
+    public boolean isAlive() {
+        return !loop.hasDied();
+    }
+
+    public boolean isReady() {
+        return engine.status.isReady();
+    }
+
+    public CompletableFuture<Vitals> vitals() {
+        return now(engine.status::vitals);
+    }
+
+    public CompletableFuture<JsonNode> status() {
+        return now(engine.status::view);
+    }
+
+    public CompletableFuture<JsonNode> games() {
+        return later(engine.specs::list);
+    }
+
+    public CompletableFuture<GameSpec> game(String gameType) {
+        return later(() -> engine.specs.get(gameType).copy());
+    }
+
+    public CompletableFuture<JsonNode> lobby(@Nullable String gameType) {
+        return later(() -> engine.lobby.list(gameType));
+    }
+
+    public CompletableFuture<JsonNode> createTable(JsonNode body) {
+        return later(() -> engine.lobby.create(body).copy());
+    }
+
+    public CompletableFuture<JsonNode> join(String tableId, JsonNode body) {
+        return later(() -> engine.joins.join(tableId, body));
+    }
+
+    public CompletableFuture<JsonNode> leave(String tableId) {
+        return later(() -> engine.departures
+                .leave(tableId)
+                .thenApply(left -> Json.object().put("tableId", tableId).put("status", "left")));
+    }
+
+    public CompletableFuture<JsonNode> tables() {
+        return now(() -> list("tables", engine.seats.seated().map(seat -> seat.table.view())));
+    }
+
+    public CompletableFuture<JsonNode> table(String tableId) {
+        return now(() -> engine.seats.require(tableId).table.view());
+    }
+
+    public CompletableFuture<JsonNode> decisions(@Nullable String tableId) {
+        return now(() -> list("decisions", engine.decisions.byDeadline(tableId).map(engine.decisions::view)));
+    }
+
+    public CompletableFuture<JsonNode> decision(String decisionId) {
+        return now(() -> engine.decisions.view(engine.decisions.require(decisionId)));
+    }
+
+    /** JSON null if none comes in time. */
+    public CompletableFuture<JsonNode> nextDecision(@Nullable String tableId, Duration wait) {
+        return later(() -> engine.waiters.await(wait.toNanos(), lastChance -> {
+            Decision next = engine.decisions.next(tableId);
+            if (next != null) {
+                return engine.decisions.view(next);
+            }
+            return lastChance ? NullNode.getInstance() : null;
+        }));
+    }
+
+    public CompletableFuture<JsonNode> tools(String decisionId) {
+        return now(() -> engine.decisions.require(decisionId))
+                .thenApplyAsync(
+                        decision -> Json.object()
+                                .set("tools", decision.table().spec().tools(decision.offers())),
+                        engine.wiring.workers());
+    }
+
+    /** {@code answer} is asked on the caller's thread; a body that it refuses counts as a rejected action too. */
+    public CompletableFuture<Receipt> act(String decisionId, Supplier<Answer> answer) {
+        Answer given = counted(answer);
+        return now(() -> counted(() -> engine.decisions.answer(decisionId, given)));
+    }
+
+    public CompletableFuture<JsonNode> pass(String decisionId) {
+        return now(() -> {
+            engine.decisions.pass(decisionId);
+            return Json.object().put("status", "passed");
+        });
+    }
+
+    /** Fails if there is no room for another stream. */
+    public CompletableFuture<Boolean> admitStream() {
+        return now(() -> {
+            engine.streams.requireRoom();
+            return true;
+        });
+    }
+
+    public void openStream(EventSink sink, @Nullable String tableId, @Nullable String lastEventId) {
+        loop.execute(() -> engine.streams.open(sink, tableId, lastEventId));
+    }
+
+    /** A sink has become ready or closed. The next batch sees to it. */
+    public void streamChanged() {
+        loop.execute(() -> {});
+    }
+
+    public CompletableFuture<JsonNode> pollEvents(@Nullable String tableId, @Nullable String after, Duration wait) {
+        return later(() -> {
+            Poll poll = new Poll(engine.events, engine.status, tableId, after);
+            return engine.waiters.await(wait.toNanos(), lastChance -> poll.take(engine.time.now(), lastChance));
+        });
+    }
+
+    /** The server's reply to one of its wallet calls, as it is. */
+    public CompletableFuture<JsonNode> wallet(RestCall call) {
+        return later(() -> engine.calls.fetch(call));
+    }
+
+    public CompletableFuture<JsonNode> pause(boolean paused) {
+        return now(() -> {
+            engine.resumeState.pause(paused);
+            return engine.status.view();
+        });
+    }
+
+    public CompletableFuture<JsonNode> drain() {
+        return later(() -> engine.departures.drain(false).thenApply(drained -> engine.status.view()));
+    }
+
+    public CompletableFuture<JsonNode> undrain() {
+        return now(() -> {
+            engine.departures.undrain();
+            return engine.status.view();
+        });
+    }
+
+    private <T> T counted(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (Problem refusal) {
+            meters.actionRejected(refusal.code());
+            throw refusal;
+        }
+    }
+
+    private static JsonNode list(String name, Stream<? extends JsonNode> items) {
+        return Json.object().set(name, Json.array().addAll(items.toList()));
+    }
+
+    private <T> CompletableFuture<T> now(Supplier<T> work) {
+        return later(() -> CompletableFuture.completedFuture(work.get()));
+    }
+
+    private <T> CompletableFuture<T> later(Supplier<CompletableFuture<T>> work) {
+        CompletableFuture<T> reply = new CompletableFuture<>();
+        loop.execute(() -> {
+            CompletableFuture<T> result = Futures.attempt(work);
+            if (!result.isDone()) {
+                // A poll whose caller has hung up stops waiting.
+                Futures.whenDone(reply, (value, failure) -> {
+                    if (reply.isCancelled()) {
+                        loop.execute(() -> result.cancel(false));
+                    }
+                });
+            }
+            Futures.whenDone(
+                    result,
+                    (value, failure) -> replies.add(
+                            failure == null
+                                    ? () -> reply.complete(value)
+                                    : () -> reply.completeExceptionally(failure)));
+        });
+        return reply;
+    }
+
+    private long finishBatch(long queuedAt) {
+        engine.finishBatch();
+        if (!replies.isEmpty()) {
+            List<Runnable> due = replies;
+            replies = new ArrayList<>();
+            network.execute(() -> due.forEach(Runnable::run));
+        }
+        if (queuedAt != Time.NEVER) {
+            meters.delay(engine.time.now() - queuedAt);
+        }
+        return engine.nextWake();
+    }
+}

@@ -1,0 +1,208 @@
+package a2g.sidecar.runtime;
+
+import a2g.sidecar.events.Kind;
+import a2g.sidecar.json.Text;
+import a2g.sidecar.runtime.Seat.Arrival;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.wire.Envelope;
+import a2g.sidecar.wire.ServerMessage;
+import a2g.sidecar.wire.ServerMessage.Broken;
+import a2g.sidecar.wire.ServerMessage.Failure;
+import a2g.sidecar.wire.ServerMessage.Gameplay;
+import a2g.sidecar.wire.ServerMessage.Resumed;
+import a2g.sidecar.wire.Violation;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Brings each table its messages, once each and in the order that the server sent them. */
+final class TableFeed {
+    private static final int REMEMBERED_IDS = 20_000;
+
+    /** Of messages that wait behind a spec or a report, over all tables. */
+    private static final int MAX_HELD_BYTES = 4 << 20;
+
+    private final Engine engine;
+    private final TablePlay play;
+    private final Recent<Boolean> handled = new Recent<>(REMEMBERED_IDS);
+    private final Set<Seat> awaitingSpec = new LinkedHashSet<>();
+    private long heldBytes;
+
+    TableFeed(Engine engine) {
+        this.engine = engine;
+        this.play = new TablePlay(engine);
+    }
+
+    /** Says whether that is all there is to do with it: false for a new message that is the session's. */
+    boolean receive(Envelope envelope, long at, int bytes) {
+        ServerMessage message = envelope.message();
+        Seat seat = seatFor(envelope);
+        if (message instanceof Failure failure && !wasHandled(envelope)) {
+            if (seat == null || failure.endsSession() || failure.isFatal()) {
+                isNew(envelope);
+                engine.trouble(Kind.SERVER_ERROR, failure.code(), failure.message(), envelope.tableId());
+                engine.link.session.refused(failure, envelope.tableId() != null);
+                return true;
+            }
+        }
+        if (seat != null && isForTable(message)) {
+            if (message instanceof Gameplay) {
+                engine.seats.confirm(seat);
+            }
+            deliver(seat, new Arrival(envelope, at, false), bytes);
+            return true;
+        }
+        if (!isNew(envelope)) {
+            return true;
+        }
+        if (seat != null && message instanceof Resumed report) {
+            resume(seat, report, envelope, at);
+        } else if (message instanceof Broken broken) {
+            engine.violation(broken.violation(), broken.message(), envelope.tableId());
+        } else if (message instanceof Gameplay || message instanceof Resumed) {
+            stray(envelope.tableId());
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /** Whether a message has come that is not applied yet, and so must not be reported as seen. */
+    boolean holdsMessages() {
+        return !awaitingSpec.isEmpty();
+    }
+
+    void markHandled(String messageId) {
+        handled.put(messageId, true);
+    }
+
+    void forgetMessages() {
+        handled.clear();
+    }
+
+    void discard(Seat seat) {
+        awaitingSpec.remove(seat);
+        seat.inbox.clear();
+        seat.early.clear();
+    }
+
+    /** Holds this table's later messages until the look for a newer spec is over, then runs {@code judge}. */
+    void holdUntil(Seat seat, CompletableFuture<Boolean> look, Runnable judge) {
+        seat.awaitingSpec = look;
+        awaitingSpec.add(seat);
+        Futures.whenDone(look, (inTime, failure) -> {
+            seat.awaitingSpec = null;
+            if (awaitingSpec.remove(seat)) {
+                judge.run();
+                drain(seat, true);
+            }
+        });
+    }
+
+    private static boolean isForTable(ServerMessage message) {
+        return message instanceof Gameplay || message instanceof Failure || message instanceof Broken;
+    }
+
+    private @Nullable Seat seatFor(Envelope envelope) {
+        if (envelope.tableId() == null
+                && envelope.message() instanceof Failure failure
+                && failure.relatedMessageId() != null) {
+            String related = failure.relatedMessageId();
+            return engine.seats
+                    .seated()
+                    .filter(seat -> seat.table.sent(related))
+                    .findAny()
+                    .orElse(null);
+        }
+        return engine.seats.get(envelope.tableId());
+    }
+
+    private void deliver(Seat seat, Arrival arrival, int bytes) {
+        (seat.awaitingReport ? seat.early : seat.inbox).add(arrival);
+        if (!seat.awaitingReport && seat.awaitingSpec == null) {
+            heldBytes = awaitingSpec.isEmpty() && engine.link.isReady() ? 0 : heldBytes;
+            drain(seat, false);
+            return;
+        }
+        heldBytes += bytes;
+        if (heldBytes <= MAX_HELD_BYTES) {
+            return;
+        }
+        heldBytes = 0;
+        if (seat.awaitingReport) {
+            // Nothing is lost: none of it was reported as seen.
+            engine.link.session.socketClosed("The server sent over 4 MiB for tables that had not reported.", true);
+        }
+        for (Seat waiting : List.copyOf(awaitingSpec)) {
+            if (waiting.awaitingSpec != null) {
+                waiting.awaitingSpec.complete(false);
+            }
+        }
+    }
+
+    private void resume(Seat seat, Resumed report, Envelope envelope, long at) {
+        engine.seats.confirm(seat);
+        Long serverNow = envelope.timestamp();
+        if (seat.restored && serverNow != null) {
+            seat.table.correctAge(serverNow, at);
+        }
+        seat.restored = false;
+        List<Envelope> missed = report.missed();
+        int from = missed.size();
+        while (from > 0
+                && (seat.mark == null || !seat.mark.equals(missed.get(from - 1).mark()))) {
+            from--;
+        }
+        for (Envelope one : missed.subList(from, missed.size())) {
+            long sentAt = serverNow == null || one.timestamp() == null
+                    ? engine.link.session.droppedAt()
+                    : at - Time.span(one.timestamp(), serverNow);
+            if (isForTable(one.message())
+                    && (one.tableId() == null || one.tableId().equals(seat.id()))) {
+                seat.inbox.add(new Arrival(one, sentAt, true));
+            } else if (one.message() instanceof ServerMessage.SessionExpiring) {
+                engine.link.session.receive(one);
+            }
+        }
+        seat.inbox.add(new Arrival(new Envelope(null, null, null, null, null, null, report), at, true));
+        seat.inbox.addAll(seat.early);
+        seat.early.clear();
+        boolean wasLast = engine.seats.reported(seat);
+        drain(seat, true);
+        engine.link.session.tableReported(wasLast);
+    }
+
+    private void drain(Seat seat, boolean changedAlready) {
+        boolean changed = changedAlready;
+        while (seat.awaitingSpec == null && !seat.inbox.isEmpty()) {
+            Arrival arrival = seat.inbox.remove();
+            changed |= isNew(arrival.envelope()) && play.apply(seat, arrival);
+        }
+        if (changed) {
+            engine.departures.consider(seat);
+            engine.seats.changed(seat);
+        }
+    }
+
+    private void stray(@Nullable String tableId) {
+        if (tableId == null) {
+            engine.violation(Violation.MALFORMED_MESSAGE, "A gameplay message was dropped: it has no tableId.", null);
+        } else if (!engine.seats.wasLeft(tableId)) {
+            String message = "A message was ignored: we do not sit at its tableId, '%s'.";
+            engine.violation(Violation.UNEXPECTED_MESSAGE, message.formatted(Text.oneLine(tableId)), tableId);
+        }
+    }
+
+    private boolean wasHandled(Envelope envelope) {
+        return envelope.messageId() != null && handled.get(envelope.messageId()) != null;
+    }
+
+    /** Also marks it as handled. A hello belongs to its socket alone. */
+    private boolean isNew(Envelope envelope) {
+        return envelope.messageId() == null
+                || envelope.message() instanceof ServerMessage.Hello
+                || handled.put(envelope.messageId(), true);
+    }
+}

@@ -1,0 +1,38 @@
+package a2g.sidecar.runtime;
+
+import a2g.sidecar.events.Event;
+import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.gamespec.InvalidSpecException;
+import a2g.sidecar.store.StateFiles;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.upstream.Upstream;
+import a2g.sidecar.wire.Secrets;
+import java.io.Flushable;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+
+/**
+ * All that the engine has of the outside world. The simulation replaces every part.
+ *
+ * @param random must be secure: ids come from it
+ * @param owner runs a task on the engine's thread
+ * @param workers run what would hold that thread up
+ */
+public record Wiring(
+        Time time,
+        RandomGenerator random,
+        Upstream upstream,
+        Secrets secrets,
+        StateFiles files,
+        Flushable history,
+        List<Consumer<Event>> eventReaders,
+        SpecParser specParser,
+        Executor owner,
+        Executor workers) {
+
+    public interface SpecParser {
+        GameSpec parse(String markdown) throws InvalidSpecException;
+    }
+}

@@ -1,0 +1,374 @@
+package a2g.sidecar.session;
+
+import a2g.sidecar.time.Backoff;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.wire.ClientMessage;
+import a2g.sidecar.wire.Envelope;
+import a2g.sidecar.wire.RestReplies.Grant;
+import a2g.sidecar.wire.ServerMessage;
+import a2g.sidecar.wire.ServerMessage.Failure;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The connection to the server.
+ *
+ * <pre>
+ * SIGNING_IN     -> WAITING         a token is granted
+ * WAITING        -> OPENING         the backoff is over
+ * OPENING        -> AUTHENTICATING  hello, with no seat held
+ * OPENING        -> RESUMING        hello, with seats held
+ * AUTHENTICATING -> READY           authenticated
+ * RESUMING       -> READY           every table has reported, or some have and 5 s are over
+ * any socket     -> WAITING         a close, silence, or a passing error in the handshake
+ * any socket     -> SIGNING_IN      AUTH_*, a resume that is refused or unanswered, three handshakes cut short
+ * any            -> FAILED          ACCOUNT_NOT_LINKED, VERSION_UNSUPPORTED
+ * </pre>
+ */
+public final class Session {
+    public enum Phase {
+        SIGNING_IN,
+        WAITING,
+        OPENING,
+        AUTHENTICATING,
+        RESUMING,
+        READY,
+        FAILED
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(Session.class);
+    private static final long HANDSHAKE_TIMEOUT = 10 * Time.SECOND;
+    private static final long RESUME_TIMEOUT = 5 * Time.SECOND;
+
+    /** A close may be a refusal or only another drop. Seats are given up when it keeps happening. */
+    private static final int HANDSHAKES_CUT_SHORT = 3;
+
+    /** A connection that ends sooner than this earns no retry at once. */
+    private static final long STEADY = 250 * Time.MILLISECOND;
+
+    private final SessionEffects effects;
+    private final Account account;
+    private final Time time;
+    private final RandomGenerator random;
+    private final long idleTimeout;
+    private final SignIns signIns;
+    private final Housekeeping housekeeping;
+
+    private Phase phase = Phase.SIGNING_IN;
+    private long since;
+    private long until = Time.NEVER;
+    private long lastHeard;
+    private long lastPinged;
+    private long droppedAt;
+    private int failures;
+    private int flaps;
+    private int cutShort;
+    private boolean tableReported;
+    private @Nullable String lastSeenMessageId;
+    private @Nullable Failure lastError;
+
+    public Session(SessionEffects effects, Account account, long idleTimeout, Time time, RandomGenerator random) {
+        this.effects = effects;
+        this.account = account;
+        this.idleTimeout = idleTimeout;
+        this.time = time;
+        this.random = random;
+        this.signIns = new SignIns(random);
+        this.housekeeping = new Housekeeping(effects);
+    }
+
+    public Phase phase() {
+        return phase;
+    }
+
+    public @Nullable Failure lastError() {
+        return lastError;
+    }
+
+    public long expiresAt() {
+        return housekeeping.expiresAt();
+    }
+
+    public @Nullable String lastSeenMessageId() {
+        return lastSeenMessageId;
+    }
+
+    /** Everything up to this message has been applied. */
+    public void seen(@Nullable String messageId) {
+        lastSeenMessageId = messageId;
+    }
+
+    public void start() {
+        if (account.token == null) {
+            signIns.want(true);
+        } else {
+            enter(Phase.WAITING, 0);
+        }
+    }
+
+    /** The REST side has refused the token. The socket and the seats stay. */
+    public void renewToken() {
+        signIns.want(phase != Phase.FAILED);
+    }
+
+    public void signedIn(Grant grant) {
+        signIns.succeeded(time.now());
+        account.token = grant.token();
+        if (phase == Phase.SIGNING_IN) {
+            account.sessionId = grant.sessionId();
+            account.expiresAtMillis = grant.expiresAtMillis();
+            enter(Phase.WAITING, 0);
+        }
+        effects.changed();
+    }
+
+    public void signInFailed(SignInFailure failed) {
+        signIns.failed(failed, time.now());
+        if (failed.failure().isFatal()) {
+            fail(failed.failure());
+        } else {
+            report(failed.failure());
+        }
+    }
+
+    public void heard(long at) {
+        lastHeard = at;
+    }
+
+    public void balanceMayHaveChanged() {
+        housekeeping.balanceMayHaveChanged(time.now());
+    }
+
+    /** When messages may have begun to go missing. */
+    public long droppedAt() {
+        return droppedAt;
+    }
+
+    public void droppedAt(long moment) {
+        droppedAt = moment;
+    }
+
+    /** {@code oversized} says that we closed it over a message too large, which a resume may well bring again. */
+    public void socketClosed(String why, boolean oversized) {
+        boolean unanswered =
+                phase == Phase.AUTHENTICATING || (phase == Phase.RESUMING && (oversized || !tableReported));
+        Failure failure = new Failure("CONNECTION_LOST", why, null);
+        if (unanswered && ++cutShort >= HANDSHAKES_CUT_SHORT) {
+            loseSession(failure);
+        } else {
+            retry(failure);
+        }
+    }
+
+    public void tableReported(boolean wasLast) {
+        tableReported = true;
+        if (wasLast && phase == Phase.RESUMING) {
+            becomeReady();
+        }
+    }
+
+    public void receive(Envelope envelope) {
+        ServerMessage message = envelope.message();
+        if (message instanceof ServerMessage.Hello hello && phase == Phase.OPENING) {
+            greeted(hello, envelope.timestamp());
+        } else if (message instanceof ServerMessage.Authenticated accepted && phase != Phase.OPENING) {
+            authenticated(accepted);
+        } else if (message instanceof ServerMessage.SessionExpiring) {
+            housekeeping.warned(time.now());
+        } else if (message instanceof ServerMessage.SessionExtended extended) {
+            account.expiresAtMillis = extended.expiresAtMillis();
+            planExtension();
+        } else if (message instanceof ServerMessage.Ping && phase != Phase.OPENING) {
+            housekeeping.pinged(time.now());
+        } else if (message instanceof ServerMessage.Balance answer) {
+            account.balance = answer.balance();
+            effects.changed();
+        }
+    }
+
+    /** Applies an error. {@code aboutTable} says that a table has taken it as its own. */
+    public void refused(Failure failure, boolean aboutTable) {
+        boolean inHandshake =
+                phase == Phase.OPENING || phase == Phase.AUTHENTICATING || (phase == Phase.RESUMING && !tableReported);
+        if (failure.isFatal()) {
+            fail(failure);
+        } else if (failure.endsSession()) {
+            loseSession(failure);
+        } else if (!aboutTable && !housekeeping.refused(failure, time.now()) && inHandshake) {
+            if (failure.isTransient() || phase == Phase.OPENING) {
+                retry(failure);
+            } else {
+                loseSession(failure);
+            }
+        }
+    }
+
+    public void advance() {
+        long now = time.now();
+        if (now >= until) {
+            timedOut();
+        }
+        if (phase == Phase.READY && now >= lastHeard + idleTimeout) {
+            socketClosed(
+                    "The server sent nothing for %d ms, and answered no ping."
+                            .formatted(idleTimeout / Time.MILLISECOND),
+                    false);
+            droppedAt = lastHeard;
+        }
+        if (phase == Phase.READY) {
+            if (now >= nextPing()) {
+                lastPinged = now;
+                effects.pingSocket();
+            }
+            housekeeping.advance(now);
+        }
+        if (signIns.tryStart(now)) {
+            effects.signIn();
+        }
+    }
+
+    public long nextWake() {
+        long wake = Math.min(until, signIns.nextStart());
+        return phase == Phase.READY
+                ? Math.min(Math.min(wake, housekeeping.nextWake()), Math.min(nextPing(), lastHeard + idleTimeout))
+                : wake;
+    }
+
+    private long nextPing() {
+        return Math.max(lastHeard, lastPinged) + idleTimeout / 3;
+    }
+
+    private void timedOut() {
+        switch (phase) {
+            case WAITING -> {
+                enter(Phase.OPENING, HANDSHAKE_TIMEOUT);
+                effects.openSocket();
+            }
+            case OPENING -> socketClosed("Waited 10 s for the server's hello.", false);
+            case AUTHENTICATING -> socketClosed("Waited 10 s for the server to answer authenticate.", false);
+            default -> {
+                if (tableReported || !effects.holdsSeats()) {
+                    becomeReady();
+                } else {
+                    loseSession(new Failure("RESUME_FAILED", "Waited 5 s for the server to answer reconnect.", null));
+                }
+            }
+        }
+    }
+
+    private void greeted(ServerMessage.Hello hello, @Nullable Long serverMillis) {
+        if (!hello.speaksOurVersion()) {
+            String message = "The server speaks A2G %s, and this sidecar 1.x.".formatted(hello.protocolVersion());
+            fail(new Failure("VERSION_UNSUPPORTED", message, null));
+            return;
+        }
+        account.supportedGames = hello.supportedGames();
+        account.multiTable = hello.multiTable();
+        // Below 1e11 it is no time in milliseconds, and says nothing about the server's clock.
+        account.skewMillis = serverMillis == null || serverMillis < 1e11 ? 0 : serverMillis - time.wallMillis();
+        if (effects.holdsSeats() && account.sessionId != null) {
+            tableReported = false;
+            enter(Phase.RESUMING, RESUME_TIMEOUT);
+            effects.resuming();
+            effects.send(ClientMessage.reconnect(account.sessionId, lastSeenMessageId));
+        } else if (account.token != null && !effects.holdsSeats()) {
+            enter(Phase.AUTHENTICATING, HANDSHAKE_TIMEOUT);
+            effects.send(ClientMessage.authenticate(account.token));
+        } else {
+            loseSession(new Failure("RESUME_FAILED", "The server gave no session id to resume with.", null));
+        }
+    }
+
+    private void authenticated(ServerMessage.Authenticated accepted) {
+        account.sessionId = accepted.sessionId() == null ? account.sessionId : accepted.sessionId();
+        account.expiresAtMillis =
+                accepted.expiresAtMillis() == null ? account.expiresAtMillis : accepted.expiresAtMillis();
+        account.balance = accepted.balance();
+        account.permissions = accepted.permissions();
+        effects.changed();
+        if (phase == Phase.AUTHENTICATING) {
+            becomeReady();
+        }
+    }
+
+    private void becomeReady() {
+        LOG.info(phase == Phase.RESUMING ? "Resumed the session" : "Connected and signed in");
+        if (phase == Phase.RESUMING || account.balance == null) {
+            balanceMayHaveChanged();
+        }
+        failures = 0;
+        cutShort = 0;
+        lastError = null;
+        planExtension();
+        enter(Phase.READY, Time.NEVER);
+        effects.ready();
+    }
+
+    private void planExtension() {
+        Long expiry = account.expiresAtMillis;
+        long now = time.now();
+        housekeeping.expires(
+                expiry == null ? Time.NEVER : now + Time.span(time.wallMillis() + account.skewMillis, expiry), now);
+        effects.changed();
+    }
+
+    private void retry(Failure why) {
+        if (phase == Phase.READY) {
+            droppedAt = time.now();
+            flaps = time.now() - since < STEADY ? flaps + 1 : 0;
+            failures = Math.max(0, flaps - HANDSHAKES_CUT_SHORT);
+        } else {
+            failures++;
+        }
+        disconnect(why, Phase.WAITING, Backoff.USUAL.jittered(failures, random));
+    }
+
+    private void loseSession(Failure why) {
+        disconnect(why, Phase.SIGNING_IN, Time.NEVER);
+        forget();
+        signIns.want(true);
+    }
+
+    private void fail(Failure why) {
+        disconnect(why, Phase.FAILED, Time.NEVER);
+        forget();
+        signIns.want(false);
+        LOG.error("Stopped connecting, since retrying cannot cure {}. Put that right, then restart.", why.code());
+    }
+
+    private void forget() {
+        account.token = null;
+        account.sessionId = null;
+        lastSeenMessageId = null;
+        cutShort = 0;
+        effects.sessionLost();
+    }
+
+    private void disconnect(Failure why, Phase next, long timeout) {
+        report(why);
+        effects.closeSocket();
+        enter(next, timeout);
+        effects.linkDown();
+    }
+
+    /** An outage repeats its cause for as long as it lasts; the log says it once. */
+    private void report(Failure why) {
+        if (lastError == null
+                || !lastError.code().equals(why.code())
+                || !lastError.message().equals(why.message())) {
+            LOG.warn("{}: {}", why.code(), why.message());
+        }
+        lastError = why;
+        effects.changed();
+    }
+
+    private void enter(Phase next, long timeout) {
+        LOG.debug("{} -> {}", phase, next);
+        phase = next;
+        since = time.now();
+        until = timeout == Time.NEVER ? Time.NEVER : since + timeout;
+        effects.changed();
+    }
+}

@@ -1,0 +1,34 @@
+package a2g.sidecar.session;
+
+import a2g.sidecar.wire.ClientMessage;
+
+/** What the session needs done, and what it has to tell. */
+public interface SessionEffects {
+    /** Ends in {@link Session#signedIn} or {@link Session#signInFailed}. */
+    void signIn();
+
+    void openSocket();
+
+    /** Nothing more is heard from that socket. */
+    void closeSocket();
+
+    void pingSocket();
+
+    /** Gives the message's id. */
+    String send(ClientMessage message);
+
+    boolean holdsSeats();
+
+    /** Every seat must now report. */
+    void resuming();
+
+    void ready();
+
+    void linkDown();
+
+    /** The server has forgotten the session, and with it the seats. */
+    void sessionLost();
+
+    /** Something that is shown or saved has changed. */
+    void changed();
+}

@@ -1,0 +1,142 @@
+package a2g.sidecar.store;
+
+import a2g.sidecar.config.SettingException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+
+/** The state directory, held by one process at a time: two would answer each turn twice. */
+public final class StateDirectory implements StateFiles, Closeable {
+    private static final long MAX_RESUME_BYTES = 256 << 20;
+    private static final byte[] PAUSE_RECORD =
+            "{\"format\":\"a2g-pause\",\"version\":1}\n".getBytes(StandardCharsets.US_ASCII);
+
+    private final Path directory;
+    private final Path resume;
+    private final Path pause;
+    private final FileChannel lock;
+    private OutputStream appender = OutputStream.nullOutputStream();
+
+    private StateDirectory(Path directory, FileChannel lock) {
+        this.directory = directory;
+        this.resume = directory.resolve("resume.state");
+        this.pause = directory.resolve("paused");
+        this.lock = lock;
+    }
+
+    public static StateDirectory open(Path directory) {
+        try {
+            PrivateFiles.createDirectories(directory);
+            Path lockFile = directory.resolve("lock");
+            if (Files.notExists(lockFile)) {
+                PrivateFiles.append(lockFile).close();
+            }
+            FileChannel lock = FileChannel.open(lockFile, StandardOpenOption.WRITE);
+            if (!tryLock(lock)) {
+                lock.close();
+                throw new SettingException(
+                        "A2G_STATE_DIR (%s) is in use by another sidecar. Stop that one, or give this one its own directory."
+                                .formatted(directory));
+            }
+            return new StateDirectory(directory, lock);
+        } catch (IOException e) {
+            throw unwritable(directory, e);
+        }
+    }
+
+    public static SettingException unwritable(Path directory, IOException cause) {
+        return new SettingException(
+                "A2G_STATE_DIR (%s) cannot be written: %s. Name a writable directory with free space."
+                        .formatted(directory, cause));
+    }
+
+    private static boolean tryLock(FileChannel channel) throws IOException {
+        try {
+            return channel.tryLock() != null;
+        } catch (OverlappingFileLockException e) {
+            return false;
+        }
+    }
+
+    /** For the practice house in process, whose sessions end with it. */
+    public void forgetResume() throws IOException {
+        Files.deleteIfExists(resume);
+    }
+
+    @Override
+    public byte[] readResume() throws IOException {
+        if (Files.notExists(resume)) {
+            return new byte[0];
+        }
+        if (Files.size(resume) > Math.min(MAX_RESUME_BYTES, Runtime.getRuntime().maxMemory() / 3)) {
+            throw new IOException("it is too large to be ours");
+        }
+        return Files.readAllBytes(resume);
+    }
+
+    @Override
+    public void appendResume(byte[] bytes) throws IOException {
+        appender.write(bytes);
+    }
+
+    @Override
+    public void replaceResume(byte[] bytes) throws IOException {
+        Path next = directory.resolve("resume.next");
+        PrivateFiles.createDirectories(directory);
+        Files.deleteIfExists(next);
+        try (OutputStream out = PrivateFiles.append(next)) {
+            out.write(bytes);
+        }
+        appender.close();
+        Files.move(next, resume, StandardCopyOption.ATOMIC_MOVE);
+        appender = PrivateFiles.append(resume);
+    }
+
+    @Override
+    public String setResumeAside() throws IOException {
+        return Files.move(resume, directory.resolve("resume.set-aside"), StandardCopyOption.REPLACE_EXISTING)
+                .toString();
+    }
+
+    /** The file's being there is the pause, so that no damage to it can lift one. */
+    @Override
+    public boolean paused() {
+        return !Files.notExists(pause);
+    }
+
+    @Override
+    public void paused(boolean value) throws IOException {
+        if (!value) {
+            Files.deleteIfExists(pause);
+        } else if (!paused()) {
+            try (OutputStream out = PrivateFiles.append(pause)) {
+                out.write(PAUSE_RECORD);
+            }
+            sync(pause);
+            if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+                sync(directory);
+            }
+        }
+    }
+
+    private static void sync(Path path) throws IOException {
+        try (FileChannel channel =
+                FileChannel.open(path, Files.isDirectory(path) ? StandardOpenOption.READ : StandardOpenOption.WRITE)) {
+            channel.force(true);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (lock) {
+            appender.close();
+        }
+    }
+}

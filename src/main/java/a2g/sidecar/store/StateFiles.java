@@ -1,0 +1,22 @@
+package a2g.sidecar.store;
+
+import java.io.IOException;
+
+/** The files that outlive the process. A write that has returned survives a crash of the process. */
+public interface StateFiles {
+    /** No bytes if there is no such file. */
+    byte[] readResume() throws IOException;
+
+    void appendResume(byte[] bytes) throws IOException;
+
+    /** All or nothing. */
+    void replaceResume(byte[] bytes) throws IOException;
+
+    /** Keeps the file under another name, and says which. */
+    String setResumeAside() throws IOException;
+
+    boolean paused();
+
+    /** Survives a power cut too. */
+    void paused(boolean value) throws IOException;
+}

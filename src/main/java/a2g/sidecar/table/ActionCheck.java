@@ -1,0 +1,98 @@
+package a2g.sidecar.table;
+
+import a2g.sidecar.gamespec.Fault;
+import a2g.sidecar.gamespec.Verdict;
+import a2g.sidecar.json.Json;
+import a2g.sidecar.json.Text;
+import a2g.sidecar.limits.Spend;
+import a2g.sidecar.problem.Code;
+import a2g.sidecar.problem.Problem;
+import a2g.sidecar.table.Submission.Checked;
+import a2g.sidecar.wire.ClientMessage;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The gate that every action passes, the default too: offered, within its offer, valid, and within the limits. */
+final class ActionCheck {
+    private ActionCheck() {}
+
+    /** All of an answer's actions, or a refusal of the first that fails. */
+    static List<Checked> all(Table table, Answer answer, JsonNode offers) {
+        List<Checked> passed = new ArrayList<>(answer.actions().size());
+        for (ObjectNode action : answer.actions()) {
+            passed.add(one(table, action, offers, answer.isArray() ? "/" + passed.size() : ""));
+        }
+        BigDecimal staked = table.staked;
+        for (Checked checked : passed) {
+            Problem forbidden = table.guard.checkAction(table.gameType(), checked.spend(), staked);
+            if (forbidden != null) {
+                throw forbidden;
+            }
+            staked = staked.add(checked.spend().stake());
+        }
+        return passed;
+    }
+
+    /** The game's default action if it may be sent. Nothing else is ever put in its place. */
+    static @Nullable Checked fallback(Table table, JsonNode offers) {
+        try {
+            ObjectNode action = Json.object().put("action", table.spec().defaultAction());
+            return all(table, Answer.of(action, null), offers).get(0);
+        } catch (Problem refused) {
+            return null;
+        }
+    }
+
+    private static Checked one(Table table, ObjectNode action, JsonNode offers, String pointer) {
+        Verdict verdict = table.spec().judge(action, offers);
+        if (verdict instanceof Verdict.Invalid invalid) {
+            throw invalid(action, invalid.faults(), pointer);
+        }
+        if (!(verdict instanceof Verdict.Allowed allowed)) {
+            throw notOffered(action, offers);
+        }
+        String payload = Json.text(allowed.payload());
+        if (payload.length() > ClientMessage.roomForPayload(table.gameType(), table.id())) {
+            throw new Problem(
+                    Code.REQUEST_TOO_LARGE, "With its envelope this action is over A2G's 64 KiB. Make it shorter.");
+        }
+        Spend spend = Spend.of(action, allowed.offers(), table.spec().defaultAction());
+        return new Checked(action, Json.encoded(payload), spend);
+    }
+
+    private static Problem notOffered(ObjectNode action, JsonNode offers) {
+        List<String> types = offers.valueStream()
+                .map(offer -> offer.path("type").asString(""))
+                .filter(type -> !type.isEmpty())
+                .distinct()
+                .toList();
+        return new Problem(
+                Code.ACTION_NOT_AVAILABLE,
+                "The action '%s' is not offered now. Set \"action\" to one of: %s."
+                        .formatted(name(action), Text.oneLine(String.join(", ", types))));
+    }
+
+    private static Problem invalid(ObjectNode action, List<Fault> faults, String pointer) {
+        ArrayNode errors = Json.array();
+        StringJoiner summary = new StringJoiner("; ");
+        for (Fault fault : faults) {
+            errors.addObject().put("path", pointer + fault.path()).put("message", fault.message());
+            summary.add((pointer + fault.path() + " " + fault.message()).strip());
+        }
+        return new Problem(
+                        Code.INVALID_PARAMETERS,
+                        "Nothing was sent. Correct the parameters of '%s' and try again: %s"
+                                .formatted(name(action), summary))
+                .with("errors", errors);
+    }
+
+    private static String name(ObjectNode action) {
+        return Text.oneLine(action.path("action").asString(""));
+    }
+}

@@ -1,0 +1,83 @@
+package a2g.sidecar.table;
+
+import a2g.sidecar.json.Json;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.wire.ServerMessage.Failure;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One asking of the agent. A turn whose answer the server refuses is asked again as a new decision. */
+public final class Decision {
+    final Turn turn;
+    final Replies replies;
+    final @Nullable Failure rejection;
+    private final long openedAt;
+
+    Decision(Turn turn, Replies replies, @Nullable Failure rejection, long openedAt) {
+        this.turn = turn;
+        this.replies = replies;
+        this.rejection = rejection;
+        this.openedAt = openedAt;
+    }
+
+    public String id() {
+        return replies.decisionId;
+    }
+
+    public Table table() {
+        return turn.table;
+    }
+
+    public Replies replies() {
+        return replies;
+    }
+
+    public long openedAt() {
+        return openedAt;
+    }
+
+    public long deadline() {
+        return turn.deadline();
+    }
+
+    public boolean isWindow() {
+        return turn.prompt.window();
+    }
+
+    public JsonNode offers() {
+        return turn.prompt.offers();
+    }
+
+    boolean isOpen() {
+        return replies.reason == null;
+    }
+
+    /** Open, with no answer waiting to go out, and in a window no bet. */
+    public boolean needsAnswer() {
+        return isOpen() && (isWindow() ? !turn.delivery.hasBet() : replies.answer == null);
+    }
+
+    BigDecimal secondsLeft(long now) {
+        return BigDecimal.valueOf(Math.max(0, deadline() - now) / Time.MILLISECOND, 3);
+    }
+
+    /** As the agent sees it at {@code now}. */
+    public ObjectNode view(long now, String deadline) {
+        ObjectNode view = Json.object()
+                .put("decisionId", id())
+                .put("kind", isWindow() ? "window" : "turn")
+                .put("gameType", table().gameType())
+                .put("tableId", table().id())
+                .set("gameState", turn.prompt.state())
+                .set("availableActions", offers())
+                .put("timeoutSeconds", secondsLeft(now))
+                .put("deadline", deadline)
+                .put("defaultAction", table().spec().defaultAction());
+        if (rejection != null) {
+            view.putObject("rejection").put("code", rejection.code()).put("message", rejection.message());
+        }
+        return view;
+    }
+}

@@ -1,0 +1,23 @@
+package a2g.sidecar.table;
+
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What a table needs done, and what it has to tell. No method may call back into the table. */
+public interface TableEffects {
+    String newDecisionId();
+
+    /** The same arguments give the same id, so that a server sees a repeat even if our record of an action is lost. */
+    String messageId(String tableId, String requestKey, int number);
+
+    void transmit(Submission action);
+
+    void opened(Decision decision);
+
+    void closed(Decision decision, CloseReason reason, @Nullable ObjectNode action);
+
+    void failed(Submission action, String code, String message);
+
+    /** It may or may not have arrived, and will not be sent again. */
+    void unconfirmed(Submission action);
+}

@@ -1,0 +1,187 @@
+package a2g.sidecar.upstream;
+
+import a2g.sidecar.time.Time;
+import a2g.sidecar.wire.MessageReader;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.TooLongFrameException;
+import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.CorruptedWebSocketFrameException;
+import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
+import io.netty.handler.codec.http.websocketx.WebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
+import reactor.netty.Connection;
+import reactor.netty.http.client.HttpClient;
+import reactor.netty.http.client.WebsocketClientSpec;
+
+/** One WebSocket. The frames of one read go to the runtime together, and a batch's frames leave in one write. */
+@SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel, and that is reported.
+final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
+    /** Reading stops while the runtime has this much to get through. */
+    private static final long MAX_UNREAD_BYTES = 1 << 20;
+
+    /** A server that leaves this much of ours unread is as good as gone. */
+    private static final long MAX_UNSENT_BYTES = 8 << 20;
+
+    private final Upstream.SocketListener listener;
+    private final Executor owner;
+    private final Time time;
+    private final Disposable.Swap connecting = Disposables.swap();
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private final AtomicLong unread = new AtomicLong();
+    private List<byte[]> frames = new ArrayList<>();
+    private volatile @Nullable Channel channel;
+
+    GameSocket(Upstream.SocketListener listener, Executor owner, Time time) {
+        this.listener = listener;
+        this.owner = owner;
+        this.time = time;
+    }
+
+    void open(HttpClient client, URI uri) {
+        WebsocketClientSpec spec = WebsocketClientSpec.builder()
+                .maxFramePayloadLength(MessageReader.MAX_RESUME_BYTES)
+                .build();
+        connecting.update(client.websocket(spec)
+                .uri(uri)
+                .handle((in, out) -> {
+                    in.withConnection(this::attach);
+                    return out.neverComplete();
+                })
+                .subscribe(
+                        null,
+                        failure -> end("Could not open %s: %s".formatted(uri, RestClient.describe(failure)), false)));
+    }
+
+    void send(List<byte[]> texts) {
+        Channel open = channel;
+        if (open == null) {
+            return;
+        }
+        open.eventLoop().execute(() -> {
+            for (byte[] text : texts) {
+                open.write(new TextWebSocketFrame(Unpooled.wrappedBuffer(text)));
+            }
+            open.flush();
+            if (open.isActive() && open.bytesBeforeWritable() > MAX_UNSENT_BYTES) {
+                end("The server has stopped reading.", false);
+            }
+        });
+    }
+
+    void ping() {
+        Channel open = channel;
+        if (open != null) {
+            open.writeAndFlush(new PingWebSocketFrame());
+        }
+    }
+
+    void close() {
+        closed.set(true);
+        Channel open = channel;
+        if (open != null) {
+            open.writeAndFlush(new CloseWebSocketFrame(WebSocketCloseStatus.NORMAL_CLOSURE));
+            open.close();
+        }
+        connecting.dispose();
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, WebSocketFrame frame) {
+        if (frame instanceof CloseWebSocketFrame goodbye) {
+            end("The server closed the socket (%d).".formatted(goodbye.statusCode()), false);
+        } else if (frame instanceof PingWebSocketFrame) {
+            if (context.channel().isWritable()) {
+                context.writeAndFlush(new PongWebSocketFrame(frame.content().retain()));
+            }
+        } else if (!(frame instanceof PongWebSocketFrame) && !closed.get()) {
+            frames.add(ByteBufUtil.getBytes(frame.content()));
+        }
+    }
+
+    /** Also after a ping, a pong or part of a long message: all of them show that the server is there. */
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        handOver();
+        context.fireChannelReadComplete();
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        end("The socket was cut.", false);
+        context.fireChannelInactive();
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        boolean oversized = cause instanceof TooLongFrameException
+                || (cause instanceof CorruptedWebSocketFrameException corrupt
+                        && corrupt.closeStatus().equals(WebSocketCloseStatus.MESSAGE_TOO_BIG));
+        end(
+                oversized
+                        ? "The socket was closed over a message of more than 1 MiB."
+                        : "The socket failed: " + RestClient.describe(cause),
+                oversized);
+    }
+
+    private void attach(Connection connection) {
+        channel = connection.channel();
+        connection.addHandlerLast(new WebSocketFrameAggregator(MessageReader.MAX_RESUME_BYTES));
+        connection.addHandlerLast(this);
+        connection.channel().config().setAutoRead(true);
+        if (closed.get()) {
+            close();
+        }
+    }
+
+    private void handOver() {
+        List<byte[]> batch = frames;
+        frames = new ArrayList<>();
+        long at = time.now();
+        long bytes = batch.stream().mapToLong(frame -> frame.length).sum();
+        if (unread.addAndGet(bytes) > MAX_UNREAD_BYTES) {
+            paceReading();
+        }
+        owner.execute(() -> {
+            try {
+                listener.heard(at);
+                batch.forEach(frame -> listener.frame(frame, at));
+            } finally {
+                Channel open = channel;
+                if (unread.getAndAdd(-bytes) > MAX_UNREAD_BYTES && open != null) {
+                    open.eventLoop().execute(this::paceReading);
+                }
+            }
+        });
+    }
+
+    private void paceReading() {
+        Channel open = channel;
+        if (open != null) {
+            open.config().setAutoRead(unread.get() <= MAX_UNREAD_BYTES);
+        }
+    }
+
+    private void end(String why, boolean oversized) {
+        if (closed.compareAndSet(false, true)) {
+            handOver();
+            owner.execute(() -> listener.closed(why, oversized));
+            close();
+        }
+    }
+}

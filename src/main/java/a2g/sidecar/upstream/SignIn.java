@@ -1,0 +1,96 @@
+package a2g.sidecar.upstream;
+
+import a2g.sidecar.identity.Identity;
+import a2g.sidecar.identity.SigningException;
+import a2g.sidecar.problem.Problem;
+import a2g.sidecar.session.SignInFailure;
+import a2g.sidecar.session.SignInFailure.Reached;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.wire.RestCall;
+import a2g.sidecar.wire.RestReplies;
+import a2g.sidecar.wire.RestReplies.Challenge;
+import a2g.sidecar.wire.RestReplies.Grant;
+import a2g.sidecar.wire.RestReply;
+import a2g.sidecar.wire.Secrets;
+import a2g.sidecar.wire.ServerMessage.Failure;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+
+/** One sign-in: challenge, signature, verification. */
+record SignIn(
+        RestClient rest,
+        Identity identity,
+        Secrets secrets,
+        Time time,
+        Executor owner,
+        Upstream.SignInListener listener) {
+
+    /** A person's challenge that lasted this long is renewed at once; a shorter one waits its turn like a failure. */
+    private static final long FAIR_CHANCE = 10 * Time.SECOND;
+
+    void start() {
+        call(RestCall.challenge(identity.address()), Reached.CHALLENGE, body -> sign(RestReplies.challenge(body)));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes reach the listener.
+    private void sign(Challenge challenge) {
+        long asked = time.now();
+        CompletableFuture<String> signature = identity.sign(challenge.message(), challenge.nonce());
+        if (identity.needsPerson() && !signature.isDone()) {
+            owner.execute(listener::awaitingPerson);
+        }
+        signature.whenComplete((signed, failure) -> {
+            Throwable cause = failure == null || failure instanceof SigningException ? failure : failure.getCause();
+            if (failure == null) {
+                verify(signed, challenge.nonce());
+            } else if (!(cause instanceof SigningException refused)) {
+                fail(Problem.of(failure), Reached.CHALLENGE);
+            } else if (refused.code() == SigningException.Code.CHALLENGE_EXPIRED && time.now() - asked > FAIR_CHANCE) {
+                start();
+            } else {
+                fail(refused.code().name(), String.valueOf(refused.getMessage()), Reached.CHALLENGE, 0);
+            }
+        });
+    }
+
+    private void verify(String signature, String nonce) {
+        call(RestCall.verify(identity.address(), signature, nonce), Reached.VERIFICATION, body -> {
+            Grant grant = RestReplies.grant(body);
+            secrets.add(grant.token());
+            secrets.add(grant.sessionId());
+            owner.execute(() -> listener.granted(grant));
+        });
+    }
+
+    /** The reply is read with no secret hidden, since a server may grant a token that we have had before. */
+    private void call(RestCall call, Reached reached, Consumer<JsonNode> next) {
+        rest.call(call, null, new Secrets(), reply -> {
+            try {
+                if (reply.isOk()) {
+                    next.accept(reply.object(call));
+                } else {
+                    refused(call, reply, reached);
+                }
+            } catch (RuntimeException e) {
+                fail(Problem.of(e), reached);
+            }
+        });
+    }
+
+    private void refused(RestCall call, RestReply reply, Reached reached) {
+        Failure failure = reply.failure(call);
+        boolean unreached = reply.status() == 0 && reached == Reached.CHALLENGE;
+        fail(failure.code(), failure.message(), unreached ? Reached.NOTHING : reached, reply.retryAfter());
+    }
+
+    private void fail(Problem problem, Reached reached) {
+        fail(problem.code().name(), problem.detail(), reached, 0);
+    }
+
+    private void fail(String code, String message, Reached reached, long retryAfter) {
+        Failure failure = new Failure(secrets.hide(code), secrets.hide(message), null);
+        owner.execute(() -> listener.failed(new SignInFailure(failure, reached, retryAfter)));
+    }
+}

@@ -1,0 +1,42 @@
+package a2g.sidecar.upstream;
+
+import a2g.sidecar.session.SignInFailure;
+import a2g.sidecar.wire.RestCall;
+import a2g.sidecar.wire.RestReplies.Grant;
+import a2g.sidecar.wire.RestReply;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The server, as the runtime's thread sees it. No method waits, and every callback comes later, on that thread. */
+public interface Upstream {
+    void openSocket(SocketListener listener);
+
+    void closeSocket();
+
+    void ping();
+
+    void send(List<byte[]> frames);
+
+    /** One attempt. */
+    void call(RestCall call, String token, Consumer<RestReply> done);
+
+    void signIn(SignInListener listener);
+
+    /** {@code at} is when it came off the network. */
+    interface SocketListener {
+        void frame(byte[] bytes, long at);
+
+        /** Anything at all has come, be it only a ping. */
+        void heard(long at);
+
+        void closed(String why, boolean oversized);
+    }
+
+    interface SignInListener {
+        void awaitingPerson();
+
+        void granted(Grant grant);
+
+        void failed(SignInFailure failure);
+    }
+}

@@ -1,0 +1,202 @@
+package a2g.sidecar.wire;
+
+import a2g.sidecar.json.Fingerprint;
+import a2g.sidecar.json.Json;
+import a2g.sidecar.json.MalformedJsonException;
+import a2g.sidecar.json.Text;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.wire.ServerMessage.Broken;
+import a2g.sidecar.wire.ServerMessage.Meant;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Reads a frame. Whatever the bytes, the result is a message: at worst a {@link Broken} one that names the fault. */
+public final class MessageReader {
+    public static final int MAX_BYTES = 65_536;
+    public static final int MAX_RESUME_BYTES = 1 << 20;
+    private static final BigDecimal LONGEST_TIMEOUT_SECONDS = BigDecimal.valueOf(Time.DAY / Time.SECOND);
+    private static final List<String> BORROWABLE = List.of("timeoutSeconds", "tableId", "gameType");
+
+    private final JsonNode root;
+    private final String type;
+
+    /** Set only where the frame holds a secret, which is rare. */
+    private final @Nullable Secrets secrets;
+
+    private MessageReader(JsonNode root, @Nullable Secrets secrets) {
+        this.root = root;
+        this.type = Objects.requireNonNullElse(Json.string(root.get("type")), "");
+        this.secrets = secrets;
+    }
+
+    public static Envelope read(byte[] frame, Secrets known) {
+        Secrets secrets = known.showIn(frame) ? known : null;
+        MessageReader reader;
+        String fault = null;
+        try {
+            reader = new MessageReader(Json.parse(frame), secrets);
+        } catch (MalformedJsonException e) {
+            reader = new MessageReader(Salvage.strings(frame), secrets);
+            fault = e.getMessage();
+        }
+        int limit = reader.type.equals("reconnect_state") ? MAX_RESUME_BYTES : MAX_BYTES;
+        if (frame.length > limit) {
+            String message = "A message of %d bytes was dropped: the limit is %d.".formatted(frame.length, limit);
+            return reader.envelope(reader.broken(Violation.MESSAGE_TOO_LARGE, message));
+        }
+        return reader.envelope(fault == null ? reader.message() : reader.malformed("A message was dropped: " + fault));
+    }
+
+    private Envelope envelope(ServerMessage message) {
+        String messageId = Fields.id(root.get("messageId"));
+        return new Envelope(
+                messageId,
+                messageId != null ? messageId : fingerprint(),
+                Fields.whole(root.get("sequence")),
+                Fields.whole(root.get("timestamp")),
+                Fields.id(field("tableId")),
+                Fields.id(root.get("gameType")),
+                message);
+    }
+
+    /** Without a time, two like messages may well be two messages. */
+    private @Nullable String fingerprint() {
+        Long timestamp = Fields.whole(root.get("timestamp"));
+        return timestamp == null
+                ? null
+                : Long.toHexString(
+                        Fingerprint.of(Json.array().add(type).add(timestamp).add(root.path("payload"))));
+    }
+
+    private ServerMessage message() {
+        return switch (type) {
+            case "" -> malformed("A message was dropped: it is not an object with a string in type");
+            case "game_action_request" -> request(false);
+            case "betting_window_open" -> request(true);
+            case "betting_window_closed" -> new ServerMessage.WindowClosed();
+            case "round_result" -> new ServerMessage.Result(payload());
+            case "game_state_update" -> new ServerMessage.Update(payload());
+            case "player_action_broadcast" -> new ServerMessage.Broadcast(payload());
+            case "seed_commitment", "seed_reveal" -> seed();
+            case "error", "game_error" ->
+                new ServerMessage.Failure(
+                        text("code", "UNKNOWN"), text("message", ""), Fields.id(field("relatedMessageId")));
+            case "hello" -> hello();
+            case "authenticated" -> authenticated();
+            case "session_expiring" -> new ServerMessage.SessionExpiring();
+            case "session_extended" -> new ServerMessage.SessionExtended(Fields.moment(field("expiresAt")));
+            case "heartbeat" ->
+                text("direction", "").equals("ping") ? new ServerMessage.Ping() : new ServerMessage.Ignored();
+            case "balance_response" -> balance();
+            case "reconnect_state" -> resumed();
+            default -> new ServerMessage.Ignored();
+        };
+    }
+
+    private ServerMessage request(boolean window) {
+        BigDecimal seconds = Json.decimal(field("timeoutSeconds"));
+        if (seconds == null || seconds.signum() <= 0) {
+            return broken(Violation.INVALID_PAYLOAD, type + ": timeoutSeconds must be a number above 0.");
+        }
+        if (!(payload() instanceof ObjectNode payload)) {
+            return broken(Violation.INVALID_PAYLOAD, type + ": payload must be an object.");
+        }
+        List<String> borrowed = new ArrayList<>();
+        for (String name : BORROWABLE) {
+            if (!root.hasNonNull(name) && payload.has(name)) {
+                borrowed.add(name);
+            }
+        }
+        long nanos = seconds.min(LONGEST_TIMEOUT_SECONDS).movePointRight(9).longValue();
+        return new ServerMessage.Request(window, nanos, payload, borrowed);
+    }
+
+    private ServerMessage seed() {
+        boolean reveal = type.equals("seed_reveal");
+        String name = reveal ? "seed" : "seedHash";
+        String value = Json.string(field(name));
+        JsonNode handId = field("handId");
+        if (value == null || Fields.id(handId) == null) {
+            return malformed("%s needs handId and a string in %s".formatted(type, name));
+        }
+        return reveal
+                ? new ServerMessage.Reveal(shown(handId), value, text("algorithm", "sha256"))
+                : new ServerMessage.Commitment(shown(handId), value);
+    }
+
+    private ServerMessage hello() {
+        JsonNode version = field("protocolVersion");
+        return new ServerMessage.Hello(
+                version.isString() || version.isNumber() ? Text.oneLine(version.asString()) : null,
+                Fields.ids(field("supportedGames")),
+                field("capabilities").path("multiTable").asBoolean(true));
+    }
+
+    private ServerMessage authenticated() {
+        JsonNode permissions = field("permissions");
+        return new ServerMessage.Authenticated(
+                RestReplies.credential(field("sessionId")),
+                Fields.moment(field("expiresAt")),
+                Json.decimal(field("balance")),
+                permissions.isObject() ? shown(permissions) : Json.object());
+    }
+
+    private ServerMessage balance() {
+        BigDecimal balance = Json.decimal(field("balance"));
+        return balance == null
+                ? malformed("balance_response needs a number in balance")
+                : new ServerMessage.Balance(balance);
+    }
+
+    private ServerMessage resumed() {
+        List<Envelope> missed = new ArrayList<>();
+        for (JsonNode item : field("missedMessages")) {
+            MessageReader reader = new MessageReader(item, secrets);
+            if (!reader.type.equals("reconnect_state")) {
+                missed.add(reader.envelope(reader.message()));
+            }
+        }
+        JsonNode state = field("currentState");
+        return new ServerMessage.Resumed(state.isMissingNode() ? null : shown(state), missed);
+    }
+
+    private Broken malformed(String message) {
+        return broken(Violation.MALFORMED_MESSAGE, message + ".");
+    }
+
+    private Broken broken(Violation violation, String message) {
+        Meant meant = switch (type) {
+            case "game_action_request", "betting_window_open" -> Meant.REQUEST;
+            case "round_result" -> Meant.RESULT;
+            case "betting_window_closed" -> Meant.WINDOW_CLOSE;
+            default -> Meant.OTHER;
+        };
+        return new Broken(violation, message, meant);
+    }
+
+    /** From the top level, else from the payload. */
+    private JsonNode field(String name) {
+        JsonNode value =
+                root.hasNonNull(name) ? root.path(name) : root.path("payload").path(name);
+        return value.isNull() ? MissingNode.getInstance() : value;
+    }
+
+    private String text(String name, String fallback) {
+        JsonNode value = shown(field(name));
+        return value.isString() || value.isNumber() ? Text.oneLine(value.asString()) : fallback;
+    }
+
+    private JsonNode payload() {
+        return root.hasNonNull("payload") ? shown(root.path("payload")) : Json.object();
+    }
+
+    private JsonNode shown(JsonNode value) {
+        return secrets == null ? value : secrets.hide(value);
+    }
+}

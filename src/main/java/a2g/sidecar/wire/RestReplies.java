@@ -1,0 +1,123 @@
+package a2g.sidecar.wire;
+
+import a2g.sidecar.json.Json;
+import a2g.sidecar.problem.Code;
+import a2g.sidecar.problem.Problem;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The bodies of the server's REST replies. One that lacks what we need is an {@code UPSTREAM_ERROR}. */
+public final class RestReplies {
+    private static final int MAX_CREDENTIAL_LENGTH = 16_384;
+
+    private RestReplies() {}
+
+    public record Challenge(String message, String nonce) {}
+
+    /** What a sign-in gives. */
+    public record Grant(
+            String token,
+            @Nullable String sessionId,
+            @Nullable Long expiresAtMillis) {
+        @Override
+        public String toString() {
+            return "Grant";
+        }
+    }
+
+    /** Assumed: a room's {@code id} is the {@code tableId} on the socket. */
+    public record Room(
+            String tableId,
+            @Nullable String gameType,
+            @Nullable BigDecimal minBuyin) {}
+
+    public record ListedGame(String gameType, @Nullable String specVersion) {}
+
+    /** {@code loss} is what it adds to the day's loss: negative for a win, zero for a deposit or a withdrawal. */
+    public record Transaction(@Nullable String id, @Nullable Long atMillis, BigDecimal loss) {}
+
+    public record TransactionPage(
+            List<Transaction> transactions, @Nullable Long total) {}
+
+    public static Challenge challenge(JsonNode body) {
+        String message = Json.string(body.get("message"));
+        String nonce = Fields.id(body.get("nonce"));
+        if (message == null || nonce == null) {
+            throw lacks("challenge", "message and nonce");
+        }
+        return new Challenge(message, nonce);
+    }
+
+    public static Grant grant(JsonNode body) {
+        String token = credential(body.get("token"));
+        if (token == null || !token.chars().allMatch(letter -> letter > ' ' && letter < 127)) {
+            throw lacks("verify", "token that fits in a header");
+        }
+        return new Grant(token, credential(body.get("sessionId")), Fields.moment(body.get("expiresAt")));
+    }
+
+    public static JsonNode list(JsonNode body, String call, String field) {
+        if (!body.path(field).isArray()) {
+            throw lacks(call, "array in " + field);
+        }
+        return body.path(field);
+    }
+
+    public static List<ListedGame> games(JsonNode body) {
+        List<ListedGame> games = new ArrayList<>();
+        for (JsonNode game : list(body, "games", "games")) {
+            String gameType = Fields.id(game.get("gameType"));
+            JsonNode version = game.path("specVersion");
+            if (gameType != null) {
+                games.add(new ListedGame(gameType, version.isValueNode() ? version.asString("") : null));
+            }
+        }
+        return games;
+    }
+
+    public static @Nullable Room room(JsonNode room) {
+        String id = Fields.id(room.get("id"));
+        return id == null ? null : new Room(id, Fields.id(room.get("gameType")), Json.decimal(room.get("minBuyin")));
+    }
+
+    /** A room as agents see it: {@code tableId} in place of {@code id}, then its other fields. */
+    public static ObjectNode asTable(String tableId, JsonNode room) {
+        ObjectNode table = Json.object().put("tableId", tableId);
+        room.forEachEntry(table::putIfAbsent);
+        return table.without("id");
+    }
+
+    /** Assumed: {@code amount} may or may not be signed, so only the type says which way it goes. */
+    public static TransactionPage transactions(JsonNode body) {
+        List<Transaction> transactions = new ArrayList<>();
+        for (JsonNode entry : list(body, "transactions", "transactions")) {
+            int sign = switch (entry.path("type").asString("")) {
+                case "game_loss", "rake" -> 1;
+                case "game_win" -> -1;
+                default -> 0;
+            };
+            BigDecimal amount = sign == 0 ? BigDecimal.ZERO : Json.decimal(entry.get("amount"));
+            if (amount == null) {
+                throw lacks("transactions", "number in a transaction's amount");
+            }
+            transactions.add(new Transaction(
+                    Fields.id(entry.get("txId")),
+                    Fields.moment(entry.get("timestamp")),
+                    amount.abs().multiply(BigDecimal.valueOf(sign))));
+        }
+        return new TransactionPage(transactions, Fields.whole(body.get("total")));
+    }
+
+    static @Nullable String credential(@Nullable JsonNode value) {
+        String text = Json.string(value);
+        return text == null || text.isEmpty() || text.length() > MAX_CREDENTIAL_LENGTH ? null : text;
+    }
+
+    private static Problem lacks(String call, String what) {
+        return new Problem(Code.UPSTREAM_ERROR, "The server's reply to the %s call has no %s.".formatted(call, what));
+    }
+}

@@ -1,0 +1,116 @@
+package a2g.sidecar.wire;
+
+import a2g.sidecar.json.Json;
+import a2g.sidecar.json.MalformedJsonException;
+import a2g.sidecar.json.Text;
+import a2g.sidecar.problem.Code;
+import a2g.sidecar.problem.Problem;
+import a2g.sidecar.wire.ServerMessage.Failure;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * How a REST call ended.
+ *
+ * @param status the HTTP status, or 0 with no answer
+ * @param json the body, where it is JSON
+ * @param text the body where it is not JSON; with a {@code fault}, nothing
+ * @param fault why there is no answer, or none that can be used
+ * @param retryAfter nanoseconds that the server asked us to wait, or 0
+ */
+public record RestReply(
+        int status,
+        @Nullable JsonNode json,
+        String text,
+        @Nullable String fault,
+        long retryAfter) {
+
+    public static RestReply of(int status, byte[] body, long retryAfter, Secrets secrets) {
+        try {
+            JsonNode json = Json.parse(body);
+            return new RestReply(status, secrets.showIn(body) ? secrets.hide(json) : json, "", null, retryAfter);
+        } catch (MalformedJsonException e) {
+            return new RestReply(
+                    status, null, secrets.hide(new String(body, StandardCharsets.UTF_8)), null, retryAfter);
+        }
+    }
+
+    public static RestReply unusable(int status, String fault) {
+        return new RestReply(status, null, "", Text.oneLine(fault), 0);
+    }
+
+    public boolean isOk() {
+        return status / 100 == 2;
+    }
+
+    /** The server turned the call down, so it did nothing. */
+    public boolean isRefusal() {
+        return status / 100 == 4;
+    }
+
+    public boolean isWorthRetrying() {
+        return status == 0 || status == 429 || status >= 500;
+    }
+
+    /** The body of a call that went well, which must be a JSON object. */
+    public JsonNode object(RestCall call) {
+        if (!isOk() || fault != null) {
+            throw problem(call);
+        }
+        if (json == null || !json.isObject()) {
+            throw new Problem(
+                    Code.UPSTREAM_ERROR,
+                    "The server's reply to the %s call is not a JSON object within our limits. Check A2G_SERVER_URL."
+                            .formatted(call));
+        }
+        return json;
+    }
+
+    /** Assumed: {@code {code, message}}, or the same under {@code error}. */
+    public Failure failure(RestCall call) {
+        JsonNode body = Objects.requireNonNullElse(json, Json.object());
+        JsonNode error = body.path("error").isObject() ? body.path("error") : body;
+        String code = Objects.requireNonNullElse(
+                Fields.id(error.get("code")), status == 429 ? "RATE_LIMITED" : Code.UPSTREAM_ERROR.name());
+        String said = Json.string(error.has("message") ? error.get("message") : error.get("error"));
+        String message;
+        if (fault != null) {
+            message = "The %s call failed: %s".formatted(call, fault);
+        } else if (status / 100 == 3) {
+            message =
+                    "The server redirected the %s call, which is never followed. Check A2G_SERVER_URL.".formatted(call);
+        } else {
+            message = "The server answered the %s call with %d%s"
+                    .formatted(call, status, said == null ? "." : ": " + said);
+        }
+        return new Failure(Text.oneLine(code), Text.oneLine(message), null);
+    }
+
+    public Problem problem(RestCall call) {
+        Failure failure = failure(call);
+        Code code = switch (failure.code()) {
+            case "TABLE_NOT_FOUND", "GAME_NOT_FOUND", "TABLE_FULL", "INSUFFICIENT_BALANCE", "RATE_LIMITED" ->
+                Code.valueOf(failure.code());
+            default -> codeOfStatus(call);
+        };
+        Problem problem = new Problem(code, failure.message());
+        return failure.code().equals(code.name()) ? problem : problem.with("serverCode", failure.code());
+    }
+
+    private Code codeOfStatus(RestCall call) {
+        if (status == 404 && call.name().equals("spec")) {
+            return Code.GAME_NOT_FOUND;
+        }
+        if (status == 404 && (call.name().equals("join") || call.name().equals("leave"))) {
+            return Code.TABLE_NOT_FOUND;
+        }
+        return status == 429 ? Code.RATE_LIMITED : Code.UPSTREAM_ERROR;
+    }
+
+    @Override
+    public String toString() {
+        return "RestReply " + status;
+    }
+}

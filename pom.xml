@@ -47,8 +47,9 @@
       <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
     <dependency>
-      <groupId>tools.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-yaml</artifactId>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+      <version>3.0.1</version>
     </dependency>
     <dependency>
       <groupId>com.networknt</groupId>
@@ -216,7 +217,6 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <showWarnings>true</showWarnings>
                   <compilerArgs>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>

@@ -22,7 +22,7 @@ public final class ActionRoute {
 
     public boolean matches(HttpServerRequest request) {
         String uri = request.uri();
-        return request.method() == HttpMethod.POST
+        return request.method().equals(HttpMethod.POST)
                 && uri.startsWith(PREFIX)
                 && uri.endsWith(SUFFIX)
                 && uri.length() > PREFIX.length() + SUFFIX.length();

@@ -2,6 +2,7 @@ package a2g.sidecar.boot;
 
 import a2g.sidecar.api.ActionRoute;
 import a2g.sidecar.api.EventRoute;
+import a2g.sidecar.api.Routes;
 import a2g.sidecar.api.WebRoutes;
 import a2g.sidecar.boot.Assembly.Parts;
 import a2g.sidecar.config.SettingException;
@@ -61,8 +62,13 @@ public final class SidecarApplication {
     }
 
     @Bean
-    static HttpHandler httpHandler(Parts parts) {
-        return new WebRoutes(parts.routes(), parts.door()).handler();
+    static Routes routes(Parts parts) {
+        return parts.routes();
+    }
+
+    @Bean
+    static HttpHandler httpHandler(Routes routes, Parts parts) {
+        return new WebRoutes(routes, parts.door()).handler();
     }
 
     @Bean

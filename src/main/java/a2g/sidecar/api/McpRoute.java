@@ -17,7 +17,7 @@ final class McpRoute {
     }
 
     CompletableFuture<Reply> handle(Call call) {
-        return CompletableFuture.supplyAsync(() -> endpoint.get().handle(call).toFuture(), workers)
-                .thenCompose(reply -> reply);
+        return CompletableFuture.completedFuture(call)
+                .thenComposeAsync(given -> endpoint.get().handle(given).toFuture(), workers);
     }
 }

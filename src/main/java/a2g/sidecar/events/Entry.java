@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An event as streams and polls get it.
  *
- * @param decisionId set on a {@code decision} event, whose time left goes stale
+ * @param decisionId set on the event of a new decision, whose time left goes stale
  */
 record Entry(
         String id,

@@ -16,7 +16,6 @@ import a2g.sidecar.time.Timers;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,7 +40,7 @@ final class ResumeState {
     private final Set<Seat> changedSeats = new LinkedHashSet<>();
 
     /** What the file has already. */
-    private final Map<GameSpec, String> savedSpecs = new IdentityHashMap<>();
+    private final Map<GameSpec, String> savedSpecs = new HashMap<>();
 
     private final Map<String, Prompt> savedPrompts = new HashMap<>();
     private boolean accountChanged;

@@ -117,7 +117,7 @@ final class Specs {
         }
         SpecVersion ours = game.spec.version();
         SpecVersion theirs = SpecVersion.parse(listed.specVersion());
-        boolean newer = ours == null || theirs == null ? payloadFailed : theirs.compareTo(ours) > 0;
+        boolean newer = (ours == null || theirs == null) ? payloadFailed : theirs.compareTo(ours) > 0;
         boolean rested = payloadFailed || engine.time.now() >= game.lastFetch + BETWEEN_LOOKS;
         if (!newer || !rested) {
             return CompletableFuture.completedFuture(true);

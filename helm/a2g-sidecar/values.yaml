@@ -1,0 +1,142 @@
+# Set either `practice: true`, or `server.url` and `wallet.secretName`.
+
+# Play money: each pod runs a house of its own, with a throwaway key.
+practice: false
+
+server:
+  url: ""
+  # Allows http:// to a host that is not loopback.
+  allowInsecure: false
+
+# Each replica plays with its own wallet: replica N gets only the Secret's entries that end in -N.
+replicas: 1
+
+wallet:
+  secretName: ""
+  # kind       entries in the Secret
+  # key        key-N
+  # keystore   keystore-N, password-N
+  # custody    address-N, and signer-token if the service wants one
+  # person     address-N
+  kind: key
+  # For `custody`: its JSON-RPC URL, and eth_sign or personal_sign.
+  signerUrl: ""
+  signerMethod: eth_sign
+
+# For each wallet. Quote an amount to keep its digits exact.
+limits:
+  maxStakePerRound: null
+  dailyLoss: null
+  allowedGames: []
+  deniedActions: []
+
+# Optional tokens, each an entry of a Secret. Both containers get the API token; only the sidecar gets the owner's.
+apiToken:
+  secretName: ""
+  key: api-token
+ownerToken:
+  secretName: ""
+  key: owner-token
+
+# How long a stopping pod plays on to finish its rounds. The grace period follows from it.
+drainSeconds: 20
+
+# Your container. It gets A2G_SIDECAR_URL, and a writable /tmp.
+agent:
+  # Without an image the container idles, and you play through a port-forward.
+  image: ""
+  imagePullPolicy: IfNotPresent
+  command: []
+  args: []
+  env: []
+  envFrom: []
+  volumeMounts: []
+  resources: {}
+  # Time to exit after its SIGTERM, which comes once the drain is over.
+  stopSeconds: 10
+  securityContext:
+    runAsUser: 1000
+    runAsGroup: 1000
+    readOnlyRootFilesystem: true
+    allowPrivilegeEscalation: false
+    capabilities:
+      drop: [ALL]
+
+sidecar:
+  image:
+    repository: a2g-sidecar
+    # The chart's appVersion if empty.
+    tag: ""
+    pullPolicy: IfNotPresent
+  # On loopback, for the agent.
+  apiPort: 8080
+  # On the pod's address, for probes and metrics.
+  managementPort: 8081
+  logFormat: json
+  # Any other setting, such as A2G_HISTORY_MAX_SIZE or JAVA_OPTS.
+  env: []
+  volumeMounts: []
+  resources:
+    requests:
+      cpu: 100m
+      memory: 256Mi
+    # Enough to open a standard keystore. No CPU limit: a throttled sidecar answers late.
+    limits:
+      memory: 640Mi
+  securityContext:
+    runAsUser: 10001
+    runAsGroup: 10001
+    readOnlyRootFilesystem: true
+    allowPrivilegeEscalation: false
+    capabilities:
+      drop: [ALL]
+
+# Resume state and history. Kubernetes lets none of these change after the install.
+state:
+  # If false, they outlive a crash but not the pod.
+  persistent: true
+  size: 1Gi
+  storageClassName: ""
+
+pod:
+  labels: {}
+  annotations: {}
+  # For agent.volumeMounts and sidecar.volumeMounts.
+  volumes: []
+  imagePullSecrets: []
+  serviceAccountName: ""
+  automountServiceAccountToken: false
+  priorityClassName: ""
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  securityContext:
+    runAsNonRoot: true
+    fsGroup: 10001
+    # With Always, each mount would open the owner-only state files to the group.
+    fsGroupChangePolicy: OnRootMismatch
+    seccompProfile:
+      type: RuntimeDefault
+
+# These two need the Prometheus Operator; `labels` is for its selectors.
+podMonitor:
+  enabled: false
+  interval: 15s
+  labels: {}
+# The rules and the dashboard cover every release, so enable each in only one.
+prometheusRule:
+  enabled: false
+  labels: {}
+# A ConfigMap for Grafana's dashboard loader.
+dashboard:
+  enabled: false
+  labels:
+    grafana_dashboard: "1"
+
+# Closes every port but the management port.
+networkPolicy:
+  enabled: false
+  # Peers that may reach it; anyone if empty.
+  metricsFrom: []
+  # If not empty, the pod may reach only these and DNS.
+  egress: []

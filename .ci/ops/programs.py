@@ -1,0 +1,103 @@
+"""Runs programs on loopback, and asks them things."""
+
+import json
+import os
+import socket
+import subprocess
+import time
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+CHART = ROOT / "helm/a2g-sidecar"
+HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def run(*command, **options):
+    """A command's output. A failure shows everything that it printed."""
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False, **options)
+    assert done.returncode == 0, f"{command} exited with {done.returncode}:\n{done.stdout}{done.stderr}"
+    return done.stdout
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def eventually(what, probe, seconds=90):
+    """The probe's first true answer. A connection that fails counts as not yet."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            answer = probe()
+        except OSError as error:
+            answer = error
+        else:
+            if answer:
+                return answer
+        assert time.monotonic() < deadline, f"waited {seconds} s for {what}; the last answer was {answer!r}"
+        time.sleep(0.2)
+
+
+def call(url, body=None, token=None):
+    """The status and body of a GET, or of a POST if there is a body."""
+    data = None if body is None else json.dumps(body).encode()
+    request = urllib.request.Request(url, data, {"Authorization": f"Bearer {token}"} if token else {})
+    try:
+        reply = HTTP.open(request, timeout=30)
+    except urllib.error.HTTPError as refusal:
+        reply = refusal
+    with reply:
+        text = reply.read().decode()
+        return reply.status, json.loads(text) if "json" in reply.headers.get("Content-Type", "") else text
+
+
+class Api:
+    """The sidecar's agent API."""
+
+    def __init__(self, url, token=None):
+        self.url, self.token = url, token
+
+    def get(self, path):
+        status, body = call(self.url + path, token=self.token)
+        assert status in (200, 204), body
+        return body
+
+    def post(self, path, **body):
+        return call(self.url + path, body, self.token)[0]
+
+    def reaches(self, state):
+        eventually(f"the state {state}", lambda: self.get("/v1/status")["state"] == state)
+        return self.get("/v1/status")
+
+    def results(self):
+        return self.get("/v1/history?type=result&limit=1000")["entries"]
+
+
+class Programs:
+    """Starts programs with no environment but their own, and on exit ends them and prints their logs."""
+
+    def __init__(self, directory, image=None):
+        self.directory = directory
+        self.path = f"{image}/bin:{os.environ['PATH']}" if image else os.environ["PATH"]
+        self.started = {}
+
+    def start(self, name, command, env=None):
+        with (self.directory / f"{name}.log").open("w") as log:
+            env = {"PATH": self.path, **(env or {})}
+            self.started[name] = subprocess.Popen(command, env=env, cwd=self.directory, stdout=log, stderr=log)
+        return self.started[name]
+
+    def log(self, name):
+        return (self.directory / f"{name}.log").read_text()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for name, process in reversed(self.started.items()):
+            process.kill()
+            process.wait()
+            print(f"--- {name}\n{self.log(name)[-3000:]}")

@@ -1,0 +1,71 @@
+"""Each alert fires for its own fault alone, and none fires for a healthy sidecar."""
+
+import json
+
+import pytest
+import yaml
+from programs import CHART, ROOT, run
+
+RULES = CHART / "files/alerts.yaml"
+ALERTS = {rule["alert"] for rule in yaml.safe_load(RULES.read_text())["groups"][0]["rules"]}
+
+ANSWERED = 'a2g_decisions_total{game="dice",reason="answered",'
+TIMED_OUT = 'a2g_decisions_total{game="dice",reason="timeout",'
+VIOLATIONS = 'a2g_violations_total{code="INVALID_PAYLOAD",'
+UNFAIR = 'a2g_fairness_checks_total{verified="false",'
+LOSS = 'a2g_limit_use_ratio{limit="daily_loss",'
+# One sample a minute, judged at minute 120.
+HEALTHY = {
+    "up{": "1x120",
+    "a2g_connection_ready{": "1x120",
+    "a2g_storage_ok{": "1x120",
+    ANSWERED: "0+20x120",
+    TIMED_OUT: "0x120",
+    VIOLATIONS: "0x120",
+    UNFAIR: "0x120",
+    'a2g_fairness_checks_total{verified="true",': "0+5x120",
+    LOSS: "0.5x120",
+    'a2g_limit_use_ratio{limit="stake_per_round",': "1x120",
+}
+CASES = {
+    "healthy": ({}, None),
+    "gone": ({"up{": "1x110 0x9"}, "A2GSidecarDown"),
+    "restarted": ({"up{": "1x119 0"}, None),
+    "cut off": ({"a2g_connection_ready{": "1x110 0x9"}, "A2GNotConnected"),
+    "a short drop": ({"a2g_connection_ready{": "1x119 0"}, None),
+    "a fifth time out": ({TIMED_OUT: "0x100 5+5x19"}, "A2GTimeoutsRising"),
+    "all time out": ({ANSWERED: "0x120", TIMED_OUT: "0+1x120"}, "A2GTimeoutsRising"),
+    "few time out": ({TIMED_OUT: "0+1x120"}, None),
+    "one timeout at a quiet table": ({ANSWERED: "0x120", TIMED_OUT: "0x114 1x5"}, None),
+    "a violation": ({VIOLATIONS: "0x115 1x4"}, "A2GProtocolViolation"),
+    "a violation before the first scrape": ({VIOLATIONS: "_x115 1x5"}, "A2GProtocolViolation"),
+    "an old violation": ({VIOLATIONS: "0x30 1x89"}, None),
+    "a false seed": ({UNFAIR: "0x90 1x29"}, "A2GFairnessCheckFailed"),
+    "a false seed before the first scrape": ({UNFAIR: "_x115 1x5"}, "A2GFairnessCheckFailed"),
+    "an old false seed": ({UNFAIR: "0x30 1x89"}, None),
+    "losing": ({LOSS: "0.5x110 0.8x9"}, "A2GLossLimitNear"),
+    "a full disk": ({"a2g_storage_ok{": "1x110 0x9"}, "A2GStorageFailing"),
+}
+
+
+@pytest.mark.parametrize(("fault", "alert"), CASES.values(), ids=CASES)
+def test_what_fires(tmp_path, fault, alert):
+    series = [
+        {"series": name + 'job="a2g-sidecar",instance="bot-0"}', "values": values}
+        for name, values in (HEALTHY | fault).items()
+    ]
+    firing = {
+        "expr": 'count by (alertname, instance) (ALERTS{alertstate="firing"})',
+        "eval_time": "120m",
+        "exp_samples": [{"labels": f'{{alertname="{alert}",instance="bot-0"}}', "value": 1}] if alert else [],
+    }
+    test = {"interval": "1m", "input_series": series, "promql_expr_test": [firing]}
+    (tmp_path / "test.yaml").write_text(json.dumps({"rule_files": [str(RULES)], "tests": [test]}))
+    assert "SUCCESS" in run("promtool", "test", "rules", tmp_path / "test.yaml")
+
+
+def test_every_alert_is_valid_tested_and_explained():
+    assert f"{len(ALERTS)} rules found" in run("promtool", "check", "rules", RULES)
+    assert {alert for _, alert in CASES.values() if alert} == ALERTS
+    manual = (ROOT / "docs/operations.md").read_text()
+    assert {alert for alert in ALERTS if f"`{alert}`" not in manual} == set()

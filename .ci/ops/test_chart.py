@@ -1,0 +1,152 @@
+"""What a real API server and StatefulSet controller make of the chart."""
+
+import json
+import xml.etree.ElementTree as ET
+
+import pytest
+import yaml
+from programs import CHART, ROOT, run
+
+PRACTICE = {"practice": True}
+REAL = {"server": {"url": "https://casino.example"}, "wallet": {"secretName": "wallets"}, "agent": {"image": "bot:1"}}
+PEER = {"namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": "monitoring"}}}
+EVERYTHING = {
+    **REAL,
+    "replicas": 3,
+    "drainSeconds": 60,
+    "limits": {"maxStakePerRound": 50, "dailyLoss": "99.50", "allowedGames": ["a", "b"], "deniedActions": ["all_in"]},
+    "apiToken": {"secretName": "tokens"},
+    "ownerToken": {"secretName": "tokens"},
+    "agent": {
+        "image": "bot:1",
+        "command": ["bot"],
+        "args": ["--name", "two\n\n  lines: 'quoted'\n"],
+        "env": [{"name": "MODEL", "value": "large"}],
+        "envFrom": [{"secretRef": {"name": "model"}}],
+        "volumeMounts": [{"name": "scratch", "mountPath": "/tmp"}],
+        "resources": {"limits": {"memory": "1Gi"}},
+    },
+    "sidecar": {
+        "image": {"repository": "images.example/a2g", "tag": "7"},
+        "env": [{"name": "A2G_HISTORY_MAX_SIZE", "value": "1GB"}],
+        "volumeMounts": [{"name": "scratch", "mountPath": "/scratch"}],
+    },
+    "state": {"size": "2Gi", "storageClassName": "fast"},
+    "pod": {
+        "labels": {"team": "7"},
+        "annotations": {"note": "true"},
+        "volumes": [{"name": "scratch", "emptyDir": {}}],
+        "imagePullSecrets": [{"name": "pull"}],
+        "serviceAccountName": "default",
+        "nodeSelector": {"disk": "ssd"},
+        "tolerations": [{"key": "spot", "operator": "Exists"}],
+    },
+    "podMonitor": {"enabled": True, "labels": {"release": "prometheus"}},
+    "prometheusRule": {"enabled": True, "labels": {"release": "prometheus"}},
+    "dashboard": {"enabled": True},
+    "networkPolicy": {"enabled": True, "metricsFrom": [PEER], "egress": [{"ports": [{"port": 443}]}]},
+}
+
+
+def wallet(**fields):
+    return {**REAL, "wallet": {"secretName": "wallets", **fields}}
+
+
+def render(values):
+    return run("helm", "template", "bot", CHART, "--values=-", input=json.dumps(values))
+
+
+@pytest.mark.parametrize(
+    ("release", "values"),
+    [
+        ("practice", PRACTICE),
+        ("no-volume", {**PRACTICE, "state": {"persistent": False}, "networkPolicy": {"enabled": True}}),
+        ("keystore", {**wallet(kind="keystore"), "replicas": 2}),
+        ("custody", wallet(kind="custody", signerUrl="https://signer.example")),
+        ("person", wallet(kind="person")),
+        ("7.longest-name-that-helm-allows-a-release-to-have-xyz", REAL),
+    ],
+)
+def test_its_pods_are_admitted_at_the_restricted_level(namespace, release, values):
+    for pod in namespace.install(values, release):
+        assert pod["spec"]["initContainers"][0]["restartPolicy"] == "Always"
+
+
+@pytest.mark.parametrize(
+    ("agent", "refusal"),
+    [
+        ({"securityContext": {"allowPrivilegeEscalation": True}}, "violate PodSecurity"),
+        ({"resources": {"limit": {"memory": "1Gi"}}}, "resources.limit"),
+    ],
+)
+def test_the_cluster_can_refuse(namespace, agent, refusal):
+    with pytest.raises(AssertionError, match=refusal):
+        namespace.install({**PRACTICE, "agent": agent})
+
+
+def test_every_option_at_once(namespace):
+    pod = namespace.install(EVERYTHING)[0]
+    (sidecar,), (agent,) = pod["spec"]["initContainers"], pod["spec"]["containers"]
+
+    assert agent["args"] == EVERYTHING["agent"]["args"]
+    assert [mount["name"] for mount in agent["volumeMounts"]] == ["scratch"]
+    assert {variable["name"] for variable in agent["env"]} == {"A2G_SIDECAR_URL", "A2G_API_TOKEN", "MODEL"}
+    assert 60 < agent["lifecycle"]["preStop"]["sleep"]["seconds"] < pod["spec"]["terminationGracePeriodSeconds"] - 10
+    assert len(namespace.all("persistentvolumeclaims")) == 3
+
+    (monitor,), (rule,), (dashboard,) = (
+        namespace.all(kind) for kind in ("podmonitors", "prometheusrules", "configmaps")
+    )
+    (policy,) = namespace.all("networkpolicies")
+    (port,) = sidecar["ports"]
+    assert monitor["spec"]["selector"]["matchLabels"].items() <= pod["metadata"]["labels"].items()
+    assert monitor["spec"]["podMetricsEndpoints"][0]["port"] == port["name"]
+    assert policy["spec"]["ingress"] == [
+        {"from": [PEER], "ports": [{"protocol": "TCP", "port": port["containerPort"]}]}
+    ]
+    assert rule["spec"] == yaml.safe_load((CHART / "files/alerts.yaml").read_text())
+    assert dashboard["data"]["a2g-sidecar.json"] == (CHART / "files/dashboard.json").read_text()
+
+
+def test_an_upgrade_from_practice_to_a_fleet_changes_no_immutable_field(namespace):
+    namespace.install(PRACTICE)
+    namespace.helm("upgrade", values={**REAL, "replicas": 2})
+    assert namespace.all("statefulsets")[0]["spec"]["replicas"] == 2
+
+
+def test_adding_a_replica_restarts_no_other():
+    one, two = (list(yaml.safe_load_all(render({**REAL, "replicas": count})))[-1] for count in (1, 2))
+    assert one["spec"]["template"] == two["spec"]["template"]
+
+
+@pytest.mark.parametrize(("amount", "text"), [(0, "0"), (25000000, "25000000"), (0.5, "0.5"), ("0.10", "0.10")])
+def test_a_limit_keeps_its_digits(amount, text):
+    assert f'A2G_LIMITS_DAILY_LOSS, value: "{text}"' in render({**PRACTICE, "limits": {"dailyLoss": amount}})
+
+
+@pytest.mark.parametrize(
+    ("values", "refusal"),
+    [
+        ({}, "or set practice=true"),
+        ({"server": REAL["server"]}, "or set practice=true"),
+        ({"wallet": REAL["wallet"]}, "or set practice=true"),
+        ({**REAL, **PRACTICE}, "uses no server and no wallet"),
+        (wallet(kind="custody"), "go together"),
+        (wallet(signerUrl="https://signer.example"), "go together"),
+        ({**REAL, "server": {"url": "casino.example"}}, "server/url"),
+        ({**PRACTICE, "limits": {"dailyLos": 5}}, "dailyLos"),
+        ({**PRACTICE, "limits": {"dailyLoss": -5}}, "limits/dailyLoss"),
+        ({**PRACTICE, "sidecar": {"apiPort": 99999}}, "sidecar/apiPort"),
+        ({**PRACTICE, "sidecar": {"apiPort": 8081}}, "must differ"),
+        ({**PRACTICE, "agent": {"command": ["bot"]}}, "need agent.image"),
+        ({**REAL, "agent": {"volumeMounts": [{"name": "a2g-wallet", "mountPath": "/key"}]}}, "the sidecar's alone"),
+    ],
+)
+def test_bad_values_are_refused(values, refusal):
+    with pytest.raises(AssertionError, match=refusal):
+        render(values)
+
+
+def test_the_chart_names_the_version_that_is_built():
+    built = ET.parse(ROOT / "pom.xml").find("{*}version").text
+    assert yaml.safe_load((CHART / "Chart.yaml").read_text())["appVersion"] == built

@@ -60,7 +60,7 @@ def play(table_id: str, events: Any, me: str, rounds: int) -> None:
                 print("Refused:", json.load(refusal)["detail"], file=sys.stderr)
         elif field == "data" and name == "round_result":
             for seat in json.loads(value)["payload"]["players"]:
-                if seat["playerId"] == me:
+                if seat["playerId"] == me and seat["staked"]:
                     played += 1
                     print(
                         f"Round {played}: staked {seat['staked']}, net {seat['net']:+}, chips {seat['chips']}",

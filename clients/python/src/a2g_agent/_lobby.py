@@ -1,0 +1,63 @@
+"""Before play: waiting for the sidecar, and choosing the tables."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ._errors import SidecarError, log
+from ._sidecar import Sidecar
+
+_POLL_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Table:
+    id: str
+    buy_in: object
+
+
+def is_ready(status: Mapping[str, Any]) -> bool:
+    """Whether joins can work now. Raises if they never will."""
+    if status["state"] == "FAILED":
+        error = status.get("lastError") or {}
+        raise SidecarError(error.get("code", "FAILED"), f"The sidecar has given up: {error.get('message')}")
+    return bool(status["state"] == "READY")
+
+
+async def wait_until_ready(sidecar: Sidecar) -> Mapping[str, Any]:
+    reported = None
+    while not is_ready(status := await sidecar.status()):
+        state = (status["state"], (status.get("lastError") or {}).get("message"))
+        if state != reported:
+            reported = state
+            log.warning("Waiting for the sidecar, which is %s%s", state[0], f": {state[1]!r}" if state[1] else "")
+        if status["state"] == "DRAINING":  # left so by an agent that was killed as it stopped
+            try:
+                await sidecar.end_drain()
+            except SidecarError as error:  # the sidecar itself is stopping; wait for the next one
+                log.debug("The drain goes on: %s", error)
+        await asyncio.sleep(_POLL_SECONDS)
+    return dict(status)
+
+
+async def choose_tables(
+    sidecar: Sidecar, games: Sequence[str], table_ids: Sequence[str], buy_in: object
+) -> list[Table]:
+    """The named tables, and one more for each game. Seats that an earlier run left behind come first."""
+    status = await wait_until_ready(sidecar)
+    lobby = {table["tableId"]: table for table in await sidecar.lobby()}
+    candidates = [*await sidecar.tables(), *sorted(lobby.values(), key=_is_full)]
+    chosen = list(dict.fromkeys(table_ids))
+    for game in games:
+        table = next((t for t in candidates if t["gameType"] == game and t["tableId"] not in chosen), None)
+        if table is None:
+            known = ", ".join(status["supportedGames"])
+            raise SidecarError("TABLE_NOT_FOUND", f"The lobby has no table left for {game!r}. The games are: {known}.")
+        chosen.append(table["tableId"])
+    return [Table(name, lobby.get(name, {}).get("minBuyin") if buy_in is None else buy_in) for name in chosen]
+
+
+def _is_full(table: Mapping[str, Any]) -> bool:
+    seats = table.get("maxPlayers")
+    return seats is not None and table.get("playerCount") == seats

@@ -1,0 +1,45 @@
+"""The tally of a run."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+
+@dataclass
+class Summary:
+    """What a run came to, over all of its tables. ``str()`` gives one line."""
+
+    rounds: int = 0
+    net: Decimal = Decimal(0)
+    """The sum over the rounds whose result gave our gain or loss."""
+    rounds_without_net: int = 0
+    timeouts: int = 0
+    refusals: int = 0
+    """Answers that the sidecar or the game server did not take."""
+    errors: int = 0
+    """Exceptions raised by the user's functions."""
+    _squares: Decimal = field(default=Decimal(0), repr=False)
+
+    def add_round(self, net: Decimal | None) -> None:
+        self.rounds += 1
+        if net is None:
+            self.rounds_without_net += 1
+        else:
+            self.net += net
+            self._squares += net * net
+
+    @property
+    def uncertainty(self) -> Decimal | None:
+        """Two standard errors of ``net``: over many rounds, about a 95% interval. None below two rounds."""
+        count = self.rounds - self.rounds_without_net
+        if count < 2:
+            return None
+        variance_of_sum = (count * self._squares - self.net * self.net) / (count - 1)
+        return 2 * max(variance_of_sum, Decimal(0)).sqrt()
+
+    def __str__(self) -> str:
+        net = f"net {self.net:+f}"
+        if self.uncertainty is not None:
+            net += f" +/- {self.uncertainty:.{max(2, 1 - self.uncertainty.adjusted())}f}"
+        if self.rounds_without_net:
+            net += f" (not given for {self.rounds_without_net} of the rounds)"
+        return f"rounds {self.rounds}, {net}, timeouts {self.timeouts}, refusals {self.refusals}, errors {self.errors}"

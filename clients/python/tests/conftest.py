@@ -1,0 +1,41 @@
+import asyncio
+
+import pytest
+
+from a2g_agent import Agent
+from harness import PATIENCE, TOKEN, SidecarProcess
+from relay import Relay
+
+
+@pytest.fixture(scope="session")
+def shared_sidecar(tmp_path_factory):
+    with SidecarProcess(tmp_path_factory.mktemp("sidecar")) as process:
+        yield process
+
+
+@pytest.fixture
+def sidecar(shared_sidecar):
+    """The shared sidecar. Whatever a test does, it must leave no seat behind."""
+    yield shared_sidecar
+    left_behind = shared_sidecar.seats()
+    for table_id in left_behind:
+        shared_sidecar.call("POST", f"/tables/{table_id}/leave")
+    assert left_behind == []
+
+
+@pytest.fixture
+def relay(sidecar):
+    relay = Relay(sidecar.port)
+    yield relay
+    relay.close()
+
+
+@pytest.fixture
+def play(sidecar):
+    """Runs an agent to its end, by default on the shared sidecar."""
+
+    def run(*arguments, **options):
+        agent = Agent(*arguments, **{"url": sidecar.url, "token": TOKEN, **options})
+        return asyncio.run(asyncio.wait_for(agent.run_async(), PATIENCE))
+
+    return run

@@ -1,0 +1,99 @@
+"""Each example, run as a user runs it."""
+
+import json
+import re
+import signal
+
+import pytest
+
+from harness import BLACKJACK, GAMES, HOLDEM, ROOT, ROULETTE, finish
+from scripted_model import KEY, ScriptedModel
+
+
+def assert_summary(printed, rounds, refusals=0):
+    *results, summary = printed.splitlines()
+    assert len(results) == rounds
+    assert re.fullmatch(rf"rounds {rounds}, net \S+ \+/- \S+, timeouts 0, refusals {refusals}, errors 0", summary)
+
+
+def test_the_plain_http_agent_plays_a_thousand_rounds_cleanly(sidecar):
+    def faults():
+        counters = ("a2g_violations_total", "a2g_server_errors_total", "a2g_actions_rejected_total")
+        return [*map(sidecar.metric, counters), sidecar.metric("a2g_decisions_total", "timeout")]
+
+    faults_before, rounds_before = faults(), sidecar.metric("a2g_rounds_total")
+    rounds = {HOLDEM: 400, BLACKJACK: 400, ROULETTE: 200}
+    agents = {game: sidecar.start_program("examples/agent.py", game, "--rounds", str(rounds[game])) for game in rounds}
+    for game, agent in agents.items():
+        assert finish(agent).splitlines()[-1].startswith(f"Round {rounds[game]}: staked")
+    assert sidecar.metric("a2g_rounds_total") - rounds_before >= 1000
+    assert faults() == faults_before
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_the_plain_http_agent_leaves_when_stopped(sidecar, number):
+    agent = sidecar.start_program("examples/agent.py", "--rounds", "0")
+    assert agent.stdout.readline() == "Playing blackjack at blackjack-1\n"
+    assert sidecar.seats() == ["blackjack-1"]
+    agent.send_signal(number)
+    finish(agent)
+    assert sidecar.seats() == []
+
+
+@pytest.mark.parametrize(
+    ("command", "settings", "hint"),
+    [
+        (["examples/agent.py", "chess"], {}, "The games are: .*blackjack"),
+        (["examples/agent.py"], {"A2G_API_TOKEN": "wrong"}, "401"),
+        (["examples/holdem.py"], {"A2G_API_TOKEN": "wrong"}, "UNAUTHORIZED"),
+        (["examples/llm.py", BLACKJACK, "--model", "any"], {}, "Set OPENAI_BASE_URL"),
+    ],
+)
+def test_an_example_that_cannot_play_says_why(sidecar, command, settings, hint):
+    assert re.search(hint, finish(sidecar.start_program(*command, **settings), status=1))
+
+
+@pytest.mark.parametrize(
+    ("command", "rounds"),
+    [
+        (["examples/minimal.py"], 5),
+        (["examples/roulette.py"], 3),
+        (["examples/blackjack.py", "--rounds", "200"], 200),
+        (["examples/holdem.py", "--rounds", "200"], 200),
+    ],
+)
+def test_an_example_on_the_client_ends_with_its_summary(sidecar, command, rounds):
+    assert_summary(sidecar.run_program(*command), rounds)
+
+
+def test_the_smallest_agent_has_ten_lines():
+    assert len((ROOT / "examples" / "minimal.py").read_text().splitlines()) <= 10
+
+
+@pytest.fixture
+def model():
+    with ScriptedModel() as server:
+        yield server
+        server.shutdown()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_model_plays_from_the_rules_and_the_tools_and_is_told_of_its_mistake(sidecar, model, game):
+    command = ["examples/llm.py", game, "--model", "scripted", "--rounds", "4"]
+    assert_summary(sidecar.run_program(*command, OPENAI_BASE_URL=model.url, OPENAI_API_KEY=KEY), 4, refusals=1)
+    system, user = (message["content"] for message in model.requests[2]["messages"])
+    assert f"gameType: {game}" in system
+    assert "cheat" in json.loads(user)["refused"]["why"]
+    offered = [offer["type"] for offer in json.loads(user)["offers"]]
+    assert [tool["function"]["name"] for tool in model.requests[2]["tools"]] == [*offered, "pass_decision"]
+
+
+def test_a_wrong_model_key_stops_the_agent_before_it_buys_in(sidecar, model):
+    command = ["examples/llm.py", BLACKJACK, "--model", "scripted"]
+    complaint = finish(sidecar.start_program(*command, OPENAI_BASE_URL=model.url, OPENAI_API_KEY="wrong-key"), status=1)
+    assert "OPENAI_API_KEY" in complaint
+    assert "wrong-key" not in complaint
+
+
+def test_the_model_agent_names_no_game():
+    assert not re.search(r"hold.?em|poker|blackjack|roulette", (ROOT / "examples" / "llm.py").read_text(), re.I)

@@ -1,0 +1,28 @@
+// The owner's stop switch.
+import { post } from './api.js';
+import { attempt, byId, setText } from './dom.js';
+import { askOwnerToken } from './token.js';
+
+const control = byId('pause');
+let paused = false;
+
+async function resume() {
+  let token;
+  do {
+    try {
+      return await post('/resume', undefined, { token });
+    } catch (error) {
+      if (error.code !== 'OWNER_ONLY' && error.code !== 'UNAUTHORIZED') throw error;
+      token = await askOwnerToken(token !== undefined);
+    }
+  } while (token);
+}
+
+control.onclick = () => attempt(control, byId('pause-error'), paused ? resume : () => post('/pause'));
+
+export function drawPause(status) {
+  paused = status.paused;
+  control.disabled = false;
+  control.classList.toggle('primary', paused);
+  setText(control, paused ? 'Resume' : 'Pause');
+}

@@ -1,0 +1,262 @@
+// The console at a game that it has never seen, on a server that says what the test wants.
+import assert from 'node:assert/strict';
+import { after, afterEach, before, test } from 'node:test';
+import { MARKUP, MockServer } from './mock-server.js';
+import {
+  overflowsSideways,
+  press,
+  roomOn,
+  sees,
+  startBrowser,
+  startSidecar,
+  tableOn,
+  until,
+  withConsole,
+} from './rig.js';
+
+let server;
+let sidecar;
+let browser;
+
+before(async () => {
+  server = await new MockServer().start();
+  browser = await startBrowser();
+  sidecar = await startSidecar({ A2G_SERVER_URL: server.url, A2G_WALLET_THROWAWAY: 'true' });
+});
+after(() => Promise.all([browser?.close(), sidecar?.stop(), server?.stop()]));
+afterEach(async () => {
+  const { tables } = await sidecar.get('/tables');
+  for (const { tableId } of tables) await sidecar.post(`/tables/${encodeURIComponent(tableId)}/leave`);
+});
+
+async function seat() {
+  const table = server.openTable();
+  await sidecar.post(`/tables/${table.tableId}/join`);
+  return table;
+}
+
+/** A test with one seat; `use` gets the server's side of the table, its view on the page, and the page. */
+function seated(name, use, options) {
+  test(name, async () => {
+    const table = await seat();
+    const onceDrawn = async (page) => {
+      await tableOn(page, table.tableId).waitFor();
+      await use(table, tableOn(page, table.tableId), page);
+    };
+    await withConsole(browser, sidecar, onceDrawn, options);
+  });
+}
+
+async function stake(view, amount) {
+  await view.getByLabel('Amount').fill(amount);
+  await press(view, 'Stake');
+}
+
+seated('the form has a control for each kind of parameter', async (table, view) => {
+  table.turn();
+  const crop = view.getByLabel('Crop');
+  await crop.selectOption({ label: 'rye' });
+  assert.deepEqual(await crop.getByRole('option').allTextContents(), ['oats', 'rye']);
+  await view.getByLabel('Rows').fill(' 3, 5 8,');
+  await view.getByLabel('Watered').selectOption({ label: 'yes' });
+  await view.getByLabel('Note').fill('by the café');
+  await view.getByLabel('Fence').fill('{"height": 2');
+  await press(view, 'Plant');
+  await sees(view, 'Fence must be JSON');
+  await view.getByLabel('Fence').fill('{"height": 2}');
+  await press(view, 'Plant');
+  await until('the action', () => table.sent().length);
+  assert.deepEqual(table.payloads(), [
+    { action: 'plant', crop: 'rye', rows: [3, 5, 8], watered: true, note: 'by the café', fence: { height: 2 } },
+  ]);
+});
+
+seated('amounts keep their digits both ways', async (table, view) => {
+  table.turn({ pot: '#9007199254740993.25' });
+  await sees(view, '9007199254740993.25');
+  await stake(view, ' 01.000000000000000001');
+  assert.match(await until('the action', () => table.sent()[0]), /"amount":1\.000000000000000001[,}]/);
+});
+
+seated('a refusal is shown, and the turn can still be answered', async (table, view) => {
+  table.turn();
+  await stake(view, '1,5');
+  await sees(view, 'with no commas');
+  await stake(view, '41');
+  await view.getByRole('alert').filter({ hasText: '40' }).waitFor();
+  assert.equal(await view.getByLabel('Amount').getAttribute('aria-invalid'), 'true');
+  await press(view, 'Follow 12.5');
+  await sees(view, 'Nothing to decide');
+  assert.deepEqual(table.payloads(), [{ action: 'follow' }]);
+});
+
+seated("the server's refusal of an answer is shown with the turn asked again", async (table, view) => {
+  table.turn();
+  await stake(view, '7');
+  const { messageId } = JSON.parse(await until('the action', () => table.sent()[0]));
+  table.say('game_error', undefined, {
+    code: 'INVALID_AMOUNT',
+    message: 'Even stakes only',
+    relatedMessageId: messageId,
+  });
+  await sees(view, 'The server refused the last answer: Even stakes only');
+  await press(view, 'Pass');
+  await until('the default action', () => table.sent()[1]);
+  assert.deepEqual(table.payloads()[1], { action: 'rest' });
+});
+
+seated('the countdown runs, and a timeout is listed as a problem', async (table, view, page) => {
+  table.turn();
+  const secondsLeft = async () => Number.parseInt(await view.getByRole('timer').textContent(), 10);
+  const first = await secondsLeft();
+  assert(first > 0 && first <= 240, `${first} s is within the agent's share of 300 s`);
+  await until('a lower count', async () => (await secondsLeft()) < first);
+  table.turn({}, 0.5);
+  await page.getByLabel('Problems only').check();
+  await sees(page, 'Time ran out');
+  assert.equal(await page.locator('#events li').count(), 1);
+});
+
+seated('a window takes several bets, and one whose reply was lost is not doubled', async (table, view, page) => {
+  table.window();
+  await stake(view, '2');
+  await view.getByRole('listitem').nth(0).waitFor();
+  await stake(view, '2');
+  await view.getByRole('listitem').nth(1).waitFor();
+  await page.route('**/action', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await stake(view, '3');
+  await sees(view, 'The sidecar did not answer');
+  await stake(view, '3');
+  await view.getByRole('listitem').nth(2).waitFor();
+  await page.reload();
+  await stake(view, '4');
+  await until('the last bet', () => table.payloads().at(-1).amount === 4);
+  assert.deepEqual(
+    table.payloads().map((bet) => bet.amount),
+    [2, 2, 3, 4],
+  );
+});
+
+seated('typing outlasts events, and the next window too', async (table, view, page) => {
+  table.window({ season: 'spring' });
+  await view.getByLabel('Amount').fill('1');
+  table.say('game_state_update', { weather: 'rain' });
+  table.say('player_action_broadcast', { playerId: 'Neighbour', action: 'rest' });
+  await sees(page, 'Neighbour: Rest');
+  await tableOn(page, (await seat()).tableId).waitFor();
+  await page.keyboard.type('7');
+  assert.equal(await view.getByLabel('Amount').inputValue(), '17');
+  table.window({ season: 'summer' });
+  await sees(view, 'summer');
+  assert.equal(await view.getByLabel('Amount').inputValue(), '17');
+});
+
+seated('state is drawn as fields, cards and tables', async (table, view) => {
+  const { walletAddress } = await sidecar.get('/status');
+  const farmers = [{ address: walletAddress.toLowerCase(), sacks: 3 }, { address: `0x${'ab'.repeat(20)}` }];
+  table.say('game_state_update', { topCard: { suit: 'hearts', rank: 12 }, barn: { isFull: false, farmers } });
+  await view.getByRole('img', { name: 'Queen of hearts' }).waitFor();
+  assert.deepEqual(await view.locator('dt').allTextContents(), ['Top card', 'Barn', 'Is full', 'Farmers']);
+  assert.deepEqual(await view.getByRole('cell').allTextContents(), ['You', '3', '0xabab…abab', '–']);
+  table.say('round_result', {
+    winners: [{ playerId: walletAddress, grossAmount: 9, rake: 1, netAmount: 8 }],
+    totalRake: 1,
+  });
+  await view.getByText('you were paid 8').click();
+  await sees(view, 'Total rake');
+});
+
+test("the server's text stays text, and fits a phone", async () => {
+  const table = server.openTable('<b>a "b" & c?#');
+  const use = async (page) => {
+    await page.getByLabel('Find a game or table').fill('<b>');
+    await press(roomOn(page, table.tableId), 'Join');
+    const view = tableOn(page, table.tableId);
+    await sees(view.getByRole('heading'), `Harvest ${MARKUP}`);
+    const deep = Array.from({ length: 12 }).reduce((inner) => ({ inner }), 'the bottom');
+    const odd = JSON.parse('{"__proto__": {"toString": 1}, "rows": [{"constructor": 1}, {"other": [null, {}]}]}');
+    table.turn({ motto: MARKUP, [MARKUP]: 1, long: 'W'.repeat(5000), many: Array(500).fill(1), deep, odd });
+    await sees(view.locator('dd'), MARKUP);
+    await sees(view, 'and 440 more');
+    server.say('error', { code: 'ODD', message: MARKUP });
+    table.say('player_action_broadcast', { playerId: { toString: 1 }, action: [MARKUP] });
+    await sees(page.locator('#events'), `Server error: ${MARKUP}`);
+    assert.equal(await overflowsSideways(page), false);
+
+    await press(view, 'Rules');
+    const rules = page.getByRole('dialog');
+    await sees(rules.locator('p'), MARKUP);
+    assert.deepEqual(await rules.getByRole('listitem').allInnerTexts(), ['Plough the field.', 'Sow.']);
+    assert.deepEqual(await rules.getByRole('cell').allTextContents(), ['oats', '2:1']);
+    assert.equal(await rules.locator('strong').textContent(), 'early');
+    assert.equal(await page.locator('main img, dialog img, body script, a').count(), 0);
+    assert.equal(await page.evaluate(() => window.injected), undefined);
+  };
+  await withConsole(browser, sidecar, use, { viewport: { width: 360, height: 740 } });
+});
+
+// The page's own signal ends its stream, as a dropped connection would.
+const exposeStreamCutter = (page) =>
+  page.addInitScript(() => {
+    window.AbortController = class extends AbortController {
+      constructor() {
+        super();
+        window.cutStream = () => this.abort();
+      }
+    };
+  });
+
+seated(
+  'a broken stream resumes, with nothing missed or repeated',
+  async (table, _view, page) => {
+    table.say('player_action_broadcast', { playerId: 'Before', action: 'rest' });
+    await sees(page, 'Before: Rest');
+    const held = page.waitForRequest('**/v1/events');
+    let release;
+    await page.route('**/v1/events', (route) => (release = () => route.continue()), { times: 1 });
+    await page.evaluate(() => window.cutStream());
+    await sees(page, 'The sidecar does not answer');
+    table.say('player_action_broadcast', { playerId: 'During', action: 'rest' });
+    table.turn();
+    await sidecar.get('/decisions/next?wait=30');
+    assert((await held).headers()['last-event-id']);
+    (await until('the held request', () => release))();
+    await sees(page, 'During: Rest');
+    assert.deepEqual(await page.locator('#events li > :first-child').allTextContents(), [
+      'During: Rest',
+      'Before: Rest',
+    ]);
+    assert.equal(await page.locator('#offline').isVisible(), false);
+  },
+  { prepare: exposeStreamCutter },
+);
+
+seated('a person can play while 100 other tables run fast', async (table, view, page) => {
+  const busy = [];
+  while (busy.length < 100) busy.push(await seat());
+  let round = 0;
+  const play = () => {
+    round++;
+    for (const other of busy) {
+      other.turn({ round, hand: [{ suit: 'clubs', rank: 2 + (round % 13) }] });
+      other.say('round_result', { winners: [], totalRake: 0 });
+    }
+  };
+  const playing = setInterval(play, 100);
+  try {
+    await until('many rounds', () => round > 20);
+    table.turn();
+    await view.getByLabel('Amount').fill('');
+    await page.keyboard.type('12.75\n');
+    await until('the action', () => table.sent().length);
+  } finally {
+    clearInterval(playing);
+  }
+  assert.deepEqual(table.payloads(), [{ action: 'stake', amount: 12.75 }]);
+  assert.equal(await page.getByRole('article').count(), 101);
+  assert.equal(await page.locator('#events li').count(), 50);
+  const last = tableOn(page, busy.at(-1).tableId);
+  busy.at(-1).say('game_state_update', { word: 'caught up' });
+  await last.scrollIntoViewIfNeeded();
+  await sees(last, 'caught up');
+});

@@ -1,0 +1,74 @@
+// A person signs in, with a browser wallet or by pasting.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { getBytes, Wallet } from 'ethers';
+import { MockServer } from './mock-server.js';
+import { press, sees, startBrowser, startSidecar, withConsole } from './rig.js';
+
+const owner = Wallet.createRandom();
+const stranger = Wallet.createRandom();
+
+/** A test whose `use` must get the sidecar signed in. */
+function signsIn(name, use, prepare) {
+  test(name, async (t) => {
+    const server = await new MockServer().start();
+    t.after(() => server.stop());
+    const browser = await startBrowser();
+    t.after(() => browser.close());
+    const settings = { A2G_SERVER_URL: server.url, A2G_WALLET_ADDRESS: owner.address };
+    const sidecar = await startSidecar(settings, 'AWAITING_SIGNATURE');
+    t.after(() => sidecar.stop());
+    const signIn = async (page) => {
+      await sees(page, `${server.host} wants you to sign in`);
+      await use(page);
+      await sees(page, 'Signed in and ready to play');
+      assert.equal(await page.locator('#signing').isVisible(), false);
+      assert.equal((await sidecar.get('/status')).walletAddress, owner.address);
+    };
+    await withConsole(browser, sidecar, signIn, { prepare });
+  });
+}
+
+const provider = { account: stranger, declines: false };
+
+async function injectProvider(page) {
+  await page.exposeFunction('askWallet', ({ method, params }) => {
+    if (method === 'eth_requestAccounts') return [provider.account.address.toLowerCase()];
+    assert.deepEqual([method, params[1]], ['personal_sign', provider.account.address]);
+    if (provider.declines) throw new Error('User rejected the request');
+    return provider.account.signMessage(getBytes(params[0]));
+  });
+  await page.addInitScript(() => {
+    window.ethereum = { request: (call) => window.askWallet(call) };
+  });
+}
+
+signsIn(
+  'a browser wallet signs, once it has the right account and agrees',
+  async (page) => {
+    await press(page, 'Sign with browser wallet');
+    await sees(page, `Switch your wallet to the account ${owner.address}`);
+    Object.assign(provider, { account: owner, declines: true });
+    await press(page, 'Sign with browser wallet');
+    await sees(page, 'The wallet did not sign: User rejected the request');
+    provider.declines = false;
+    await press(page, 'Sign with browser wallet');
+  },
+  injectProvider,
+);
+
+signsIn("with no wallet a signature is pasted, and another account's is refused", async (page) => {
+  await press(page, 'Sign with browser wallet');
+  await sees(page, 'This browser has no wallet');
+  const message = await page.locator('#signing-message').textContent();
+  const paste = async (signer) => {
+    await page.getByLabel('Or paste a signature').fill(` ${await signer.signMessage(message)} `);
+    await press(page, 'Send signature');
+  };
+  const refusal = page.waitForResponse('**/v1/auth/signature');
+  await paste(stranger);
+  const { code, detail } = await (await refusal).json();
+  assert.equal(code, 'INVALID_SIGNATURE');
+  await sees(page, detail);
+  await paste(owner);
+});

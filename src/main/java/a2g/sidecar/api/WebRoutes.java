@@ -3,6 +3,8 @@ package a2g.sidecar.api;
 import a2g.sidecar.net.Bodies;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -46,6 +48,20 @@ public final class WebRoutes {
         router.route(RequestPredicates.all(), request -> respond(unknown(request)));
         return RouterFunctions.toHttpHandler(
                 router.build(), HandlerStrategies.empty().build());
+    }
+
+    /** WebFlux would answer such a request itself, with no problem document. */
+    public static boolean hasBrokenUri(HttpServerRequest request) {
+        try {
+            return new URI("http://host" + request.uri()).getHost() == null;
+        } catch (URISyntaxException e) {
+            return true;
+        }
+    }
+
+    public static Mono<Void> refuseBrokenUri(HttpServerRequest request, HttpServerResponse response) {
+        return Reply.refusal(Call.malformed("The URL has a character that must be escaped. Percent-encode each id."))
+                .send(response);
     }
 
     private Mono<Reply> serve(Route route, ServerRequest request) {

@@ -1,6 +1,6 @@
 package a2g.sidecar.boot;
 
-import a2g.sidecar.api.ActionRoute;
+import a2g.sidecar.api.ActionLane;
 import a2g.sidecar.api.EventRoute;
 import a2g.sidecar.api.Routes;
 import a2g.sidecar.api.WebRoutes;
@@ -15,6 +15,7 @@ import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration
 import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.reactor.netty.NettyRouteProvider;
+import org.springframework.boot.reactor.netty.NettyServerCustomizer;
 import org.springframework.boot.reactor.netty.autoconfigure.NettyReactiveWebServerAutoConfiguration;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -72,10 +73,15 @@ public final class SidecarApplication {
     }
 
     @Bean
-    static NettyRouteProvider leanRoutes(Parts parts) {
-        ActionRoute actions = new ActionRoute(parts.routes(), parts.door());
-        return routes -> routes.route(actions::matches, actions::handle)
+    static NettyRouteProvider beforeWebFlux(Parts parts) {
+        return routes -> routes.route(WebRoutes::hasBrokenUri, WebRoutes::refuseBrokenUri)
                 .get(EventRoute.PATH, new EventRoute(parts.sidecar(), parts.door())::handle);
+    }
+
+    @Bean
+    static NettyServerCustomizer actionLane(Parts parts) {
+        return server -> server.doOnChannelInit(
+                (observer, channel, address) -> { if (!Boolean.getBoolean("nolane")) ActionLane.install(channel.pipeline(), parts.routes(), parts.door()); });
     }
 
     @Bean

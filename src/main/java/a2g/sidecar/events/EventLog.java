@@ -15,7 +15,10 @@ public final class EventLog {
 
     static final int KEPT_AT_LEAST = 1000;
     static final long USUAL_BYTES = 8 << 20;
-    static final long MAX_BYTES = 40 << 20;
+
+    /** Room for 1,000 of the largest messages, where the heap allows it. */
+    static final long MAX_BYTES = Math.min(68 << 20, Runtime.getRuntime().maxMemory() / 4);
+
     static final int MAX_EVENTS = 1 << 16;
 
     private final String idPrefix;

@@ -58,7 +58,7 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
         if (type == null) {
             return;
         }
-        if (out == null && pending.size() > MAX_PENDING_BYTES) {
+        if (pending.size() > MAX_PENDING_BYTES) {
             lost++;
             return;
         }

@@ -27,6 +27,7 @@ public final class Meters implements Consumer<Event> {
             millis(10, 50, 100, 250, 500, 1000, 2500, 5000, 10000, 20000, 30000, 60000);
     private static final Duration[] CALL_BUCKETS = millis(5, 25, 100, 250, 500, 1000, 2500, 5000, 10000);
     private static final Duration[] DELAY_BUCKETS = millis(0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25, 100, 250, 1000);
+    private static final String CODE_FORM = "[A-Z][A-Z0-9_]{0,63}";
     private static final List<String> PUBLISHED_CODES = List.of(
             "RATE_LIMITED",
             "INTERNAL_ERROR",
@@ -49,11 +50,11 @@ public final class Meters implements Consumer<Event> {
             "NOT_SENT");
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    private final Labels<Game> games = new Labels<>(List.of(), Game::new);
+    private final Labels<Game> games = new Labels<>("[\\w.-]{1,64}", List.of(), Game::new);
     private final Labels<Counter> serverErrors =
-            new Labels<>(PUBLISHED_CODES, code -> registry.counter("a2g.server.errors", "code", code));
+            new Labels<>(CODE_FORM, PUBLISHED_CODES, code -> registry.counter("a2g.server.errors", "code", code));
     private final Labels<Counter> failedActions =
-            new Labels<>(PUBLISHED_CODES, code -> registry.counter("a2g.actions.failed", "code", code));
+            new Labels<>(CODE_FORM, PUBLISHED_CODES, code -> registry.counter("a2g.actions.failed", "code", code));
     private final Counter reconnects = registry.counter("a2g.reconnects");
     private final Timer delay = histogram("a2g.sidecar.delay", DELAY_BUCKETS);
     private volatile Vitals vitals = Vitals.UNKNOWN;

@@ -9,6 +9,7 @@ import a2g.sidecar.limits.Guard;
 import a2g.sidecar.session.Account;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.time.Timers;
+import a2g.sidecar.wire.Secrets;
 import a2g.sidecar.wire.Violation;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
@@ -76,6 +77,7 @@ final class Engine {
     }
 
     void finishBatch() {
+        seats.actOnReports();
         timers.runDue();
         link.session.advance();
         status.publishIfChanged();
@@ -98,8 +100,9 @@ final class Engine {
     }
 
     void trouble(Kind kind, String code, String message, @Nullable String tableId) {
-        ObjectNode data = Json.object().put("code", code).put("message", message);
-        events.publish(new Event(kind, tableId == null ? data : data.put("tableId", tableId)));
+        Secrets secrets = wiring.secrets();
+        ObjectNode data = Json.object().put("code", code).put("message", secrets.hide(message));
+        events.publish(new Event(kind, tableId == null ? data : data.put("tableId", secrets.hide(tableId))));
     }
 
     /** Completes when {@code awaited} has ended in any way, or after {@code longest}. */

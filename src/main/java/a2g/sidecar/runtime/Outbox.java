@@ -48,7 +48,7 @@ final class Outbox {
         frames.clear();
     }
 
-    /** Takes back the actions that could not be recorded, or that a slow disk has made late. Says if there were any. */
+    /** Takes back the actions that could not be recorded, or whose turn has ended meanwhile. Says if there were any. */
     boolean withholdUnsafeActions(boolean recorded) {
         long now = engine.time.now();
         boolean any = false;
@@ -63,7 +63,7 @@ final class Outbox {
                         .withheld(
                                 action,
                                 late
-                                        ? "The turn's time ran out while the action was being recorded."
+                                        ? "The turn ended while the action was being recorded."
                                         : "The action could not be recorded in A2G_STATE_DIR, so it was not sent.");
                 engine.seats.changed(action.table());
             }

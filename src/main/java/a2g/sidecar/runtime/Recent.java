@@ -3,6 +3,7 @@ package a2g.sidecar.runtime;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A map that forgets its oldest entries when their total weight passes a limit. A value's weight must not change. */
@@ -36,6 +37,10 @@ final class Recent<V> {
             }
         }
         return old == null;
+    }
+
+    Stream<V> values() {
+        return entries.values().stream();
     }
 
     void clear() {

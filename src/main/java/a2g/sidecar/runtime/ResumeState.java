@@ -13,6 +13,7 @@ import a2g.sidecar.table.Replies;
 import a2g.sidecar.table.SavedTable;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.time.Timers;
+import java.io.Flushable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -50,7 +51,7 @@ final class ResumeState {
     ResumeState(Engine engine) {
         this.engine = engine;
         this.journal = new Journal(engine.wiring.files(), engine.setup.server(), engine.setup.wallet());
-        this.retry = engine.timers.timer(this::cursorMoved);
+        this.retry = engine.timers.timer(() -> {});
     }
 
     void seatChanged(Seat seat) {
@@ -86,22 +87,28 @@ final class ResumeState {
     /** Writes the batch: first the state, then the history. Says whether the state is on disk. */
     boolean commit() {
         boolean recorded = false;
-        try {
-            if (engine.time.now() >= nextTry) {
-                save();
-                recorded = true;
-                engine.wiring.history().flush();
+        if (engine.time.now() >= nextTry) {
+            recorded = succeeds(this::save);
+            if (succeeds(engine.wiring.history()) && recorded) {
                 storageWorks();
             }
-        } catch (IOException e) {
-            storageFailed(e);
         }
         changedSeats.clear();
         return recorded;
     }
 
+    private boolean succeeds(Flushable write) {
+        try {
+            write.flush();
+            return true;
+        } catch (IOException e) {
+            storageFailed(e);
+            return false;
+        }
+    }
+
     private void save() throws IOException {
-        if (changedSeats.isEmpty() && !accountChanged && !cursorMoved) {
+        if (changedSeats.isEmpty() && !accountChanged && !cursorMoved && engine.guard.storageError() == null) {
             return;
         }
         if (journal.needsRewrite() || engine.guard.storageError() != null) {

@@ -3,7 +3,9 @@ package a2g.sidecar.runtime;
 import a2g.sidecar.time.Time;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,11 +17,14 @@ import org.slf4j.LoggerFactory;
 public final class RuntimeLoop implements Executor {
     private static final Logger LOG = LoggerFactory.getLogger(RuntimeLoop.class);
     private static final int MAX_BATCH = 64;
+    private static final int MAX_BATCH_BEFORE_TIMERS = 4096;
+    private static final long STALL = 20 * Time.MILLISECOND;
 
     /** Keeps a fault that repeats from spinning. */
     private static final long AFTER_FAULT = 50 * Time.MILLISECOND;
 
     private final Time time;
+    private final Executor network;
     private final Queue<Task> tasks = new ConcurrentLinkedQueue<>();
     private final Thread thread = new Thread(this::run, "a2g-runtime");
     private Batches batches = queuedAt -> Time.NEVER;
@@ -33,8 +38,9 @@ public final class RuntimeLoop implements Executor {
         long finish(long queuedAt);
     }
 
-    public RuntimeLoop(Time time) {
+    public RuntimeLoop(Time time, Executor network) {
         this.time = time;
+        this.network = network;
     }
 
     @Override
@@ -64,10 +70,15 @@ public final class RuntimeLoop implements Executor {
     }
 
     private void run() {
+        long wake = Time.NEVER;
         while (!stopped) {
-            long wake;
             try {
-                wake = runBatch();
+                long overdue = wake == Time.NEVER ? -1 : time.now() - wake;
+                if (overdue > STALL) {
+                    letTheNetworkCatchUp();
+                }
+                // A message that has come may end the turn whose timer is due, so it goes first.
+                wake = runBatch(overdue >= 0 ? MAX_BATCH_BEFORE_TIMERS : MAX_BATCH);
             } catch (RuntimeException e) {
                 LOG.error("Unexpected failure", e);
                 wake = time.now() + AFTER_FAULT;
@@ -80,10 +91,19 @@ public final class RuntimeLoop implements Executor {
         }
     }
 
-    private long runBatch() {
+    /** After a freeze, the news that a turn is over may lie unread in the socket while its default falls due. */
+    private void letTheNetworkCatchUp() {
+        Executor afterNextRead = CompletableFuture.delayedExecutor(1, TimeUnit.MILLISECONDS, network);
+        CompletableFuture.runAsync(() -> {}, network)
+                .thenRunAsync(() -> {}, afterNextRead)
+                .completeOnTimeout(null, 100, TimeUnit.MILLISECONDS)
+                .join();
+    }
+
+    private long runBatch(int most) {
         long first = Time.NEVER;
         Task task;
-        for (int taken = 0; taken < MAX_BATCH && (task = tasks.poll()) != null; taken++) {
+        for (int taken = 0; taken < most && (task = tasks.poll()) != null; taken++) {
             first = Math.min(first, task.queuedAt);
             task.work.run();
         }

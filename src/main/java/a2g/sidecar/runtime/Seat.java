@@ -38,6 +38,9 @@ final class Seat {
     long unconfirmedSince;
     boolean awaitingReport;
 
+    /** It has reported in this batch. What came in the same read may still end its turn. */
+    boolean justReported;
+
     /** Taken from a saved state, and not yet heard of from the server. */
     boolean restored;
 

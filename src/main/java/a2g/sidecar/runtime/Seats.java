@@ -8,7 +8,9 @@ import a2g.sidecar.json.Text;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.table.Table;
+import a2g.sidecar.time.Time;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,13 +22,20 @@ import tools.jackson.databind.node.ObjectNode;
 final class Seats {
     static final int MAX_TABLES = 5000;
 
+    /** Coming back this soon, with no result between, does not start the count of stakes anew. */
+    private static final long SAME_ROUND = Time.MINUTE;
+
     private final Engine engine;
     private final Map<String, Seat> seats = new LinkedHashMap<>();
 
-    /** A table's last words after we left are no violation. */
-    private final Recent<Boolean> left = new Recent<>(MAX_TABLES);
+    private final List<Seat> justReported = new ArrayList<>();
+
+    /** A table's last words after we left are no violation, and may be about an action of ours. */
+    private final Recent<Left> left = new Recent<>(MAX_TABLES);
 
     private int awaited;
+
+    private record Left(Table table, long at) {}
 
     Seats(Engine engine) {
         this.engine = engine;
@@ -60,8 +69,14 @@ final class Seats {
         return seats.size();
     }
 
-    boolean wasLeft(String tableId) {
-        return left.get(tableId) != null;
+    @Nullable
+    Table left(@Nullable String tableId) {
+        Left gone = tableId == null ? null : left.get(tableId);
+        return gone == null ? null : gone.table;
+    }
+
+    Stream<Table> left() {
+        return left.values().map(Left::table);
     }
 
     BigDecimal largestStake() {
@@ -69,7 +84,12 @@ final class Seats {
     }
 
     Seat make(String tableId, GameSpec spec) {
-        return new Seat(new Table(tableId, spec, engine.guard, engine.decisions), engine.timers, this::changed);
+        Table table = new Table(tableId, spec, engine.guard, engine.decisions);
+        Left before = left.get(tableId);
+        if (before != null && engine.time.now() < before.at + SAME_ROUND) {
+            table.carryStake(before.table);
+        }
+        return new Seat(table, engine.timers, this::changed);
     }
 
     void add(Seat seat) {
@@ -91,7 +111,7 @@ final class Seats {
         if (seat.standing == Seat.Standing.GONE) {
             return;
         }
-        boolean live = engine.link.isUp() && !seat.awaitingReport && seat.awaitingSpec == null;
+        boolean live = engine.link.isUp() && !seat.awaitingReport && !seat.justReported && seat.awaitingSpec == null;
         seat.table.advance(live, engine.time.now());
         seat.timer.set(seat.table.nextWake());
         engine.resumeState.seatChanged(seat);
@@ -120,7 +140,7 @@ final class Seats {
         engine.feed.discard(seat);
         engine.resumeState.seatChanged(seat);
         if (wasSeated) {
-            left.put(seat.id(), true);
+            left.put(seat.id(), new Left(seat.table, engine.time.now()));
             publish(Kind.TABLE_LEFT, seat, "reason", reason);
             engine.link.session.balanceMayHaveChanged();
             engine.lossWatch.readSoon();
@@ -144,7 +164,18 @@ final class Seats {
     boolean reported(Seat seat) {
         awaited -= seat.awaitingReport ? 1 : 0;
         seat.awaitingReport = false;
+        seat.justReported = true;
+        justReported.add(seat);
         return awaited == 0;
+    }
+
+    /** At the end of a batch. */
+    void actOnReports() {
+        for (Seat seat : justReported) {
+            seat.justReported = false;
+            changed(seat);
+        }
+        justReported.clear();
     }
 
     void loseUnreported() {

@@ -20,14 +20,15 @@ final class ServerCalls {
     private final Engine engine;
     private CompletableFuture<Boolean> nextToken = new CompletableFuture<>();
     private int inFlight;
+    private long noRenewalBefore = Time.LONG_AGO;
 
     ServerCalls(Engine engine) {
         this.engine = engine;
     }
 
-    /** The JSON object that a successful call gives, or its problem. */
+    /** The JSON that a successful call gives, or its problem. */
     CompletableFuture<JsonNode> fetch(RestCall call) {
-        return call(call).thenApply(reply -> reply.object(call));
+        return call(call).thenApply(reply -> reply.body(call));
     }
 
     /** Fails only if the server cannot have carried the call out. */
@@ -64,7 +65,11 @@ final class ServerCalls {
             return;
         }
         engine.outbox.later(() -> engine.wiring.upstream().call(call, token, reply -> {
-            if (reply.status() == 401 && !renewed) {
+            if (reply.status() == 401 && renewed) {
+                // A new token did not help, and sign-ins are too scarce to spend on this again and again.
+                noRenewalBefore = engine.time.now() + Time.MINUTE;
+                result.complete(reply);
+            } else if (reply.status() == 401 && engine.time.now() >= noRenewalBefore) {
                 withNewToken(token, result, () -> attempt(call, number, true, result));
             } else if (call.isRead()
                     && reply.isWorthRetrying()

@@ -3,6 +3,7 @@ package a2g.sidecar.runtime;
 import a2g.sidecar.events.Kind;
 import a2g.sidecar.json.Text;
 import a2g.sidecar.runtime.Seat.Arrival;
+import a2g.sidecar.table.Table;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.Envelope;
 import a2g.sidecar.wire.ServerMessage;
@@ -43,6 +44,7 @@ final class TableFeed {
             if (seat == null || failure.endsSession() || failure.isFatal()) {
                 isNew(envelope);
                 engine.trouble(Kind.SERVER_ERROR, failure.code(), failure.message(), envelope.tableId());
+                refusedAfterLeaving(failure);
                 engine.link.session.refused(failure, envelope.tableId() != null);
                 return true;
             }
@@ -62,7 +64,7 @@ final class TableFeed {
         } else if (message instanceof Broken broken) {
             engine.violation(broken.violation(), broken.message(), envelope.tableId());
         } else if (message instanceof Gameplay || message instanceof Resumed) {
-            stray(envelope.tableId());
+            stray(envelope.tableId(), message);
         } else {
             return false;
         }
@@ -82,10 +84,16 @@ final class TableFeed {
         handled.clear();
     }
 
+    /** The seat is gone. Of what waited for it, only the errors still matter. */
     void discard(Seat seat) {
         awaitingSpec.remove(seat);
-        seat.inbox.clear();
+        seat.inbox.addAll(seat.early);
         seat.early.clear();
+        for (Arrival arrival = seat.inbox.poll(); arrival != null; arrival = seat.inbox.poll()) {
+            if (arrival.envelope().message() instanceof Failure && isNew(arrival.envelope())) {
+                play.apply(seat, arrival);
+            }
+        }
     }
 
     /** Holds this table's later messages until the look for a newer spec is over, then runs {@code judge}. */
@@ -126,6 +134,11 @@ final class TableFeed {
             drain(seat, false);
             return;
         }
+        CompletableFuture<Boolean> look = seat.awaitingSpec;
+        if (look != null && arrival.envelope().message() instanceof ServerMessage.Request request) {
+            // A turn must not spend its time waiting behind a payload that is probably just wrong.
+            engine.timers.after(request.timeoutNanos() / 4, () -> look.complete(false));
+        }
         heldBytes += bytes;
         if (heldBytes <= MAX_HELD_BYTES) {
             return;
@@ -151,8 +164,7 @@ final class TableFeed {
         seat.restored = false;
         List<Envelope> missed = report.missed();
         int from = missed.size();
-        while (from > 0
-                && (seat.mark == null || !seat.mark.equals(missed.get(from - 1).mark()))) {
+        while (from > 0 && !wasApplied(seat, missed.get(from - 1))) {
             from--;
         }
         for (Envelope one : missed.subList(from, missed.size())) {
@@ -174,6 +186,23 @@ final class TableFeed {
         engine.link.session.tableReported(wasLast);
     }
 
+    /** If so, all of the table's messages before it are past too, even those whose ids we no longer know. */
+    private boolean wasApplied(Seat seat, Envelope missed) {
+        return (seat.mark != null && seat.mark.equals(missed.mark()))
+                || (missed.message() instanceof Gameplay && wasHandled(missed));
+    }
+
+    private void refusedAfterLeaving(Failure failure) {
+        String related = failure.relatedMessageId();
+        if (related != null) {
+            engine.seats
+                    .left()
+                    .filter(table -> table.sent(related))
+                    .findAny()
+                    .ifPresent(table -> table.refused(failure, engine.time.now()));
+        }
+    }
+
     private void drain(Seat seat, boolean changedAlready) {
         boolean changed = changedAlready;
         while (seat.awaitingSpec == null && !seat.inbox.isEmpty()) {
@@ -186,12 +215,17 @@ final class TableFeed {
         }
     }
 
-    private void stray(@Nullable String tableId) {
+    private void stray(@Nullable String tableId, ServerMessage message) {
+        Table left = engine.seats.left(tableId);
         if (tableId == null) {
             engine.violation(Violation.MALFORMED_MESSAGE, "A gameplay message was dropped: it has no tableId.", null);
-        } else if (!engine.seats.wasLeft(tableId)) {
-            String message = "A message was ignored: we do not sit at its tableId, '%s'.";
-            engine.violation(Violation.UNEXPECTED_MESSAGE, message.formatted(Text.oneLine(tableId)), tableId);
+        } else if (left == null) {
+            String text = "A message was ignored: we do not sit at its tableId, '%s'.";
+            engine.violation(Violation.UNEXPECTED_MESSAGE, text.formatted(Text.oneLine(tableId)), tableId);
+        } else if (message instanceof ServerMessage.Result) {
+            left.roundEnded();
+            engine.link.session.balanceMayHaveChanged();
+            engine.lossWatch.resultCame();
         }
     }
 

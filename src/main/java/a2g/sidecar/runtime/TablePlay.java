@@ -84,8 +84,9 @@ final class TablePlay {
         }
     }
 
+    /** An error may not be part of its table's replay, so it cannot serve as the mark. */
     private static void mark(Seat seat, Envelope envelope) {
-        if (envelope.mark() != null) {
+        if (envelope.mark() != null && !(envelope.message() instanceof ServerMessage.Failure)) {
             seat.mark = envelope.mark();
         }
     }

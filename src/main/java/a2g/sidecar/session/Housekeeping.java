@@ -25,6 +25,7 @@ final class Housekeeping {
     private final Chore heartbeat = new Chore(ClientMessage::ping, Time.SECOND, 1);
     private final RateWindow pongs = new RateWindow(20);
     private long expiresAt = Time.NEVER;
+    private boolean warned;
 
     Housekeeping(SessionEffects effects) {
         this.effects = effects;
@@ -38,10 +39,17 @@ final class Housekeeping {
     void expires(long moment, long now) {
         expiresAt = moment;
         long left = moment - now;
-        extension.due = moment == Time.NEVER ? Time.NEVER : now + Math.max(left - EXTEND_AHEAD, left / 2);
+        long planned = moment == Time.NEVER ? Time.NEVER : now + Math.max(left - EXTEND_AHEAD, left / 2);
+        extension.due = warned ? now : planned;
+    }
+
+    /** The session has been extended, or is gone. */
+    void warningOver() {
+        warned = false;
     }
 
     void warned(long now) {
+        warned = true;
         extension.due = now;
     }
 

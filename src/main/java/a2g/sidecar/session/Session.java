@@ -120,6 +120,8 @@ public final class Session {
             account.sessionId = grant.sessionId();
             account.expiresAtMillis = grant.expiresAtMillis();
             enter(Phase.WAITING, 0);
+        } else if (phase == Phase.READY) {
+            lastError = null;
         }
         effects.changed();
     }
@@ -179,6 +181,7 @@ public final class Session {
             housekeeping.warned(time.now());
         } else if (message instanceof ServerMessage.SessionExtended extended) {
             account.expiresAtMillis = extended.expiresAtMillis();
+            housekeeping.warningOver();
             planExtension();
         } else if (message instanceof ServerMessage.Ping && phase != Phase.OPENING) {
             housekeeping.pinged(time.now());
@@ -342,6 +345,7 @@ public final class Session {
         account.token = null;
         account.sessionId = null;
         lastSeenMessageId = null;
+        housekeeping.warningOver();
         cutShort = 0;
         effects.sessionLost();
     }

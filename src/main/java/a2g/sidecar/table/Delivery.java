@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * SENT    -> AGAIN    the socket dropped or INTERNAL_ERROR (in doubt from now on); RATE_LIMITED
  * SENT    -> SETTLED  the server refused it, or said that it had it already
  * AGAIN   -> SENT     the table is live and the backoff over; with the same messageId if ever in doubt
- * AGAIN   -> SETTLED  the turn is over, or spending stopped: it fails, or stays unconfirmed
+ * AGAIN   -> SETTLED  the turn is over, or spending stopped: it fails with the server's last error
+ * AGAIN   -> UNCONFIRMED  the same, with no error to go by; a refusal that still comes settles it
  * </pre>
  */
 final class Delivery {
@@ -92,10 +93,12 @@ final class Delivery {
         }
     }
 
-    void dropWaiting(String why) {
+    /** The turn is over. That also stops an attempt that was handed over in this batch and has not left yet. */
+    void end() {
         for (Submission action : submissions) {
+            action.notAfter = Time.LONG_AGO;
             if (action.isWaiting()) {
-                giveUp(action, why);
+                giveUp(action, "The table moved on before the action could be sent.");
             }
         }
     }
@@ -111,7 +114,7 @@ final class Delivery {
 
     /** Applies an error about one of these actions. Says whether that is the end of the action, and a failure. */
     boolean refused(Submission action, Failure failure, long now) {
-        if (failure.isTransient()) {
+        if (failure.isTransient() && action.stage != Stage.UNCONFIRMED) {
             action.everInDoubt |= failure.code().equals("INTERNAL_ERROR");
             action.stage = Stage.AGAIN;
             action.setback = failure;
@@ -155,7 +158,7 @@ final class Delivery {
             turn.unsent();
         }
         if (action.setback == null && action.everInDoubt) {
-            action.stage = Stage.SETTLED;
+            action.stage = Stage.UNCONFIRMED;
             table.effects.unconfirmed(action);
         } else {
             table.settle(action, action.setback == null ? new Failure(NOT_SENT, why, null) : action.setback);

@@ -12,6 +12,7 @@ public final class Submission {
         QUEUED,
         SENT,
         AGAIN,
+        UNCONFIRMED,
         SETTLED
     }
 

@@ -111,13 +111,18 @@ public final class Table {
 
     public void seatGone() {
         endTurn(CloseReason.CANCELLED);
+        gameState = Json.object();
+    }
+
+    public void carryStake(Table left) {
+        staked = left.staked;
     }
 
     public void gameState(JsonNode latest) {
         gameState = latest;
     }
 
-    /** While we are leaving, the agent is asked nothing new. */
+    /** While we are leaving, a new request waits a little, so that no stake goes into a round that we will not finish. */
     public void leaving(boolean value) {
         leaving = value;
     }
@@ -194,7 +199,7 @@ public final class Table {
             return;
         }
         if (!action.isFirstAttempt() && action.everInDoubt) {
-            action.stage = Submission.Stage.SETTLED;
+            action.stage = Submission.Stage.UNCONFIRMED;
             effects.unconfirmed(action);
             return;
         }

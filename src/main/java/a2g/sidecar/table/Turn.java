@@ -61,7 +61,7 @@ final class Turn {
     }
 
     void advance(long now) {
-        if (due && table.live && !table.leaving) {
+        if (now >= askAt()) {
             due = false;
             if (punctual || now < deadline()) {
                 open(now);
@@ -74,7 +74,14 @@ final class Turn {
     }
 
     long nextWake() {
-        return Math.min(openDecision() == null ? Time.NEVER : deadline(), delivery.nextWake());
+        return Math.min(openDecision() == null ? askAt() : deadline(), delivery.nextWake());
+    }
+
+    private long askAt() {
+        if (!due || !table.live) {
+            return Time.NEVER;
+        }
+        return table.leaving ? askedAt + prompt.timeout() / 4 : Time.LONG_AGO;
     }
 
     Receipt answer(Decision asked, Answer answer, long now) {
@@ -123,7 +130,7 @@ final class Turn {
     /** The server has moved on. */
     void end(CloseReason reason) {
         close(reason, null);
-        delivery.dropWaiting("The table moved on before the action could be sent.");
+        delivery.end();
     }
 
     void askAgain(Submission refused, Failure failure) {
@@ -131,7 +138,7 @@ final class Turn {
             askedAgain++;
             rejection = failure;
             due = true;
-            punctual = false;
+            punctual = table.live;
         }
     }
 

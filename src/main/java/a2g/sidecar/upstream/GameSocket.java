@@ -94,11 +94,12 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
     void close() {
         closed.set(true);
         Channel open = channel;
-        if (open != null) {
+        if (open == null) {
+            connecting.dispose();
+        } else if (open.isActive()) {
             open.writeAndFlush(new CloseWebSocketFrame(WebSocketCloseStatus.NORMAL_CLOSURE));
             open.close();
         }
-        connecting.dispose();
     }
 
     @Override

@@ -69,7 +69,7 @@ record SignIn(
         rest.call(call, null, new Secrets(), reply -> {
             try {
                 if (reply.isOk()) {
-                    next.accept(reply.object(call));
+                    next.accept(reply.body(call));
                 } else {
                     refused(call, reply, reached);
                 }

@@ -26,7 +26,7 @@ public final class MessageReader {
     private final JsonNode root;
     private final String type;
 
-    /** Set only where the frame holds a secret, which is rare. */
+    /** Set only where the frame may hold a secret. */
     private final @Nullable Secrets secrets;
 
     private MessageReader(JsonNode root, @Nullable Secrets secrets) {
@@ -36,7 +36,7 @@ public final class MessageReader {
     }
 
     public static Envelope read(byte[] frame, Secrets known) {
-        Secrets secrets = known.showIn(frame) ? known : null;
+        Secrets secrets = known.mayShowIn(frame) ? known : null;
         MessageReader reader;
         String fault = null;
         try {
@@ -131,10 +131,10 @@ public final class MessageReader {
     }
 
     private ServerMessage hello() {
-        JsonNode version = field("protocolVersion");
+        JsonNode version = shown(field("protocolVersion"));
         return new ServerMessage.Hello(
                 version.isString() || version.isNumber() ? Text.oneLine(version.asString()) : null,
-                Fields.ids(field("supportedGames")),
+                Fields.ids(shown(field("supportedGames"))),
                 field("capabilities").path("multiTable").asBoolean(true));
     }
 

@@ -30,7 +30,7 @@ public record RestReply(
     public static RestReply of(int status, byte[] body, long retryAfter, Secrets secrets) {
         try {
             JsonNode json = Json.parse(body);
-            return new RestReply(status, secrets.showIn(body) ? secrets.hide(json) : json, "", null, retryAfter);
+            return new RestReply(status, secrets.mayShowIn(body) ? secrets.hide(json) : json, "", null, retryAfter);
         } catch (MalformedJsonException e) {
             return new RestReply(
                     status, null, secrets.hide(new String(body, StandardCharsets.UTF_8)), null, retryAfter);
@@ -54,15 +54,15 @@ public record RestReply(
         return status == 0 || status == 429 || status >= 500;
     }
 
-    /** The body of a call that went well, which must be a JSON object. */
-    public JsonNode object(RestCall call) {
+    /** The body of a call that went well, which must be JSON. */
+    public JsonNode body(RestCall call) {
         if (!isOk() || fault != null) {
             throw problem(call);
         }
-        if (json == null || !json.isObject()) {
+        if (json == null) {
             throw new Problem(
                     Code.UPSTREAM_ERROR,
-                    "The server's reply to the %s call is not a JSON object within our limits. Check A2G_SERVER_URL."
+                    "The server's reply to the %s call is not JSON within our limits. Check A2G_SERVER_URL."
                             .formatted(call));
         }
         return json;

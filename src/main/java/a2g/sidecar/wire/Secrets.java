@@ -27,14 +27,15 @@ public final class Secrets {
         }
     }
 
-    public boolean showIn(byte[] bytes) {
+    /** A quick look at raw JSON. An escape could spell a secret, so one is enough for a yes. */
+    public boolean mayShowIn(byte[] bytes) {
         String text = new String(bytes, StandardCharsets.ISO_8859_1);
         for (String secret : known) {
             if (text.contains(secret)) {
                 return true;
             }
         }
-        return false;
+        return text.indexOf('\\') >= 0;
     }
 
     public String hide(String text) {

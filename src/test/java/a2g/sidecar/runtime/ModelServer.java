@@ -1,0 +1,181 @@
+package a2g.sidecar.runtime;
+
+import a2g.sidecar.json.Json;
+import a2g.sidecar.wire.RestCall;
+import a2g.sidecar.wire.RestReplies.Grant;
+import a2g.sidecar.wire.RestReply;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** An A2G server with a skewed clock that refuses, repeats itself, replays too much and forgets sessions. */
+final class ModelServer {
+    final List<ModelTable> tables = new ArrayList<>();
+
+    private final World world;
+    private final long skewMillis;
+    private final boolean replaysEverything;
+    private final List<Sent> log = new ArrayList<>();
+    private final Set<String> received = new HashSet<>();
+    private ModelNetwork.Socket socket;
+    private int session;
+    private int made;
+
+    /** {@code table} is null for a message that is not replayed; {@code known} runs when the sidecar gets it. */
+    private record Sent(ObjectNode message, ModelTable table, Runnable known) {}
+
+    ModelServer(World world) {
+        this.world = world;
+        this.skewMillis = world.random.nextLong(-3_600_000, 3_600_000);
+        this.replaysEverything = world.chance(20);
+        tables.add(new ModelTable("d", ModelGames.TURNS, world, this));
+        tables.add(new ModelTable("w", world.chance(75) ? ModelGames.WINDOWS : ModelGames.TURNS, world, this));
+    }
+
+    ModelTable table(String id) {
+        return tables.get(id.equals("d") ? 0 : 1);
+    }
+
+    ObjectNode message(String type) {
+        return Json.object()
+                .put("type", type)
+                .put("messageId", "m" + made++)
+                .put("timestamp", world.millis() + skewMillis);
+    }
+
+    void tell(ModelTable table, ObjectNode message, Runnable known) {
+        log.add(new Sent(message, table, known));
+        if (socket != null) {
+            socket.toClient(message, known);
+            if (world.fault(3)) {
+                socket.toClient(message, () -> {});
+            }
+        }
+    }
+
+    Grant signIn() {
+        forgetSession();
+        return new Grant("token-" + session, "session-" + session, null);
+    }
+
+    void forgetSession() {
+        session++;
+        log.clear();
+        received.clear();
+        tables.forEach(ModelTable::unseat);
+        if (socket != null) {
+            socket.cut(true);
+            socket = null;
+        }
+    }
+
+    RestReply call(RestCall call, String token) {
+        if (!token.equals("token-" + session)) {
+            return reply(401, Json.object());
+        }
+        String[] path = call.target().split("/");
+        ObjectNode body = Json.object();
+        switch (call.name()) {
+            case "spec" -> {
+                return new RestReply(200, null, ModelGames.markdown(path[3]), null, 0);
+            }
+            case "games" -> body.putArray("games");
+            case "lobby" -> {
+                ArrayNode rooms = body.putArray("rooms");
+                tables.forEach(table -> rooms.addObject().put("id", table.id).put("gameType", table.gameType));
+            }
+            case "join" -> {
+                if (table(path[3]).seated) {
+                    return reply(400, body.put("code", "ALREADY_SEATED"));
+                }
+                table(path[3]).seat();
+            }
+            default -> throw new AssertionError("An unexpected call: " + call);
+        }
+        return reply(200, body);
+    }
+
+    /** {@code turn} is what an action answers, as judged when it left the sidecar. */
+    void receive(ModelNetwork.Socket from, JsonNode message, ModelTable.Asked turn) {
+        switch (message.path("type").asString()) {
+            case "authenticate" -> {
+                if (admit(from, message.path("token").asString().equals("token-" + session))) {
+                    tell(null, message("authenticated").put("balance", 1), () -> {});
+                }
+            }
+            case "reconnect" -> {
+                if (admit(from, message.path("sessionId").asString().equals("session-" + session))) {
+                    resume(message.path("lastSeenMessageId").asString(""));
+                }
+            }
+            case "submit_action" -> act(table(message.path("tableId").asString()), message, turn);
+            default -> {}
+        }
+    }
+
+    private boolean admit(ModelNetwork.Socket from, boolean known) {
+        if (known) {
+            socket = from;
+        } else {
+            from.toClient(message("error").put("code", "AUTH_EXPIRED"), () -> {});
+        }
+        return known;
+    }
+
+    private void resume(String lastSeen) {
+        int from = 0;
+        for (int i = 0; i < log.size() && !replaysEverything; i++) {
+            from = log.get(i).message.path("messageId").asString().equals(lastSeen) ? i + 1 : from;
+        }
+        List<Sent> unseen = List.copyOf(log.subList(from, log.size()));
+        for (ModelTable table : tables) {
+            List<Sent> missed =
+                    unseen.stream().filter(sent -> sent.table == table).toList();
+            if (table.seated) {
+                ObjectNode report = table.message("reconnect_state");
+                report.putArray("missedMessages")
+                        .addAll(missed.stream().map(Sent::message).toList());
+                tell(null, report, () -> missed.forEach(sent -> sent.known.run()));
+            }
+        }
+    }
+
+    private void act(ModelTable table, JsonNode message, ModelTable.Asked turn) {
+        String id = message.path("messageId").asString();
+        if (world.fault(8)) {
+            refuse(table, "RATE_LIMITED", id);
+        } else if (received.contains(id)) {
+            world.tally.count("repeats that the server recognised");
+            if (world.chance(70)) {
+                refuse(table, "DUPLICATE_MESSAGE", id);
+            }
+        } else if (world.fault(4)) {
+            refuse(table, "INTERNAL_ERROR", id);
+        } else {
+            received.add(id);
+            if (!table.stands(turn)) {
+                refuse(table, "NOT_YOUR_TURN", id);
+            } else if (world.fault(10)) {
+                refuse(table, "INVALID_AMOUNT", id);
+            } else {
+                if (world.fault(4)) {
+                    refuse(table, "INTERNAL_ERROR", id);
+                }
+                table.apply(message.path("payload"));
+            }
+        }
+    }
+
+    private void refuse(ModelTable table, String code, String related) {
+        ObjectNode error = world.chance(50) ? table.message("game_error") : message("error");
+        tell(world.chance(50) ? table : null, error.put("code", code).put("relatedMessageId", related), () -> {});
+    }
+
+    private static RestReply reply(int status, JsonNode body) {
+        return new RestReply(status, body, "", null, 0);
+    }
+}

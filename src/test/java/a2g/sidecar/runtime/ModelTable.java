@@ -1,0 +1,162 @@
+package a2g.sidecar.runtime;
+
+import a2g.sidecar.json.Json;
+import a2g.sidecar.time.Time;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A table of the model server. It deals turns, and judges every action that leaves the sidecar or reaches it. */
+final class ModelTable {
+    final String id;
+    final String gameType;
+    boolean seated;
+
+    private final World world;
+    private final ModelServer server;
+    private final List<Asked> turns = new ArrayList<>();
+    private final Set<Integer> appliedTags = new HashSet<>();
+    private Asked open;
+    private int roundStake;
+    private int dealing;
+
+    /** The sidecar has been handed this turn, and the end of every turn up to {@code endKnown}. */
+    private int turnKnown = -1;
+
+    private int endKnown = -1;
+
+    static final class Asked {
+        int number;
+        long expires;
+        boolean offersBet;
+        boolean offersFold;
+        boolean valid;
+
+        /** The server moved on for reasons of its own, so an action may have crossed that news on the wire. */
+        boolean cutShort;
+    }
+
+    ModelTable(String id, String gameType, World world, ModelServer server) {
+        this.id = id;
+        this.gameType = gameType;
+        this.world = world;
+        this.server = server;
+    }
+
+    void seat() {
+        seated = true;
+        roundStake = 0;
+        server.tell(this, message("game_state_update").set("payload", Json.object()), () -> {});
+        dealSoon();
+    }
+
+    void unseat() {
+        seated = false;
+        dealing++;
+        if (open != null) {
+            open.cutShort = true;
+            open = null;
+        }
+    }
+
+    /** Checks the first promise, and the second as far as the sidecar could know. Gives the turn that it answers. */
+    Asked left(JsonNode payload) {
+        boolean isBet = payload.path("action").asString().equals("bet");
+        Asked turn = turns.get(isBet ? payload.path("turn").asInt() : turnKnown);
+        int amount = payload.path("amount").asInt(0);
+        world.require(turn.valid, "an action answered a request that failed its schema");
+        world.require(
+                isBet
+                        ? turn.offersBet && amount >= ModelGames.MIN_BET && amount <= ModelGames.MAX_BET
+                        : turn.offersFold && payload.path("action").asString().equals("fold"),
+                "an action left that was not offered");
+        world.require(payload.size() == (isBet ? 4 : 1), "an action left that the schema does not allow");
+        world.require(turn.number > endKnown, "an action left for a turn that the sidecar knew to be over");
+        world.require(world.now < turn.expires, "an action left after its turn's timeout");
+        return turn;
+    }
+
+    /** An action that is no repeat has arrived. Says whether its turn still stands. */
+    boolean stands(Asked turn) {
+        world.require(turn == open || turn.cutShort, "an action landed on another turn than the one it answered");
+        return turn == open;
+    }
+
+    void apply(JsonNode payload) {
+        world.tally.count(payload.has("tag") ? "bets applied" : "defaults applied");
+        world.require(!payload.has("tag") || appliedTags.add(payload.path("tag").asInt()), "an action was doubled");
+        roundStake += payload.path("amount").asInt(0);
+        world.require(roundStake <= ModelGames.STAKE_LIMIT, "a round's stakes passed the limit");
+        if (gameType.equals(ModelGames.TURNS)) {
+            moveOn();
+        }
+    }
+
+    private void dealSoon() {
+        int planned = ++dealing;
+        world.within(world.chance(50) ? 0 : 700, () -> {
+            if (planned == dealing && world.stormy) {
+                deal();
+            }
+        });
+    }
+
+    private void deal() {
+        Asked turn = new Asked();
+        int seconds = 4 + world.random.nextInt(3);
+        boolean window = gameType.equals(ModelGames.WINDOWS);
+        turn.number = turns.size();
+        turn.expires = world.now + seconds * Time.SECOND;
+        turn.offersBet = window || world.chance(90);
+        turn.offersFold = !window && world.chance(85);
+        turn.valid = !world.fault(4);
+        turns.add(turn);
+        open = turn;
+        ObjectNode payload = Json.object().put(turn.valid ? "turn" : "other", turn.number);
+        ArrayNode offers = payload.putArray("availableActions");
+        if (turn.offersBet) {
+            offers.addObject().put("type", "bet").put("minBet", ModelGames.MIN_BET).put("maxBet", ModelGames.MAX_BET);
+        }
+        if (turn.offersFold) {
+            offers.addObject().put("type", "fold");
+        }
+        ObjectNode request = message(window ? "betting_window_open" : "game_action_request");
+        server.tell(this, request.put("timeoutSeconds", seconds).set("payload", payload), () -> {
+            turnKnown = Math.max(turnKnown, turn.number);
+            endKnown = Math.max(endKnown, turn.number - 1);
+        });
+        world.at(turn.expires, () -> end(turn, false));
+        if (world.fault(window ? 50 : 12)) {
+            world.within(3000, () -> end(turn, true));
+        }
+    }
+
+    private void end(Asked turn, boolean early) {
+        if (turn == open) {
+            turn.cutShort = early;
+            moveOn();
+        }
+    }
+
+    private void moveOn() {
+        int ended = open.number;
+        open = null;
+        Runnable known = () -> endKnown = Math.max(endKnown, ended);
+        if (gameType.equals(ModelGames.WINDOWS)) {
+            server.tell(this, message("betting_window_closed"), known);
+        }
+        if (world.chance(35)) {
+            roundStake = 0;
+            server.tell(this, message("round_result").set("payload", Json.object()), known);
+        }
+        dealSoon();
+    }
+
+    ObjectNode message(String type) {
+        return server.message(type).put("gameType", gameType).put("tableId", id);
+    }
+}

@@ -1,0 +1,96 @@
+package a2g.sidecar.scripted;
+
+import static a2g.sidecar.testing.Jsons.assertHas;
+import static a2g.sidecar.testing.Jsons.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import a2g.sidecar.testing.KiteTable;
+import a2g.sidecar.testing.RunningSidecar.Response;
+import a2g.sidecar.testing.ScriptedServer;
+import a2g.sidecar.testing.ScriptedServer.Scripted;
+import a2g.sidecar.testing.Stage;
+import java.io.IOException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/** The limits on spending, from the settings and the server's permissions through to the wire. */
+class LimitsTest {
+    private static final String TRANSACTIONS = "/api/wallet/transactions";
+
+    @AutoClose
+    private final Stage stage = new Stage();
+
+    @Test
+    void stakesAddUpOverARoundAndAcrossACrash() throws IOException {
+        stage.socket.authenticated = "{'permissions':{'maxStakePerRound':40}}";
+        KiteTable table = stage.ready("a2g.limits.max-stake-per-round=45").seat();
+        assertExceeds("maxStakePerRound", stage.table().join("{'buyIn':41}"));
+        stage.act(table.turn(), "{'action':'follow'}");
+        table.turn();
+        stage.crash();
+        stage.socket.on("reconnect", message -> table.report());
+        JsonNode decision =
+                stage.ready("a2g.limits.max-stake-per-round=45").events.take("decision", table.id());
+
+        assertHas(
+                stage.sidecar.get("/v1/status").json().get("limits"),
+                "{'maxStakePerRound':{'limit':40,'used':30,'source':'server'}}");
+        assertExceeds("maxStakePerRound", stage.act(decision, "{'action':'climb','amount':10.01}"));
+        stage.act(decision, "{'action':'climb','amount':10}");
+        table.result();
+        JsonNode window = table.window();
+        String bet = "{'action':'wager','colour':'teal','amount':21}";
+        assertExceeds("maxStakePerRound", stage.act(window, "[" + bet + "," + bet + "]"));
+        stage.act(window, bet);
+
+        table.assertServerGot("{'action':'follow'}", "{'action':'climb','amount':10}", bet);
+    }
+
+    @Test
+    void deniedActionsAndOtherGamesAreRefused() {
+        KiteTable table = stage.ready("a2g.limits.denied-actions=dive, follow", "a2g.limits.allowed-games=kite-duel")
+                .seat();
+        stage.server.publish("kite-race", "1.0", ScriptedServer.spec().replace("kite-duel", "kite-race"));
+        KiteTable other = stage.table("kite-race");
+
+        assertExceeds("deniedActions", stage.act(table.turn(), "{'action':'dive'}"));
+        assertExceeds("allowedGames", other.join(""));
+
+        assertThat(stage.server.calls(other.room("join"))).isEmpty();
+        table.assertServerGot();
+    }
+
+    @Test
+    void atTheDaysLossEachTableIsLeftWhenItsRoundEnds() {
+        KiteTable playing = stage.ready("a2g.limits.daily-loss=100").seat();
+        KiteTable resting = stage.seat();
+        JsonNode decision = playing.turn();
+        stage.server.always(
+                TRANSACTIONS,
+                Scripted.ok("{'total':3,'transactions':[{'type':'game_loss','amount':-120},"
+                        + "{'type':'rake','amount':5},{'type':'game_win','amount':25}]}"));
+
+        resting.result();
+
+        assertHas(resting.event("table_left"), "{'reason':'limit'}");
+        assertExceeds("dailyLoss", stage.act(decision, "{'action':'wave'}"));
+        assertExceeds("dailyLoss", resting.join(""));
+        assertThat(stage.act(decision, "{'action':'land'}").status()).isEqualTo(202);
+        assertThat(stage.server.calls(playing.room("leave"))).isEmpty();
+        playing.result();
+        assertHas(playing.event("table_left"), "{'reason':'limit'}");
+    }
+
+    @Test
+    void aLossThatCannotBeReadStopsPlay() {
+        stage.socket.authenticated = "{'permissions':{'dailyLossLimit':100}}";
+        stage.server.always(TRANSACTIONS, Scripted.error(404, "NOT_FOUND"));
+
+        assertExceeds("dailyLoss", stage.ready().table().join(""));
+    }
+
+    private static void assertExceeds(String limit, Response response) {
+        assertHas(assertRefused(response, 403, "LIMIT_EXCEEDED"), "{'limit':'%s'}", limit);
+    }
+}

@@ -144,6 +144,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <excludedGroups>${it.excludedGroups}</excludedGroups>
+          <!-- BlockHound rewrites the JDK's classes, so it needs these flags and a JVM of its own. -->
+          <reuseForks>false</reuseForks>
+          <argLine>-XX:+AllowRedefinitionToAddDeleteMethods -XX:+EnableDynamicAgentLoading</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -1,0 +1,116 @@
+package a2g.sidecar;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Which package may use which. */
+class ArchitectureTest {
+    private static final JavaClasses MAIN = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("a2g.sidecar");
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("a2g.sidecar.(**)").should().beFreeOfCycles().check(MAIN);
+    }
+
+    @ParameterizedTest(name = "{0} is used only by {1}")
+    @CsvSource(delimiter = '|', textBlock = """
+            a2g.sidecar.practice    | practice boot
+            a2g.sidecar.api         | api boot
+            a2g.sidecar.runtime     | runtime api boot
+            a2g.sidecar.upstream    | upstream runtime boot
+            a2g.sidecar.identity    | identity upstream api boot
+            a2g.sidecar.store       | store history runtime boot
+            org.web3j               | identity practice
+            org.bouncycastle        | identity practice
+            com.networknt           | gamespec
+            com.vladsch.flexmark    | gamespec
+            io.micrometer           | metrics
+            io.modelcontextprotocol | api
+            """)
+    void eachPartHasItsUsers(String used, String users) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(ours(users))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(used + "..")
+                .check(MAIN);
+    }
+
+    @Test
+    void thePracticeHouseSharesNoLogicWithTheClient() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(ours("practice"))
+                .should()
+                .dependOnClassesThat(
+                        resideInAPackage("a2g.sidecar..").and(resideOutsideOfPackages(ours("practice config"))))
+                .check(MAIN);
+    }
+
+    @Test
+    void theStateMachinesArePlainJava() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(ours("table session limits fairness wire events runtime time"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.springframework..", "reactor..", "io.netty..", "java.nio.file..")
+                .check(MAIN);
+    }
+
+    @Test
+    void theStateMachinesAreGivenTheirTimeAndIds() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(ours("table session limits fairness wire events runtime"))
+                .should()
+                .callMethod(System.class, "nanoTime")
+                .orShould()
+                .callMethod(System.class, "currentTimeMillis")
+                .orShould()
+                .callMethod(Instant.class, "now")
+                .orShould()
+                .callMethod(UUID.class, "randomUUID")
+                .orShould()
+                .callMethod(Thread.class, "sleep", long.class)
+                .check(MAIN);
+    }
+
+    @Test
+    void onlyThePracticeHouseNamesAGame() throws IOException {
+        Path root = Path.of("src/main/java/a2g/sidecar");
+        try (Stream<Path> files = Files.walk(root)) {
+            assertThat(files.filter(file -> Files.isRegularFile(file) && !file.startsWith(root.resolve("practice"))))
+                    .isNotEmpty()
+                    .allSatisfy(file -> assertThat(file)
+                            .content(StandardCharsets.UTF_8)
+                            .doesNotContainPattern("(?i)hold'?em|poker|blackjack|roulette"));
+        }
+    }
+
+    private static String[] ours(String names) {
+        return Stream.of(names.split(" "))
+                .map(name -> "a2g.sidecar." + name + "..")
+                .toArray(String[]::new);
+    }
+}

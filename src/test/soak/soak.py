@@ -144,7 +144,8 @@ def soak(options, work):
     for name, count in sorted(figures.items()):
         print(f"{count:9} {name}")
     faults += [f"{count} of {name}" for name, count in figures.items() if name.startswith(FAULTS)]
-    faults += [f"the log says: {line}" for line in (work / "sidecar.log").read_text().splitlines() if " ERROR " in line]
+    log = (work / "sidecar.log").read_text().splitlines()
+    faults += [f"the log says: {line}" for line in log if " ERROR " in line or "Exception" in line]
     if not seats == figures["tables that played"] == options.tables:
         faults.append(f"of {options.tables} tables, {figures['tables that played']} played and {seats} were kept")
     return faults + list(memory_faults(samples))

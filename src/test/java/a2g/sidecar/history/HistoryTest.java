@@ -1,0 +1,141 @@
+package a2g.sidecar.history;
+
+import static a2g.sidecar.testing.Jsons.assertHas;
+import static a2g.sidecar.testing.Jsons.json;
+import static a2g.sidecar.testing.Jsons.quoted;
+import static a2g.sidecar.testing.Jsons.text;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import a2g.sidecar.events.Event;
+import a2g.sidecar.events.Kind;
+import a2g.sidecar.json.Json;
+import a2g.sidecar.testing.Jsons;
+import a2g.sidecar.testing.StillTime;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+class HistoryTest {
+    /** As the first release writes it. Every later one must still read it. */
+    private static final String FORMAT_1 =
+            quoted("{'v':1,'at':'2030-01-01T00:00:00.000Z','type':'result','wallet':'0xA','tableId':'a','n':1.50}\n");
+
+    private static final long CAP = 64 << 10;
+
+    @TempDir
+    private Path directory;
+
+    @Test
+    void writesAndReadsFormat1() throws IOException {
+        write(CAP, Stream.of("{'tableId':'a','n':1.50}"));
+        assertThat(firstFile()).hasContent(FORMAT_1);
+
+        assertThat(Json.text(new HistoryReader(directory).newest(null, null, 9).at("/entries/0")))
+                .isEqualTo(FORMAT_1.strip());
+    }
+
+    @Test
+    void rotationKeepsTheNewestEntriesUnderTheCap() throws IOException {
+        for (int restart = 0; restart < 4; restart++) {
+            write(CAP, IntStream.range(restart * 500, restart * 500 + 500).mapToObj(n -> "{'n':" + n + "}"));
+
+            try (Stream<Path> files = Files.list(directory)) {
+                assertThat(files.mapToLong(file -> file.toFile().length()).sum())
+                        .isBetween(CAP / 2, CAP);
+            }
+        }
+
+        List<String> kept = numbers(null, null, 10_000);
+        assertThat(kept)
+                .hasSizeGreaterThan(600)
+                .isEqualTo(IntStream.range(0, kept.size())
+                        .mapToObj(age -> "" + (1999 - age))
+                        .toList());
+    }
+
+    @Test
+    void aTornOrDamagedLineCostsOnlyItself() throws IOException {
+        Files.writeString(firstFile(), FORMAT_1 + "\u0000\u0000{]\n" + FORMAT_1.strip());
+        assertThat(numbers(null, null, 9)).containsExactly("1.50");
+
+        write(CAP, Stream.of("{'n':2}"));
+
+        assertThat(numbers(null, null, 9)).containsExactly("2", "1.50");
+    }
+
+    @Test
+    void filtersMatchTheEntrysOwnFieldsAlone() throws IOException {
+        write(
+                CAP,
+                Stream.of(
+                        "{'tableId':'a','n':1}",
+                        "{'tableId':'ab','n':2,'payload':{'tableId':'a','type':'action'}}",
+                        "{'tableId':'a','n':3}"));
+
+        assertThat(numbers("a", null, 9)).containsExactly("3", "1");
+        assertThat(numbers("a", "result", 1)).containsExactly("3");
+        assertThat(numbers(null, "action", 9)).isEmpty();
+    }
+
+    @Test
+    void longLinesAreReadWholeUpToTheRepliesLimit() throws IOException {
+        write(
+                256 << 20,
+                IntStream.range(0, 60).mapToObj(n -> "{'n':%d,'sky':'%s'}".formatted(n, "x".repeat(200_000 + n))));
+
+        JsonNode reply = Jsons.parse(Json.text(new HistoryReader(directory).newest(null, null, 100)));
+
+        assertHas(reply, "{'truncated':true}");
+        assertThat(reply.get("entries")
+                        .valueStream()
+                        .map(entry -> text(entry, "/sky").length() - 200_000))
+                .isEqualTo(IntStream.range(0, 42).mapToObj(age -> 59 - age).toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            999999999999999999           | 999999999999999999
+            1000000000000000000          | "1000000000000000000"
+            [-1000000000000000000.5,1]   | ["-1000000000000000000.5",1]
+            0.12345678901234567890123    | 0.12345678901234567890123
+            "a\\":12345678901234567890"  | "a\\":12345678901234567890"
+            """)
+    void aNumberBeyond64BitsIsQuotedWhereverItStands(String value, String stored) {
+        for (int shift = 1; shift < 40; shift++) {
+            String line = "{\"" + "k".repeat(shift) + "\":%s}";
+
+            assertThat(LongNumbers.quoted(line.formatted(value).getBytes(StandardCharsets.US_ASCII)))
+                    .asString()
+                    .isEqualTo(line.formatted(stored));
+        }
+    }
+
+    private Path firstFile() {
+        return directory.resolve("history-000000001.jsonl");
+    }
+
+    private void write(long cap, Stream<String> entries) throws IOException {
+        try (HistoryWriter writer = new HistoryWriter(directory, cap, "0xA", new StillTime())) {
+            for (String data : entries.toList()) {
+                writer.accept(new Event(Kind.TABLE_UPDATE, (ObjectNode) json(data)));
+                writer.accept(new Event(Kind.ROUND_RESULT, (ObjectNode) json(data)));
+                writer.flush();
+            }
+        }
+    }
+
+    private List<String> numbers(String tableId, String type, int limit) throws IOException {
+        return Jsons.parse(Json.text(new HistoryReader(directory).newest(tableId, type, limit)))
+                .findValuesAsString("n");
+    }
+}

@@ -1,7 +1,6 @@
 package a2g.sidecar.events;
 
 import a2g.sidecar.json.Json;
-import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -38,7 +37,7 @@ public final class Poll {
             events.addObject()
                     .put("id", entry.id())
                     .put("name", entry.kind().streamName())
-                    .set("data", Json.encoded(new String(entry.json(), StandardCharsets.US_ASCII)));
+                    .set("data", Json.encoded(entry.json()));
         }
         return events.isEmpty() && !lastChance
                 ? null

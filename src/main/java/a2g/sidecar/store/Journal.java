@@ -19,7 +19,7 @@ public final class Journal {
     private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
     private static final String FORMAT = "a2g-resume";
     private static final int VERSION = 1;
-    private static final long GROWTH_BEFORE_REWRITE = 8 << 20;
+    private static final long GROWTH_BEFORE_REWRITE = 16 << 20;
 
     private final StateFiles files;
     private final ObjectNode header;

@@ -57,8 +57,8 @@ final class ActionCheck {
         if (!(verdict instanceof Verdict.Allowed allowed)) {
             throw notOffered(action, offers);
         }
-        String payload = Json.text(allowed.payload());
-        if (payload.length() > ClientMessage.roomForPayload(table.gameType(), table.id())) {
+        byte[] payload = Json.bytes(allowed.payload());
+        if (payload.length > ClientMessage.roomForPayload(table.gameType(), table.id())) {
             throw new Problem(
                     Code.REQUEST_TOO_LARGE, "With its envelope this action is over A2G's 64 KiB. Make it shorter.");
         }

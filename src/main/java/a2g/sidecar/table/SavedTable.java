@@ -34,8 +34,7 @@ public final class SavedTable {
 
     public static ObjectNode save(Table table, Time time) {
         ObjectNode saved = Json.object().put("staked", table.staked).put("inRound", table.inRound);
-        ArrayNode recent = saved.putArray("recent");
-        table.recentReplies.forEach(replies -> recent.add(save(replies)));
+        saved.putArray("recent").addAll(table.recentReplies);
         Turn turn = table.turn;
         if (turn != null) {
             saved.put("askedAt", time.toWallMillis(turn.askedAt));
@@ -59,8 +58,9 @@ public final class SavedTable {
     public static List<Replies> restore(Table table, JsonNode saved, @Nullable JsonNode request, Time time) {
         table.staked = saved.required("staked").decimalValue();
         table.inRound = saved.required("inRound").booleanValue();
-        saved.required("recent").forEach(replies -> table.remember(replies(replies)));
-        List<Replies> closed = new ArrayList<>(table.recentReplies);
+        List<Replies> closed = new ArrayList<>();
+        saved.required("recent").forEach(replies -> closed.add(replies(replies)));
+        closed.forEach(table::remember);
         if (request != null) {
             long age = Time.span(saved.required("askedAt").longValue(), time.wallMillis());
             Turn turn = new Turn(table, prompt(request), time.now() - age);
@@ -95,7 +95,7 @@ public final class SavedTable {
                 saved.required("offers"));
     }
 
-    private static ObjectNode save(Replies replies) {
+    static ObjectNode save(Replies replies) {
         ObjectNode saved = Json.object().put("id", replies.decisionId);
         if (replies.reason != null) {
             saved.put("reason", replies.reason.name());

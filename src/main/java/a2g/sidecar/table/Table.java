@@ -31,7 +31,10 @@ public final class Table {
 
     final Guard guard;
     final TableEffects effects;
-    final Deque<Replies> recentReplies = new ArrayDeque<>(REMEMBERED_DECISIONS + 1);
+
+    /** Already in their saved form, since they no longer change. */
+    final Deque<JsonNode> recentReplies = new ArrayDeque<>(REMEMBERED_DECISIONS + 1);
+
     BigDecimal staked = BigDecimal.ZERO;
     boolean inRound;
     boolean live;
@@ -242,7 +245,7 @@ public final class Table {
     }
 
     void remember(Replies replies) {
-        recentReplies.addLast(replies);
+        recentReplies.addLast(Json.encoded(SavedTable.save(replies)));
         if (recentReplies.size() > REMEMBERED_DECISIONS) {
             recentReplies.removeFirst();
         }

@@ -86,7 +86,8 @@ public final class ActionLane extends ChannelDuplexHandler {
 
     @Override
     public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
-        boolean interim = message instanceof HttpResponse response && response.status().code() < 200;
+        boolean interim =
+                message instanceof HttpResponse response && response.status().code() < 200;
         if (message instanceof LastHttpContent && !interim && openAbove > 0) {
             openAbove--;
         }

@@ -81,7 +81,7 @@ public final class SidecarApplication {
     @Bean
     static NettyServerCustomizer actionLane(Parts parts) {
         return server -> server.doOnChannelInit(
-                (observer, channel, address) -> { if (!Boolean.getBoolean("nolane")) ActionLane.install(channel.pipeline(), parts.routes(), parts.door()); });
+                (observer, channel, address) -> ActionLane.install(channel.pipeline(), parts.routes(), parts.door()));
     }
 
     @Bean

@@ -14,6 +14,10 @@ final class EcmaPattern {
 
     private static final int MAX_PROGRAM = 5000;
     private static final int READS_FOR_A_CHARACTER = 16;
+    private static final int LONGEST_REMEMBERED = 80;
+
+    /** Texts that matched lately: a table's players have the same addresses turn after turn. A race only costs a search. */
+    private final String[] matched = new String[64];
 
     private final Pattern backtracking;
     private final com.google.re2j.@Nullable Pattern linear;
@@ -36,6 +40,22 @@ final class EcmaPattern {
     }
 
     boolean isFoundIn(String text, Budget budget) {
+        if (text.length() > LONGEST_REMEMBERED) {
+            return search(text, budget);
+        }
+        int slot = text.hashCode() & (matched.length - 1);
+        if (text.equals(matched[slot])) {
+            budget.spend(8 + text.length());
+            return true;
+        }
+        boolean found = search(text, budget);
+        if (found) {
+            matched[slot] = text;
+        }
+        return found;
+    }
+
+    private boolean search(String text, Budget budget) {
         long allowed = budget.left() / stepsForARead;
         if (linear != null) {
             allowed = Math.min(allowed / 4, READS_FOR_A_CHARACTER * (text.length() + 16L));

@@ -112,9 +112,10 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
         long total = maxBytes / FILES;
         List<Path> files = segments.oldestFirst();
         for (int i = files.size() - 1; i >= 0; i--) {
-            total += files.get(i).equals(current) ? 0 : Files.size(files.get(i));
+            Path older = files.get(i);
+            total += older.equals(current) ? 0 : Files.size(older);
             if (total > maxBytes) {
-                Files.delete(files.get(i));
+                PrivateFiles.discard(older, () -> Files.delete(older));
             }
         }
         if (Files.exists(current) && Files.size(current) > size) {

@@ -33,7 +33,8 @@ public final class Fingerprint {
         return value.isString() ? text(5, value.stringValue()) : text(6, value.asString(""));
     }
 
-    private static long text(long kind, String text) {
+    /** Of a text, within a kind of value or under a salt. */
+    public static long text(long kind, String text) {
         long hash = mix(kind);
         for (int i = 0; i < text.length(); i++) {
             hash = (hash ^ text.charAt(i)) * 0x100000001b3L;

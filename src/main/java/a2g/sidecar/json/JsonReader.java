@@ -55,7 +55,8 @@ final class JsonReader {
             throw malformed(BEYOND_LIMITS, null);
         } catch (JacksonException e) {
             boolean nonNumber = String.valueOf(e.getOriginalMessage()).startsWith("Non-standard token");
-            throw malformed(nonNumber ? "NaN and Infinity are not JSON numbers" : "it is not valid JSON", e.getLocation());
+            throw malformed(
+                    nonNumber ? "NaN and Infinity are not JSON numbers" : "it is not valid JSON", e.getLocation());
         }
     }
 

@@ -27,7 +27,8 @@ final class Labels<M> {
         if (known != null) {
             return known;
         }
-        boolean fits = reserved.contains(value) || (meters.size() < MAX_VALUES && usualForm.matcher(value).matches());
+        boolean fits = reserved.contains(value)
+                || (meters.size() < MAX_VALUES && usualForm.matcher(value).matches());
         return meters.computeIfAbsent(fits ? value : "other", make);
     }
 }

@@ -23,7 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Decisions by their id, and the events of their lives. */
 final class Decisions implements TableEffects {
-    private static final int REMEMBERED_CLOSED = 20_000;
+    private static final int REMEMBERED_CLOSED = 10_000;
 
     private final Engine engine;
     private final Map<String, Decision> open = new LinkedHashMap<>();

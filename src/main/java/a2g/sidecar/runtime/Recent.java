@@ -27,8 +27,7 @@ final class Recent<V> {
         return entries.get(key);
     }
 
-    /** Says whether the key is new. */
-    boolean put(String key, V value) {
+    void put(String key, V value) {
         V old = entries.put(key, value);
         total += weight.applyAsInt(value) - (old == null ? 0 : weight.applyAsInt(old));
         if (total > limit) {
@@ -36,15 +35,9 @@ final class Recent<V> {
                 total -= weight.applyAsInt(oldest.next());
             }
         }
-        return old == null;
     }
 
     Stream<V> values() {
         return entries.values().stream();
-    }
-
-    void clear() {
-        entries.clear();
-        total = 0;
     }
 }

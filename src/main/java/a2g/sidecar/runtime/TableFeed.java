@@ -20,19 +20,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings each table its messages, once each and in the order that the server sent them. */
 final class TableFeed {
-    private static final int REMEMBERED_IDS = 20_000;
-
     /** Of messages that wait behind a spec or a report, over all tables. */
     private static final int MAX_HELD_BYTES = 4 << 20;
 
     private final Engine engine;
     private final TablePlay play;
-    private final Recent<Boolean> handled = new Recent<>(REMEMBERED_IDS);
+    private final SeenIds handled;
     private final Set<Seat> awaitingSpec = new LinkedHashSet<>();
     private long heldBytes;
 
     TableFeed(Engine engine) {
         this.engine = engine;
+        this.handled = new SeenIds(engine.wiring.random().nextLong());
         this.play = new TablePlay(engine);
     }
 
@@ -77,7 +76,7 @@ final class TableFeed {
     }
 
     void markHandled(String messageId) {
-        handled.put(messageId, true);
+        handled.add(messageId);
     }
 
     void forgetMessages() {
@@ -230,13 +229,13 @@ final class TableFeed {
     }
 
     private boolean wasHandled(Envelope envelope) {
-        return envelope.messageId() != null && handled.get(envelope.messageId()) != null;
+        return envelope.messageId() != null && handled.contains(envelope.messageId());
     }
 
     /** Also marks it as handled. A hello belongs to its socket alone. */
     private boolean isNew(Envelope envelope) {
         return envelope.messageId() == null
                 || envelope.message() instanceof ServerMessage.Hello
-                || handled.put(envelope.messageId(), true);
+                || handled.add(envelope.messageId());
     }
 }

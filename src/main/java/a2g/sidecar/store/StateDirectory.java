@@ -95,7 +95,7 @@ public final class StateDirectory implements StateFiles, Closeable {
             out.write(bytes);
         }
         appender.close();
-        Files.move(next, resume, StandardCopyOption.ATOMIC_MOVE);
+        PrivateFiles.discard(resume, () -> Files.move(next, resume, StandardCopyOption.ATOMIC_MOVE));
         appender = PrivateFiles.append(resume);
     }
 
@@ -120,7 +120,7 @@ public final class StateDirectory implements StateFiles, Closeable {
                 out.write(PAUSE_RECORD);
             }
             sync(pause);
-            if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            if (PrivateFiles.isPosix(directory)) {
                 sync(directory);
             }
         }

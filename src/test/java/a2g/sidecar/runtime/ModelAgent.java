@@ -135,12 +135,14 @@ final class ModelAgent {
     }
 
     private void call(long withinMillis, Consumer<Engine> call) {
-        world.within(withinMillis, () -> simulation.call(engine -> {
-            try {
-                call.accept(engine);
-            } catch (Problem refusal) {
-                world.tally.count("refusals " + refusal.code());
-            }
-        }));
+        world.within(
+                withinMillis,
+                () -> simulation.call(engine -> {
+                    try {
+                        call.accept(engine);
+                    } catch (Problem refusal) {
+                        world.tally.count("refusals " + refusal.code());
+                    }
+                }));
     }
 }

@@ -27,8 +27,7 @@ final class ModelGames {
 
     private static GameSpec parse(String gameType, String model) {
         try {
-            return GameSpec.parse(
-                    """
+            return GameSpec.parse("""
                     ---
                     {gameType: %s, version: 1.0.0, gameModel: %s, defaultTimeoutAction: fold, schemaFormat: json-schema}
                     ---
@@ -46,8 +45,7 @@ final class ModelGames {
                     ```
                     {"type":"object"}
                     ```
-                    """
-                            .formatted(gameType, model));
+                    """.formatted(gameType, model));
         } catch (InvalidSpecException e) {
             throw new AssertionError(e);
         }

@@ -124,10 +124,12 @@ final class ModelNetwork implements Upstream {
 
     @Override
     public void signIn(SignInListener listener) {
-        world.at(arrival(), () -> sidecar.execute(() -> {
-            Grant grant = server.signIn();
-            listener.granted(grant);
-        }));
+        world.at(
+                arrival(),
+                () -> sidecar.execute(() -> {
+                    Grant grant = server.signIn();
+                    listener.granted(grant);
+                }));
     }
 
     private long arrival() {

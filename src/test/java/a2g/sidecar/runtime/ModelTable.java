@@ -119,7 +119,10 @@ final class ModelTable {
         ObjectNode payload = Json.object().put(turn.valid ? "turn" : "other", turn.number);
         ArrayNode offers = payload.putArray("availableActions");
         if (turn.offersBet) {
-            offers.addObject().put("type", "bet").put("minBet", ModelGames.MIN_BET).put("maxBet", ModelGames.MAX_BET);
+            offers.addObject()
+                    .put("type", "bet")
+                    .put("minBet", ModelGames.MIN_BET)
+                    .put("maxBet", ModelGames.MAX_BET);
         }
         if (turn.offersFold) {
             offers.addObject().put("type", "fold");

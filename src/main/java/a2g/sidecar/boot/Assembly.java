@@ -53,6 +53,9 @@ final class Assembly implements AutoCloseable {
                 : settings.state().path();
         URI server = configured == null ? startPracticeHouse(settings) : configured;
         Identity identity = identity(settings, server, configured == null);
+        if (Boolean.getBoolean(HeapTrim.PROPERTY)) {
+            keep(new HeapTrim());
+        }
         StateDirectory files = keep(StateDirectory.open(directory));
         Threads threads = keep(new Threads());
         Time time = Time.system();

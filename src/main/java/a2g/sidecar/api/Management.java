@@ -29,8 +29,8 @@ public final class Management {
         boolean reads =
                 request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD);
         Mono<Reply> reply = switch (reads ? request.uri().replaceFirst("\\?.*", "") : "") {
-            case "/actuator/health/liveness" -> health(sidecar.isAlive());
-            case "/actuator/health/readiness", "/actuator/health" -> health(sidecar.isAlive() && sidecar.isReady());
+            case "/actuator/health/liveness" -> health(true);
+            case "/actuator/health/readiness", "/actuator/health" -> health(sidecar.isReady());
             case "/actuator/prometheus" ->
                 Mono.fromFuture(sidecar.vitals().thenApplyAsync(vitals -> scraped(meters.scrape(vitals)), workers));
             default ->

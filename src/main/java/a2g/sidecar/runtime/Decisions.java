@@ -90,7 +90,7 @@ final class Decisions implements TableEffects {
     }
 
     ObjectNode view(Decision decision) {
-        return decision.view(engine.time.now(), deadlines.format(engine.time.toWallMillis(decision.deadline())));
+        return decision.view(engine.time, deadlines);
     }
 
     void restore(@Nullable Decision stillOpen, Iterable<Replies> ended) {

@@ -55,11 +55,15 @@ public final class RuntimeLoop implements Executor {
     void start(Batches owner) {
         batches = owner;
         thread.setDaemon(true);
+        // As in a crash: the saved state is whole, and a restart resumes from it. Limping on would lose every turn.
+        thread.setUncaughtExceptionHandler((dead, error) -> {
+            try {
+                LOG.error("The runtime has failed, so the process ends", error);
+            } finally {
+                Runtime.getRuntime().halt(1);
+            }
+        });
         thread.start();
-    }
-
-    boolean hasDied() {
-        return thread.getState() == Thread.State.TERMINATED;
     }
 
     /** Finishes the batch in hand. */

@@ -62,10 +62,6 @@ public final class Sidecar {
         engine.wiring.upstream().closeSocket();
     }
 
-    public boolean isAlive() {
-        return !loop.hasDied();
-    }
-
     public boolean isReady() {
         return engine.status.isReady();
     }

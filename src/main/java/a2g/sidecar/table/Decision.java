@@ -2,6 +2,7 @@ package a2g.sidecar.table;
 
 import a2g.sidecar.json.Json;
 import a2g.sidecar.time.Time;
+import a2g.sidecar.time.Timestamps;
 import a2g.sidecar.wire.ServerMessage.Failure;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,8 @@ public final class Decision {
     final Replies replies;
     final @Nullable Failure rejection;
     private final long openedAt;
+    private long shownDeadline = Time.NEVER;
+    private String deadlineText = "";
 
     Decision(Turn turn, Replies replies, @Nullable Failure rejection, long openedAt) {
         this.turn = turn;
@@ -63,8 +66,13 @@ public final class Decision {
         return BigDecimal.valueOf(Math.max(0, deadline() - now) / Time.MILLISECOND, 3);
     }
 
-    /** As the agent sees it at {@code now}. */
-    public ObjectNode view(long now, String deadline) {
+    /** As the agent sees it now. */
+    public ObjectNode view(Time time, Timestamps timestamps) {
+        if (shownDeadline != deadline()) {
+            // Once, since converting between the two clocks may come out a millisecond apart each time.
+            shownDeadline = deadline();
+            deadlineText = timestamps.format(time.toWallMillis(shownDeadline));
+        }
         ObjectNode view = Json.object()
                 .put("decisionId", id())
                 .put("kind", isWindow() ? "window" : "turn")
@@ -72,8 +80,8 @@ public final class Decision {
                 .put("tableId", table().id())
                 .set("gameState", turn.prompt.state())
                 .set("availableActions", offers())
-                .put("timeoutSeconds", secondsLeft(now))
-                .put("deadline", deadline)
+                .put("timeoutSeconds", secondsLeft(time.now()))
+                .put("deadline", deadlineText)
                 .put("defaultAction", table().spec().defaultAction());
         if (rejection != null) {
             view.putObject("rejection").put("code", rejection.code()).put("message", rejection.message());

@@ -84,7 +84,7 @@ class JournalTest {
     void asksForARewriteAtFirstWhenGrownAndAfterAFailedWrite() throws IOException {
         assertThat(journal.needsRewrite()).isTrue();
         journal.rewrite(Json.object());
-        for (int mebibytes = 0; mebibytes < 9; mebibytes++) {
+        for (int megabytes = 0; megabytes < 17; megabytes++) {
             assertThat(journal.needsRewrite()).isFalse();
             journal.append(Json.object().put("spec", "x".repeat(1_000_000)));
         }

@@ -1,0 +1,187 @@
+package a2g.sidecar.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import a2g.sidecar.events.Kind;
+import a2g.sidecar.json.Json;
+import a2g.sidecar.table.Answer;
+import a2g.sidecar.wire.RestCall;
+import a2g.sidecar.wire.RestReply;
+import java.io.IOException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Orders of events that are too rare, or too far outside the model, for the simulation to be relied on. */
+class EngineTest {
+    private static final String RESULT = "{'type':'round_result','tableId':'t','payload':{}}";
+
+    private ScriptedEngine play;
+
+    @BeforeEach
+    void sitDown() throws IOException {
+        play = new ScriptedEngine();
+    }
+
+    @Test
+    void anActionWhoseTurnEndsInItsOwnBatchNeverLeaves() {
+        play.say(turn("a"));
+        Answer fold = Answer.of(Json.object().put("action", "fold"), null);
+        play.engine.decisions.answer(play.engine.decisions.next("t").id(), fold);
+        play.say(turn("b"));
+        assertThat(play.sent("submit_action")).isEmpty();
+        assertThat(play.fields(Kind.ACTION_FAILED, "code")).containsExactly("NOT_SENT");
+    }
+
+    @Test
+    void aQueuedAnswerWaitsForWhatCameWithTheReport() {
+        play.say(turn("a"));
+        play.drop();
+        play.bet(10);
+        play.say(report(), turn("b"));
+        assertThat(play.sent("submit_action")).isEmpty();
+        assertThat(play.fields(Kind.DECISION_CLOSED, "reason")).containsExactly("superseded");
+    }
+
+    @Test
+    void anActionThatAPowerCutErasedIsMadeAgainAsARepeat() throws IOException {
+        byte[] beforeTheTurn = play.disk.readResume();
+        play.say(turn("a"));
+        play.bet(10);
+        play.disk.replaceResume(beforeTheTurn);
+        play.restart();
+        play.say(report(turn("a")));
+        play.bet(20);
+        assertThat(play.sent("submit_action")).hasSize(2);
+        assertThat(play.sent("submit_action").get(1).path("messageId"))
+                .isEqualTo(play.sent("submit_action").get(0).path("messageId"));
+    }
+
+    @Test
+    void afterACrashNoOldRequestIsAskedAgainWhateverIsReplayed() throws IOException {
+        play.say(turn("a"));
+        play.bet(10);
+        play.say(turn("b"));
+        play.bet(10);
+        play.say(error("RATE_LIMITED", 1));
+        play.restart();
+        play.say(report(turn("a"), turn("b")));
+        assertThat(play.fields(Kind.DECISION, "decisionId")).hasSize(2);
+    }
+
+    @Test
+    void aRefusalIsToldEvenAfterItsTurnOrItsSeatIsGone() {
+        play.say(turn("a"));
+        play.bet(10);
+        play.drop();
+        play.say(report(RESULT, error("ROUND_COMPLETE", 0)));
+        play.say(turn("b"));
+        play.bet(10);
+        play.engine.departures.leave("t");
+        play.settle();
+        play.say(error("NOT_YOUR_TURN", 1));
+        assertThat(play.fields(Kind.ACTION_FAILED, "code")).containsExactly("ROUND_COMPLETE", "NOT_YOUR_TURN");
+    }
+
+    @Test
+    void aRefusalThatLeavesNoTimeStillGetsTheDefault() {
+        play.say(turn("a"));
+        play.bet(10);
+        play.pass(8500);
+        play.say(error("INVALID_AMOUNT", 0));
+        assertThat(play.fields(Kind.DECISION_CLOSED, "reason")).containsExactly("answered", "timeout");
+        assertThat(play.sent("submit_action").get(1).at("/payload/action").asString())
+                .isEqualTo("fold");
+    }
+
+    @Test
+    void aTurnIsShownThoughALeaveHangs() {
+        play.rest = call -> null;
+        play.engine.departures.leave("t");
+        play.say(turn("a"));
+        assertThat(play.engine.decisions.count()).isZero();
+        play.pass(2500);
+        assertThat(play.engine.decisions.count()).isOne();
+    }
+
+    @Test
+    void aTurnIsShownThoughALookForANewerSpecHangs() {
+        play.rest = call -> null;
+        play.say(turn("a").replace("'turn':1,", ""), turn("b"));
+        assertThat(play.engine.decisions.count()).isZero();
+        play.pass(2500);
+        assertThat(play.fields(Kind.VIOLATION, "code")).containsExactly("INVALID_PAYLOAD");
+        assertThat(play.engine.decisions.count()).isOne();
+    }
+
+    @Test
+    void leavingAndComingBackDoesNotResetTheRoundsStake() {
+        play.say(turn("a"));
+        play.bet(60);
+        play.engine.departures.leave("t");
+        play.settle();
+        play.join();
+        play.say(turn("b"));
+        assertThatThrownBy(() -> play.bet(60)).hasMessageContaining("Stake at most 40 more");
+    }
+
+    @Test
+    void aWarningThatWasMissedIsAnswered() {
+        play.drop();
+        play.say(report("{'type':'session_expiring'}"));
+        assertThat(play.sent("session_extend")).hasSize(1);
+    }
+
+    @Test
+    void aRouteThatRefusesEveryTokenCostsOneSignInAMinute() {
+        play.rest = call -> new RestReply(401, null, "", null, 0);
+        for (int call = 0; call < 5; call++) {
+            play.engine.calls.call(RestCall.walletConfig());
+            play.pass(1000);
+        }
+        assertThat(play.signIns).isEqualTo(2);
+    }
+
+    @Test
+    void aFullDiskHoldsBackTheBetButNotTheDefaultAndPlayResumesByItself() {
+        play.say(turn("a"));
+        play.disk.full = true;
+        play.bet(10);
+        assertThat(play.fields(Kind.ACTION_FAILED, "code")).containsExactly("NOT_SENT");
+        assertThatThrownBy(() -> play.bet(10)).hasMessageContaining("A2G_STATE_DIR");
+        play.pass(8000);
+        play.disk.full = false;
+        play.pass(1000);
+        play.say(turn("b"));
+        play.bet(10);
+        assertThat(play.sent("submit_action"))
+                .map(sent -> sent.at("/payload/action").asString())
+                .containsExactly("fold", "bet");
+    }
+
+    @Test
+    void aSilentSocketIsGivenUpAndItsTurnsDateFromItsLastSignOfLife() {
+        play.pass(3_600_000);
+        play.settle();
+        play.say("{'type':'hello'}");
+        play.say(report(turn("a")));
+        assertThat(play.sent("reconnect")).hasSize(1);
+        assertThat(play.fields(Kind.DECISION, "decisionId")).isEmpty();
+    }
+
+    private static String turn(String messageId) {
+        return "{'type':'game_action_request','messageId':'" + messageId + "','tableId':'t','timeoutSeconds':10,"
+                + "'payload':{'turn':1,'availableActions':[{'type':'fold'},{'type':'bet'}]}}";
+    }
+
+    private static String report(String... missed) {
+        return "{'type':'reconnect_state','tableId':'t','missedMessages':[" + String.join(",", missed) + "]}";
+    }
+
+    private String error(String code, int action) {
+        String related =
+                play.sent("submit_action").get(action).path("messageId").asString();
+        return "{'type':'error','messageId':'e%d','code':'%s','relatedMessageId':'%s'}"
+                .formatted(action, code, related);
+    }
+}

@@ -34,13 +34,17 @@ def decide(decision: Any) -> dict[str, Any]:
     return {"action": next((name for name in ("check", "call", "stand") if name in offers), decision["defaultAction"])}
 
 
-def play(game: str, rounds: int) -> None:
-    for _ in range(240):  # the sidecar may still be starting
+def status_once_ready() -> Any:
+    for _ in range(240):
         with contextlib.suppress(error.URLError):
-            if call("/status")["state"] == "READY":
-                break
+            if (status := call("/status"))["state"] == "READY":
+                return status
         time.sleep(0.5)
-    status, tables = call("/status"), [t for t in call("/lobby")["tables"] if t["gameType"] == game]
+    sys.exit(f"The sidecar was not ready in two minutes: {call('/status')}")
+
+
+def play(game: str, rounds: int) -> None:
+    status, tables = status_once_ready(), [t for t in call("/lobby")["tables"] if t["gameType"] == game]
     if not tables:
         sys.exit(f"No table plays {game}. The games are: {', '.join(status['supportedGames'])}")
     table, after, played = tables[0]["tableId"], "", 0

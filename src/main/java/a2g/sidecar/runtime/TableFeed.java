@@ -39,15 +39,6 @@ final class TableFeed {
     boolean receive(Envelope envelope, long at, int bytes) {
         ServerMessage message = envelope.message();
         Seat seat = seatFor(envelope);
-        if (message instanceof Failure failure && !wasHandled(envelope)) {
-            if (seat == null || failure.endsSession() || failure.isFatal()) {
-                isNew(envelope);
-                engine.trouble(Kind.SERVER_ERROR, failure.code(), failure.message(), envelope.tableId());
-                refusedAfterLeaving(failure);
-                engine.link.session.refused(failure, envelope.tableId() != null);
-                return true;
-            }
-        }
         if (seat != null && isForTable(message)) {
             if (message instanceof Gameplay) {
                 engine.seats.confirm(seat);
@@ -60,6 +51,10 @@ final class TableFeed {
         }
         if (seat != null && message instanceof Resumed report) {
             resume(seat, report, envelope, at);
+        } else if (message instanceof Failure failure) {
+            engine.trouble(Kind.SERVER_ERROR, failure.code(), failure.message(), envelope.tableId());
+            refusedAfterLeaving(failure);
+            engine.link.session.refused(failure, envelope.tableId() != null);
         } else if (message instanceof Broken broken) {
             engine.violation(broken.violation(), broken.message(), envelope.tableId());
         } else if (message instanceof Gameplay || message instanceof Resumed) {
@@ -109,7 +104,9 @@ final class TableFeed {
     }
 
     private static boolean isForTable(ServerMessage message) {
-        return message instanceof Gameplay || message instanceof Failure || message instanceof Broken;
+        return message instanceof Failure failure
+                ? !failure.endsSession() && !failure.isFatal()
+                : message instanceof Gameplay || message instanceof Broken;
     }
 
     private @Nullable Seat seatFor(Envelope envelope) {

@@ -1,6 +1,7 @@
 package a2g.sidecar.session;
 
 import a2g.sidecar.json.Json;
+import a2g.sidecar.wire.ServerMessage;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,21 @@ public final class Account {
 
     public long skewMillis() {
         return skewMillis;
+    }
+
+    void greeted(ServerMessage.Hello hello, @Nullable Long serverMillis, long ourMillis) {
+        supportedGames = hello.supportedGames();
+        multiTable = hello.multiTable();
+        // Below 1e11 it is no time in milliseconds, and says nothing about the server's clock.
+        skewMillis = serverMillis == null || serverMillis < 1e11 ? 0 : serverMillis - ourMillis;
+    }
+
+    /** What it leaves out of the session stays as the sign-in gave it. */
+    void authenticated(ServerMessage.Authenticated accepted) {
+        sessionId = accepted.sessionId() == null ? sessionId : accepted.sessionId();
+        expiresAtMillis = accepted.expiresAtMillis() == null ? expiresAtMillis : accepted.expiresAtMillis();
+        balance = accepted.balance();
+        permissions = accepted.permissions();
     }
 
     public ObjectNode save() {

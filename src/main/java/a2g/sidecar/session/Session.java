@@ -52,15 +52,13 @@ public final class Session {
     private final Account account;
     private final Time time;
     private final RandomGenerator random;
-    private final long idleTimeout;
+    private final Pulse pulse;
     private final SignIns signIns;
     private final Housekeeping housekeeping;
 
     private Phase phase = Phase.SIGNING_IN;
     private long since;
     private long until = Time.NEVER;
-    private long lastHeard;
-    private long lastPinged;
     private long droppedAt;
     private int failures;
     private int flaps;
@@ -72,7 +70,7 @@ public final class Session {
     public Session(SessionEffects effects, Account account, long idleTimeout, Time time, RandomGenerator random) {
         this.effects = effects;
         this.account = account;
-        this.idleTimeout = idleTimeout;
+        this.pulse = new Pulse(idleTimeout);
         this.time = time;
         this.random = random;
         this.signIns = new SignIns(random);
@@ -136,7 +134,7 @@ public final class Session {
     }
 
     public void heard(long at) {
-        lastHeard = at;
+        pulse.heard(at);
     }
 
     public void balanceMayHaveChanged() {
@@ -213,16 +211,13 @@ public final class Session {
         if (now >= until) {
             timedOut();
         }
-        if (phase == Phase.READY && now >= lastHeard + idleTimeout) {
-            socketClosed(
-                    "The server sent nothing for %d ms, and answered no ping."
-                            .formatted(idleTimeout / Time.MILLISECOND),
-                    false);
-            droppedAt = lastHeard;
+        if (phase == Phase.READY && pulse.isDead(now)) {
+            long silence = (now - pulse.lastHeard()) / Time.MILLISECOND;
+            socketClosed("The server sent nothing for %d ms, and answered no ping.".formatted(silence), false);
+            droppedAt = pulse.lastHeard();
         }
         if (phase == Phase.READY) {
-            if (now >= nextPing()) {
-                lastPinged = now;
+            if (pulse.tryPing(now)) {
                 effects.pingSocket();
             }
             housekeeping.advance(now);
@@ -234,13 +229,7 @@ public final class Session {
 
     public long nextWake() {
         long wake = Math.min(until, signIns.nextStart());
-        return phase == Phase.READY
-                ? Math.min(Math.min(wake, housekeeping.nextWake()), Math.min(nextPing(), lastHeard + idleTimeout))
-                : wake;
-    }
-
-    private long nextPing() {
-        return Math.max(lastHeard, lastPinged) + idleTimeout / 3;
+        return phase == Phase.READY ? Math.min(wake, Math.min(housekeeping.nextWake(), pulse.nextWake())) : wake;
     }
 
     private void timedOut() {
@@ -267,10 +256,7 @@ public final class Session {
             fail(new Failure("VERSION_UNSUPPORTED", message, null));
             return;
         }
-        account.supportedGames = hello.supportedGames();
-        account.multiTable = hello.multiTable();
-        // Below 1e11 it is no time in milliseconds, and says nothing about the server's clock.
-        account.skewMillis = serverMillis == null || serverMillis < 1e11 ? 0 : serverMillis - time.wallMillis();
+        account.greeted(hello, serverMillis, time.wallMillis());
         if (effects.holdsSeats() && account.sessionId != null) {
             tableReported = false;
             enter(Phase.RESUMING, RESUME_TIMEOUT);
@@ -285,11 +271,7 @@ public final class Session {
     }
 
     private void authenticated(ServerMessage.Authenticated accepted) {
-        account.sessionId = accepted.sessionId() == null ? account.sessionId : accepted.sessionId();
-        account.expiresAtMillis =
-                accepted.expiresAtMillis() == null ? account.expiresAtMillis : accepted.expiresAtMillis();
-        account.balance = accepted.balance();
-        account.permissions = accepted.permissions();
+        account.authenticated(accepted);
         effects.changed();
         if (phase == Phase.AUTHENTICATING) {
             becomeReady();

@@ -105,7 +105,7 @@ final class ActionJudge {
             return List.of();
         }
         List<String> misfits = new ArrayList<>();
-        Offer.limits(entry).forEach((parameter, limit) -> {
+        Offer.limits(entry, isBetTheStake()).forEach((parameter, limit) -> {
             JsonNode value = response.get(parameter);
             if (value != null
                     && !parameter.equals(plan.key())
@@ -138,7 +138,7 @@ final class ActionJudge {
 
     /** A value that is not listed points to another entry more surely than an amount out of range does. */
     private int distance(JsonNode entry) {
-        Map<String, Offer.Limit> limits = Offer.limits(entry);
+        Map<String, Offer.Limit> limits = Offer.limits(entry, isBetTheStake());
         return misfits(entry).stream()
                 .mapToInt(parameter -> Objects.requireNonNull(limits.get(parameter)).values == null ? 2 : 3)
                 .sum();
@@ -160,11 +160,21 @@ final class ActionJudge {
     private String allowed(String parameter, List<JsonNode> entries) {
         return entries.stream()
                 .limit(MAX_ENTRIES_TOLD)
-                .map(entry -> Offer.limits(entry).get(parameter))
+                .map(entry -> Offer.limits(
+                                entry, response.has(Offer.BET) ? isBetTheStake() : Offer.declaresBetAsStake(declared()))
+                        .get(parameter))
                 .filter(Objects::nonNull)
                 .map(limit -> limit.inWords(isList(parameter)))
                 .distinct()
                 .collect(Collectors.joining(", or "));
+    }
+
+    /** An amount that the schema does not know of frees no bet from its bounds. */
+    private boolean isBetTheStake() {
+        JsonNode bet = response.get(Offer.BET);
+        return bet != null
+                && Offer.decimal(bet) != null
+                && (!response.has(Offer.AMOUNT) || Offer.declaresBetAsStake(declared()));
     }
 
     private boolean isList(String parameter) {

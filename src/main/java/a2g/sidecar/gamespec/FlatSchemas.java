@@ -42,6 +42,12 @@ final class FlatSchemas {
         return types(schema).contains("array");
     }
 
+    static boolean isNumeric(JsonNode schema) {
+        return types(schema).contains("number")
+                || types(schema).contains("integer")
+                || schema.path("enum").path(0).isNumber();
+    }
+
     static boolean isClosed(JsonNode schema) {
         return isFalse(schema.path("additionalProperties"));
     }

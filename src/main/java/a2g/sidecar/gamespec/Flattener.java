@@ -1,6 +1,7 @@
 package a2g.sidecar.gamespec;
 
 import a2g.sidecar.json.Json;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,19 +39,25 @@ final class Flattener {
 
     /** The action's parameters as an object schema, without its key. It says nothing where nothing can be told. */
     static ObjectNode parameters(ActionSchema schema, String action, Budget budget) {
+        ObjectNode all = within(Json.object(), schema, action, budget);
+        return all == null ? Json.object() : all;
+    }
+
+    /** The same, less the branches that the limits rule out. Null where none is left, or nothing can be told. */
+    static @Nullable ObjectNode within(ObjectNode limits, ActionSchema schema, String action, Budget budget) {
         ActionSchema.Plan plan = schema.plan(action);
         if (plan == null) {
-            return Json.object();
+            return null;
         }
         try {
             Flattener flattener = new Flattener(schema.validator(), plan.key(), action, budget);
-            ObjectNode all = Json.object();
+            ObjectNode all = limits;
             for (ActionSchema.Group group : plan.groups()) {
                 all = flattener.any(group.roots(), 0, all);
             }
-            return all == null ? Json.object() : all;
+            return all;
         } catch (Budget.Spent | StackOverflowError e) {
-            return Json.object();
+            return null;
         }
     }
 
@@ -83,6 +90,9 @@ final class Flattener {
         }
         ObjectNode own = own(schema, nesting);
         ObjectNode result = own.isEmpty() ? known : flat.intersect(known, own);
+        if (nesting == 0 && result != null && requiresTheImpossible(result)) {
+            return null;
+        }
         if (schema.has("$ref")) {
             result = narrow(result, validator.linked().target(schema.get("$ref")), nesting);
             // What is said beside a reference is more specific than what its target says.
@@ -118,7 +128,35 @@ final class Flattener {
             return narrow(known, schema.path(validator.mayAdmit(condition, bare, budget) ? "then" : "else"), 0);
         }
         ObjectNode then = narrow(narrow(known, condition, nesting), schema.path("then"), nesting);
-        return flat.unite(narrow(known, schema.path("else"), nesting), then);
+        return nesting == 0 && known != null && surelyHolds(condition, known)
+                ? then
+                : flat.unite(narrow(known, schema.path("else"), nesting), then);
+    }
+
+    private boolean requiresTheImpossible(JsonNode known) {
+        budget.spend(known.path("required").size());
+        return known.path("required")
+                .valueStream()
+                .anyMatch(name -> FlatSchemas.isFalse(known.path("properties").path(name.stringValue())));
+    }
+
+    /** Whether the values that are still possible all meet a condition on properties. */
+    private boolean surelyHolds(JsonNode condition, JsonNode known) {
+        Set<String> present = new HashSet<>(List.of(key));
+        known.path("required").forEach(name -> present.add(name.stringValue()));
+        return condition.isObject()
+                && condition.propertyNames().stream()
+                        .allMatch(
+                                name -> name.equals("properties") || name.equals("required") || NEUTRAL.contains(name))
+                && condition.path("required").valueStream().allMatch(name -> present.contains(name.stringValue()))
+                && condition.path("properties").properties().stream().allMatch(entry -> {
+                    JsonNode values = entry.getKey().equals(key)
+                            ? Json.array().add(bare.get(key))
+                            : known.path("properties").path(entry.getKey()).path("enum");
+                    return values.isArray()
+                            && values.valueStream()
+                                    .allMatch(value -> validator.isPlainlyValid(entry.getValue(), value, budget));
+                });
     }
 
     /** Whether the action's name alone decides it. */

@@ -12,9 +12,12 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * What an entry of {@code availableActions} says about parameters: {@code minX} and {@code maxX} bound {@code x},
- * {@code minBet} and {@code maxBet} also bound {@code amount}, and an array {@code xs} lists the values of {@code x}.
+ * {@code minBet} and {@code maxBet} bound the stake, and an array {@code xs} lists the values of {@code x}.
  */
 final class Offer {
+    static final String AMOUNT = "amount";
+    static final String BET = "bet";
+
     private static final int MAX_NUMERIC_TEXT = 200;
 
     /** An offer's limits on one parameter. */
@@ -71,8 +74,17 @@ final class Offer {
         return Json.string(entry.get("type"));
     }
 
-    /** By parameter. A field may name its parameter in more than one way, and limits each. */
-    static Map<String, Limit> limits(JsonNode entry) {
+    /** Whether an action with these declared parameters has its stake in {@code bet}, for want of an amount. */
+    static boolean declaresBetAsStake(JsonNode parameters) {
+        return !parameters.path(AMOUNT).isObject() && FlatSchemas.isNumeric(parameters.path(BET));
+    }
+
+    /**
+     * By parameter. A field may name its parameter in more than one way, and limits each.
+     *
+     * @param isBetTheStake false where a parameter {@code bet} says what is bet on, which no bound is about
+     */
+    static Map<String, Limit> limits(JsonNode entry, boolean isBetTheStake) {
         Map<String, Limit> limits = new LinkedHashMap<>();
         for (Map.Entry<String, JsonNode> field : entry.properties()) {
             String name = field.getKey();
@@ -86,7 +98,7 @@ final class Offer {
             if (bound == null) {
                 continue;
             }
-            for (String parameter : bounded(name)) {
+            for (String parameter : bounded(name, isBetTheStake)) {
                 Limit limit = limit(limits, parameter);
                 if (isMin) {
                     limit.min = limit.min == null ? bound : limit.min.max(bound);
@@ -103,16 +115,19 @@ final class Offer {
         return limits.computeIfAbsent(parameter, unused -> new Limit());
     }
 
-    private static List<String> bounded(String field) {
+    private static List<String> bounded(String field, boolean isBetTheStake) {
         if (field.equals("minAmount") || field.equals("maxAmount")) {
-            return List.of("amount");
+            return List.of(AMOUNT);
         }
         char first = field.charAt(3);
         if (first != '_' && !Character.isUpperCase(first)) {
             return List.of();
         }
         String name = first == '_' ? field.substring(4) : Character.toLowerCase(first) + field.substring(4);
-        return name.equals("bet") ? List.of("amount", name) : List.of(name);
+        if (!name.equals(BET)) {
+            return List.of(name);
+        }
+        return isBetTheStake ? List.of(AMOUNT, BET) : List.of(AMOUNT);
     }
 
     /** The plain singular comes first. */
@@ -128,7 +143,7 @@ final class Offer {
         return addsEs ? List.of(plain, field.substring(0, field.length() - 2)) : List.of(plain);
     }
 
-    private static @Nullable BigDecimal decimal(JsonNode value) {
+    static @Nullable BigDecimal decimal(JsonNode value) {
         return value.isString() && value.stringValue().length() > MAX_NUMERIC_TEXT ? null : Json.decimal(value);
     }
 }

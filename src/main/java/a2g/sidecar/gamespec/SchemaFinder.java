@@ -1,24 +1,29 @@
 package a2g.sidecar.gamespec;
 
+import a2g.sidecar.gamespec.Outline.CodeBlock;
 import a2g.sidecar.gamespec.Sections.Placed;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.MalformedJsonException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** Tells a section's schemas from the examples and other code beside them. */
 final class SchemaFinder {
     private static final int MAX_BLOCKS = 500;
     private static final Set<String> TYPES = Keywords.words("object array string number integer boolean null");
-    private static final Pattern SCHEMA_TEXT =
-            Pattern.compile("[\"']\\$(schema|defs|ref)[\"']|[\"'](properties|oneOf|anyOf|allOf)[\"']\\s*+:\\s*+[{\\[]");
+    private static final Pattern SCHEMA_TEXT = Pattern.compile("[\"']\\$(schema|defs|ref)[\"']"
+            + "|[\"']properties[\"']\\s*+:\\s*+\\{|[\"'](oneOf|anyOf|allOf)[\"']\\s*+:\\s*+[{\\[]");
+    private static final Pattern PINNED_NAME = Pattern.compile("\"(action|type)\"\\s*+:\\s*+\\{[^{}]*?\"(const|enum)\""
+            + "|\"(const|enum)\"\\s*+:[\\s\\[]*+\\{\\s*+\"(action|type)\"");
     private static final String STRING = "(\"(?:[^\"\\\\\\n]++|\\\\.)*+\"?)";
     private static final Pattern COMMENT = Pattern.compile(STRING + "|//.*+|/\\*(?:[^*]++|\\*(?!/))*+(?:\\*/)?");
     private static final Pattern LAST_COMMA = Pattern.compile(STRING + "|,(?=\\s*+[}\\]])");
@@ -67,7 +72,7 @@ final class SchemaFinder {
         found.addAll(finder.choose(
                 places.stream()
                         .filter(place -> place.isBeyond()
-                                && (hasNothing || (section == Section.ACTION_SCHEMA && namesItsHeading(place))))
+                                && (hasNothing || (section == Section.ACTION_SCHEMA && namesAnAction(place))))
                         .toList(),
                 false));
         if (found.isEmpty() && errors == findings.errorCount()) {
@@ -79,7 +84,27 @@ final class SchemaFinder {
         return found;
     }
 
-    private static boolean namesItsHeading(Placed place) {
+    /** False for what is plainly an example or other code. A schema that is broken is still one. */
+    static boolean mayBeSchema(CodeBlock code) {
+        try {
+            JsonNode json = Json.parse(jsonText(code));
+            Likeness likeness = likeness(json, true);
+            return likeness != Likeness.EXAMPLE && !(likeness == Likeness.POSSIBLE && json.has("type"));
+        } catch (MalformedJsonException e) {
+            return SCHEMA_TEXT.matcher(code.text()).find();
+        }
+    }
+
+    private static String jsonText(CodeBlock code) {
+        boolean isLenient =
+                code.language().startsWith("jsonc") || code.language().startsWith("json5");
+        return isLenient ? blank(LAST_COMMA, blank(COMMENT, code.text())) : code.text();
+    }
+
+    private static boolean namesAnAction(Placed place) {
+        if (PINNED_NAME.matcher(place.code().text()).find()) {
+            return true;
+        }
         String words = Titles.key(place.code().text());
         return Titles.actionKeys(place.heading()).stream()
                 .anyMatch(name -> words.contains("const" + name) || words.contains("enum" + name));
@@ -89,11 +114,7 @@ final class SchemaFinder {
         Map<Likeness, List<SchemaBlock>> parsed = new EnumMap<>(Likeness.class);
         Map<Placed, MalformedJsonException> broken = new LinkedHashMap<>();
         for (Placed place : places) {
-            String text = place.code().text();
-            if (place.code().language().startsWith("jsonc")
-                    || place.code().language().startsWith("json5")) {
-                text = blank(LAST_COMMA, blank(COMMENT, text));
-            }
+            String text = jsonText(place.code());
             try {
                 JsonNode json = Json.parse(text);
                 parsed.computeIfAbsent(likeness(json, places.size() == 1), unused -> new ArrayList<>())
@@ -127,12 +148,32 @@ final class SchemaFinder {
                                 + ". Make it one well-formed JSON value");
             }
         });
-        if (hasNothing) {
-            parsed.getOrDefault(Likeness.POSSIBLE, List.of()).stream()
+        List<SchemaBlock> possible = parsed.getOrDefault(Likeness.POSSIBLE, List.of());
+        if (section == Section.ACTION_SCHEMA && mayGuess) {
+            Set<String> taken = chosen.stream()
+                    .map(block -> block.place().heading())
+                    .collect(Collectors.toCollection(HashSet::new));
+            for (SchemaBlock block : possible) {
+                if (isBlankForAnAction(block) && taken.add(block.place().heading())) {
+                    chosen.add(block);
+                }
+            }
+        }
+        if (chosen.isEmpty() && mayGuess) {
+            possible.stream()
                     .min(Comparator.comparing(block -> block.json().has("type")))
                     .ifPresent(chosen::add);
         }
         return chosen;
+    }
+
+    /** As {@code {}} is, under the subheading of an action that has no parameters. */
+    private static boolean isBlankForAnAction(SchemaBlock block) {
+        Set<String> labels = Titles.actionKeys(block.place().heading());
+        return block.json().isObject()
+                && block.json().propertyNames().stream().noneMatch(Keywords::constrains)
+                && !labels.isEmpty()
+                && labels.stream().noneMatch(label -> label.contains("example") || label.contains("sample"));
     }
 
     private static Likeness likeness(JsonNode json, boolean isAlone) {
@@ -146,9 +187,21 @@ final class SchemaFinder {
         if (json.properties().stream().anyMatch(entry -> marksSchema(entry.getKey(), entry.getValue()))) {
             return onlyKeywords ? Likeness.CERTAIN : Likeness.LIKELY;
         }
+        if (onlyKeywords
+                && !json.has("type")
+                && json.properties().stream()
+                        .anyMatch(entry -> constrainsAsWritten(entry.getKey(), entry.getValue()))) {
+            return Likeness.CERTAIN;
+        }
         boolean isPossible =
                 onlyKeywords || (isAlone && json.propertyNames().stream().anyMatch(Keywords::constrains));
         return isPossible ? Likeness.POSSIBLE : Likeness.EXAMPLE;
+    }
+
+    private static boolean constrainsAsWritten(String name, JsonNode value) {
+        return Keywords.ONE_SCHEMA.contains(name)
+                ? value.isObject() || value.isBoolean()
+                : Keywords.ASSERTIONS.contains(name) && !name.equals("required");
     }
 
     /** A payload's field may be called {@code type}, {@code items} or {@code maximum}, too. */

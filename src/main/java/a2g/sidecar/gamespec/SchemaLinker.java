@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.PatternSyntaxException;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -46,8 +45,11 @@ final class SchemaLinker {
     private int patternText;
     private int programAllowance = EcmaPattern.PROGRAM_ALLOWANCE;
 
-    /** @param roots the blocks that apply to a payload, each with its linked form; the others only lend definitions */
-    record Result(LinkedSchema schema, List<Root> roots) {}
+    /**
+     * @param roots the blocks that apply to a payload, each with its linked form
+     * @param lent the blocks of the Action Schema that another refers to as a whole
+     */
+    record Result(LinkedSchema schema, List<Root> roots, List<Root> lent) {}
 
     record Root(SchemaBlock block, JsonNode schema) {}
 
@@ -79,7 +81,12 @@ final class SchemaLinker {
                 .filter(root -> !root.block.isOnlyDefinitions() && !lent.contains(root))
                 .toList();
         List<Place> roots = applied.isEmpty() ? all.subList(0, 1) : applied;
+        List<Place> borrowed = all.stream()
+                .filter(root -> root.block.section() == Section.ACTION_SCHEMA)
+                .filter(root -> lent.contains(root) && !root.block.isOnlyDefinitions() && !roots.contains(root))
+                .toList();
         roots.forEach(root -> number(root, Map.of()));
+        borrowed.forEach(root -> number(root, Map.of()));
         for (int i = 0; i < targets.size(); i++) {
             if (origins.size() > MAX_LINKED) {
                 index.error(
@@ -95,11 +102,13 @@ final class SchemaLinker {
                 return null;
             }
         }
-        return new Result(
-                new LinkedSchema(linked, patterns),
-                IntStream.range(0, roots.size())
-                        .mapToObj(i -> new Root(roots.get(i).block, linked.get(i)))
-                        .toList());
+        return new Result(new LinkedSchema(linked, patterns), linkedForms(roots), linkedForms(borrowed));
+    }
+
+    private List<Root> linkedForms(List<Place> blocks) {
+        return blocks.stream()
+                .map(root -> new Root(root.block, linked.get(number(root, Map.of()))))
+                .toList();
     }
 
     private void resolveReferences(Place place) {

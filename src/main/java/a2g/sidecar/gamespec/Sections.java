@@ -4,13 +4,16 @@ import a2g.sidecar.gamespec.Outline.CodeBlock;
 import a2g.sidecar.gamespec.Outline.Heading;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -24,19 +27,21 @@ final class Sections {
      * A code block of a schema section.
      *
      * @param heading the nearest heading above it
-     * @param isBeyond whether a heading that A2G does not name, at the section's level or higher, came between
+     * @param isBeyond whether a heading that does not end the section, at the section's level or higher, came between
      */
     record Placed(CodeBlock code, String heading, boolean isBeyond) {}
 
     private final List<String> lines;
     private final List<Heading> headings;
     private final NavigableMap<Integer, CodeBlock> blocks = new TreeMap<>();
+    private final NavigableSet<Integer> schemaLines = new TreeSet<>();
     private final Map<Heading, Section> openings = new HashMap<>();
 
     Sections(List<String> lines, Outline outline) {
         this.lines = lines;
         this.headings = outline.headings();
         outline.blocks().forEach(block -> blocks.put(block.line(), block));
+        outline.blocks().stream().filter(SchemaFinder::mayBeSchema).forEach(block -> schemaLines.add(block.line()));
         List<String> keys = headings.stream()
                 .map(heading -> Titles.key(Titles.plain(heading.text())))
                 .toList();
@@ -67,7 +72,10 @@ final class Sections {
             } else if (opening != null) {
                 boolean isBelow = heading.level() > opening.level();
                 isBeyond |= !isBelow;
-                if (opened != null && (opened.holdsSchema() || !isBelow)) {
+                // A prose title that also stands elsewhere may be a careless subheading here.
+                if (opened != null
+                        && (opened.holdsSchema()
+                                || (!isBelow && Collections.frequency(openings.values(), opened) == 1))) {
                     opening = null;
                 }
             }
@@ -110,8 +118,8 @@ final class Sections {
             Heading heading = headings.get(i);
             boolean isExact = section.isNamedBy(keys.get(i));
             if ((isExact || section.isLooselyNamedBy(keys.get(i))) && !openings.containsKey(heading)) {
-                // A mention of a schema in the prose must not hide the section that holds it.
-                boolean isBare = section.holdsSchema() && !leadsToCode(i, keys);
+                // A mention of a schema in the prose, even with an example, must not hide the section that holds it.
+                boolean isBare = section.holdsSchema() && !leadsToSchema(i, keys);
                 int rank = heading.level() + (isExact ? 0 : LOOSE) + (isBare ? 2 * LOOSE : 0);
                 byRank.computeIfAbsent(rank, unused -> new ArrayList<>()).add(heading);
             }
@@ -121,15 +129,19 @@ final class Sections {
         }
     }
 
-    private boolean leadsToCode(int index, List<String> keys) {
-        Integer code = blocks.higherKey(headings.get(index).line());
+    private boolean leadsToSchema(int index, List<String> keys) {
+        Integer code = schemaLines.higher(headings.get(index).line());
         if (code == null) {
             return false;
         }
         for (int i = index + 1; i < headings.size() && headings.get(i).line() < code; i++) {
             boolean isBelow = headings.get(i).level() > headings.get(index).level();
+            boolean isAbove = headings.get(i).level() < headings.get(index).level();
             for (Section other : Section.values()) {
-                if (other.isNamedBy(keys.get(i)) && (other.holdsSchema() || !isBelow)) {
+                boolean ends = other.isNamedBy(keys.get(i))
+                        ? other.holdsSchema() || !isBelow
+                        : isAbove && other.isLooselyNamedBy(keys.get(i));
+                if (ends) {
                     return false;
                 }
             }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -18,6 +19,8 @@ final class SpecReader {
     private static final int MAX_LINES = 50_000;
     private static final int MAX_MARKERS = 20_000;
     private static final int MAX_HEADINGS = 2000;
+    private static final Pattern WHOLE_PAYLOAD =
+            Pattern.compile("(full|complete|whole|main)?(game|round)?(state|result|request|definition)?");
 
     /** The State Schema or the Result Schema. */
     record PayloadSchema(SchemaValidator validator, List<JsonNode> roots) {
@@ -104,15 +107,19 @@ final class SpecReader {
         }
         List<Root> roots = section == Section.ACTION_SCHEMA ? linked.roots() : forWholePayload(section, linked.roots());
         schemas.set(name, blocks.size() == 1 ? blocks.get(0).json() : bundle(blocks, roots));
-        return new SchemaLinker.Result(linked.schema(), roots);
+        return new SchemaLinker.Result(linked.schema(), roots, linked.lent());
     }
 
     /** A block that describes a part, such as one card, must not become a way for any payload to pass. */
     private List<Root> forWholePayload(Section section, List<Root> all) {
         String field = section == Section.STATE_SCHEMA ? "\"availableActions\"" : "\"winners\"";
-        List<Root> roots = prefer(
-                prefer(all, root -> root.block().text().contains(field)),
-                root -> root.block().json().has("$schema"));
+        List<Root> likely = prefer(all, root -> root.block().text().contains(field));
+        List<Root> main = prefer(likely, SpecReader::isHeadedAsWhole);
+        Predicate<Root> isMarked = root -> root.block().json().has("$schema");
+        // A part under its own subheading does not displace the main block by having a $schema.
+        boolean marksOnlyParts =
+                likely.stream().anyMatch(isMarked) && main.stream().noneMatch(isMarked);
+        List<Root> roots = marksOnlyParts ? main : prefer(likely, isMarked);
         for (Root root : all) {
             if (roots.stream()
                     .noneMatch(used -> used.block().line() == root.block().line())) {
@@ -129,6 +136,11 @@ final class SpecReader {
                             + " has several schemas, so a payload passes if it fits any. Join them to say otherwise");
         }
         return roots;
+    }
+
+    private static boolean isHeadedAsWhole(Root root) {
+        Set<String> keys = Titles.actionKeys(root.block().place().heading());
+        return keys.isEmpty() || keys.stream().anyMatch(WHOLE_PAYLOAD.asMatchPredicate());
     }
 
     private static List<Root> prefer(List<Root> roots, Predicate<Root> mark) {

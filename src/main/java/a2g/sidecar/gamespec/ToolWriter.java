@@ -52,13 +52,14 @@ final class ToolWriter {
             }
         }
         Budget budget = new Budget();
+        Budget forBranches = new Budget();
         ArrayNode tools = Json.array();
         byType.forEach((type, entries) -> {
             ObjectNode declared = Flattener.parameters(schema, type, budget);
             tools.addObject()
                     .put("name", type)
                     .put("description", description(type, declared, entries))
-                    .set("inputSchema", inputSchema(type, offered(declared, entries, budget)));
+                    .set("inputSchema", inputSchema(type, offered(type, declared, entries, budget, forBranches)));
         });
         return tools;
     }
@@ -100,24 +101,20 @@ final class ToolWriter {
                 .collect(Collectors.joining("\n"));
     }
 
-    /** The declared parameters, narrowed by each entry's limits and then united over the entries. */
-    private static ObjectNode offered(ObjectNode declared, List<JsonNode> entries, Budget budget) {
+    /**
+     * The parameters of the branches that each entry's limits leave, united over the entries.
+     *
+     * @param forBranches once this is spent, the limits narrow the declared parameters alone
+     */
+    private ObjectNode offered(
+            String type, ObjectNode declared, List<JsonNode> entries, Budget budget, Budget forBranches) {
         FlatSchemas flat = new FlatSchemas(budget);
         try {
             ObjectNode either = null;
             for (JsonNode entry : entries) {
-                ObjectNode limits = Json.object();
-                Offer.limits(entry).forEach((parameter, limit) -> {
-                    if (applies(declared, entry, parameter)) {
-                        limits.withObjectProperty("properties")
-                                .set(
-                                        parameter,
-                                        schemaOf(
-                                                limit,
-                                                declared.path("properties").path(parameter)));
-                    }
-                });
-                either = flat.unite(either, flat.intersect(declared, limits));
+                ObjectNode limits = limited(declared, entry, flat);
+                ObjectNode left = limits.isEmpty() ? declared : Flattener.within(limits, schema, type, forBranches);
+                either = flat.unite(either, left != null ? left : flat.intersect(declared, limits));
             }
             return either == null ? declared : either;
         } catch (Budget.Spent e) {
@@ -125,20 +122,39 @@ final class ToolWriter {
         }
     }
 
-    /** An offer's field may be mere information, so it adds a parameter only to a schema that leaves them unsaid. */
-    private static boolean applies(JsonNode declared, JsonNode entry, String parameter) {
+    /** A schema of only those parameters that the entry limits. */
+    private static ObjectNode limited(JsonNode declared, JsonNode entry, FlatSchemas flat) {
+        JsonNode parameters = declared.path("properties");
+        ObjectNode limits = Json.object();
+        Offer.limits(entry, Offer.declaresBetAsStake(parameters)).forEach((parameter, limit) -> {
+            if (applies(declared, entry, parameter, limit)) {
+                JsonNode own = parameters.path(parameter);
+                ObjectNode offered = schemaOf(limit, own);
+                limits.withObjectProperty("properties")
+                        .set(
+                                parameter,
+                                own.isMissingNode() ? offered : FlatSchemas.orFalse(flat.intersect(own, offered)));
+            }
+        });
+        return limits;
+    }
+
+    /** An offer's bound may be mere information, so it adds a parameter only to a schema that leaves them unsaid. */
+    private static boolean applies(JsonNode declared, JsonNode entry, String parameter, Offer.Limit limit) {
         if (declared.path("properties").has(parameter)) {
             return true;
         }
         boolean isRequired =
                 declared.path("required").valueStream().anyMatch(name -> parameter.equals(name.stringValue()));
-        // Of the names that one field may stand for, take the likeliest: box for boxes, amount for minBet.
-        boolean isPlain =
-                !parameter.equals("bet") && !(entry.has(parameter + "s") && parameter.matches(".*(x|ss|sh|ch|i)e"));
+        JsonNode parameters = declared.path("properties");
+        // Of the names that one field may stand for, take the declared one, or else the likeliest: box for boxes.
+        boolean isPlain = !(entry.has(parameter + "s") && parameter.matches(".*(x|ss|sh|ch|i)e"))
+                && Stream.of(parameter + "s", parameter + "e", parameter.replaceFirst("e$", ""))
+                        .noneMatch(parameters::has);
         return !FlatSchemas.isClosed(declared)
                 && (isRequired
-                        || parameter.equals("amount")
-                        || (isPlain && declared.path("properties").isEmpty()));
+                        || (parameter.equals(Offer.AMOUNT) && !Offer.declaresBetAsStake(parameters))
+                        || (isPlain && (limit.values != null || parameters.isEmpty())));
     }
 
     private static ObjectNode schemaOf(Offer.Limit limit, JsonNode declared) {

@@ -52,6 +52,7 @@ class ActionFormsTest {
                         + block(ROLL),
                 "## quit\n" + block(QUIT) + "## roll\n" + block(ROLL),
                 block(QUIT) + "## roll\n" + block(ROLL) + "## Appendix\n" + block("{'$ref':'elsewhere.json'}"),
+                block(QUIT) + "## Taking a chance\n" + block(ROLL),
                 block(QUIT) + "## Action Schema\n" + block(ROLL),
                 "### 1. `quit`\n" + block(NO_PARAMETERS) + "### The **Roll** action (costs chips)\n"
                         + block(PARAMETERS),
@@ -133,6 +134,67 @@ class ActionFormsTest {
                     .containsExactly("/type");
             assertThat(spec.tools(json(OFFERS)).at("/1/inputSchema/properties/type/enum"))
                     .isEqualTo(json("['odd','even']"));
+        }
+    }
+
+    static Stream<Arguments> sectionsThatLeaveQuitOpen() {
+        String roll = "### roll\n" + block("{'properties':{" + STAKE + "},'required':['amount']}");
+        String byType = block("{" + NAMES.replace("action", "type") + "},'required':['type']}");
+        String anyName = "'properties':{'action':{'type':'string'}}}";
+        String extended = "### roll\n"
+                + block("{'allOf':[{'$ref':'q'}],'properties':{'action':{'const':'roll'}},'required':['amount']}");
+        return Stream.of(
+                Arguments.of("### Common fields\n" + byType + roll, "type"),
+                Arguments.of("### Moves\n" + byType + roll, "type"),
+                Arguments.of("### quit\n" + block("{'const':{'action':'quit'}}") + roll, "action"),
+                Arguments.of(block("{'enum':[{'action':'quit'}]}") + block(ROLL), "action"),
+                Arguments.of("### quit\n" + block("{}") + roll, "action"),
+                Arguments.of("### quit\n" + block("{'description':'No parameters'}") + roll, "action"),
+                Arguments.of(block("{" + NAMES + "}}") + "### roll\n" + block("{'not':{'maxProperties':0}}"), "action"),
+                Arguments.of(block("{" + anyName) + roll, "action"),
+                Arguments.of(block("{'title':'A move'," + anyName) + roll, "action"),
+                Arguments.of("### quit\n" + block("{'$id':'q'," + NAMES + "}}") + extended, "action"),
+                Arguments.of("### quit\n" + block("{'$id':'q','type':'object'}") + extended, "action"),
+                Arguments.of(
+                        "## quit\n" + block(QUIT) + "## Examples\n" + block("{'action':'quit'}") + "## roll\n"
+                                + block(ROLL),
+                        "action"));
+    }
+
+    @ParameterizedTest(name = "{index}, by {1}")
+    @MethodSource("sectionsThatLeaveQuitOpen")
+    void noBlockIsLost(String section, String key) {
+        GameSpec spec = Specs.withActions(section);
+        assertThat(sent(spec, "{'action':'quit'}", OFFERS)).isEqualTo(json("{'" + key + "':'quit'}"));
+        assertThat(sent(spec, "{'action':'roll','amount':5}", OFFERS))
+                .isEqualTo(json("{'" + key + "':'roll','amount':5}"));
+        assertThat(faults(spec, "{'action':'roll'}", OFFERS)).isNotEmpty();
+        assertThat(faults(spec, "{'action':'roll','type':'quit','amount':5}", OFFERS))
+                .extracting(Fault::path)
+                .containsOnly("/type");
+    }
+
+    @Test
+    void aTypeWithOneValueMayBeAParameter() {
+        for (String quit : List.of(QUIT, NO_PARAMETERS)) {
+            GameSpec spec = Specs.withActions(
+                    "### quit\n" + block(quit) + "### roll\n" + block("{'properties':{'type':{'const':'big'}}}"));
+            assertThat(sent(spec, "{'action':'roll','type':'big'}", OFFERS))
+                    .isEqualTo(json("{'action':'roll','type':'big'}"));
+            assertThat(sent(spec, "{'action':'quit'}", OFFERS)).isEqualTo(json("{'action':'quit'}"));
+        }
+    }
+
+    @Test
+    void variantsUnderSubheadingsAreAlternatives() {
+        GameSpec spec = Specs.withActions("### roll\n" + block("{'required':['on']}")
+                + "### roll: odd\n" + block("{'properties':{'on':{'const':'odd'}}}")
+                + "### roll: even\n" + block("{'properties':{'on':{'const':'even'}}}"));
+        for (String action : List.of("{'action':'roll','on':'odd'}", "{'action':'roll','on':'even'}")) {
+            assertThat(sent(spec, action, OFFERS)).isEqualTo(json(action));
+        }
+        for (String action : List.of("{'action':'roll','on':'edge'}", "{'action':'roll'}")) {
+            assertThat(faults(spec, action, OFFERS)).extracting(Fault::path).containsExactly("/on");
         }
     }
 

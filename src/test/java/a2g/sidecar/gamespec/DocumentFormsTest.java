@@ -33,6 +33,11 @@ class DocumentFormsTest {
                 headings("## A. $1"),
                 headings("## 1️⃣&nbsp;$1 (required)"),
                 headings("##$1"),
+                headings("## 4. <$1>"),
+                PLAIN.replace(" Schema", " Schema (JSON)")
+                        .replace("Roll once.", "### Action schema\n\n" + block("{'action':'quit'}")),
+                headings("### $1").replace("### Action Schema", "### Action Schema\n\n### Rules"),
+                state(block(STATE) + block("{'die':3,'properties':['Park Lane', ...]}")),
                 headings("##\u00a0$1"),
                 headings("<h2>$1</h2>"),
                 headings("$1\n------"),
@@ -145,6 +150,20 @@ class DocumentFormsTest {
             assertThat(spec.checkState(json("{'die':7}"))).isNotEmpty();
             assertThat(spec.describe().at("/warnings/0").stringValue())
                     .startsWith("line 32: this block of the State Schema is not used");
+        }
+    }
+
+    @Test
+    void aSubheadingTellsAPartFromTheWhole() {
+        String mark = "{'$schema':'" + Drafts.CURRENT + "',";
+        for (String section : List.of(
+                block(STATE) + "### An offer\n" + block(mark + "'required':['type']}"),
+                block("{'required':['type']}") + "### Full schema\n" + block(mark + STATE.substring(1)))) {
+            GameSpec spec = parse(state(section));
+            assertThat(spec.checkState(json("{'die':6}"))).isEmpty();
+            assertThat(spec.checkState(json("{'type':'quit'}")))
+                    .extracting(Fault::path)
+                    .containsExactly("/die");
         }
     }
 

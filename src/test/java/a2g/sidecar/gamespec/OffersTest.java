@@ -8,12 +8,14 @@ import static a2g.sidecar.gamespec.Specs.sent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import a2g.sidecar.json.Json;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
 class OffersTest {
@@ -30,6 +32,8 @@ class OffersTest {
             'maxAmount':'50' | 'amount':50 | 'amount':51
             'minBet':1,'minAmount':2 | 'amount':2 | 'amount':1
             'maxBet':9 | 'amount':9 | 'bet':10
+            'bets':['red'],'maxBet':9 | 'bet':'red','amount':9 | 'bet':'red','amount':10
+            'maxBet':9 | 'bet':17,'amount':9 | 'bet':{},'amount':10
             'maxSideBet':9,'maxima':1 | 'sideBet':9,'ima':2 | 'sideBet':10
             'min_amount':5 | 'amount':5 | 'amount':4
             'betTypes':['odd'] | 'betType':'odd' | 'betType':'even'
@@ -135,6 +139,47 @@ class OffersTest {
                 .isEqualTo(
                         json(
                                 "{'type':'object','required':['on'],'properties':{'on':{'type':'string','enum':['face','odd']},'amount':{'type':'number'},'face':{'type':'integer'}}}"));
+    }
+
+    @Test
+    void boundsOnABetAreAboutTheStake() {
+        String offers = "[{'type':'roll','maxBet':9}]";
+        GameSpec staked = Specs.withActions("{'properties':{'bet':{'type':'number'}}}");
+        assertThat(faults(staked, "{'action':'roll','bet':10,'amount':1}", offers))
+                .extracting(Fault::path)
+                .containsExactly("/bet");
+        assertThat(tool(staked, offers).get("properties")).isEqualTo(json("{'bet':{'type':'number','maximum':9}}"));
+        GameSpec named = Specs.withActions("{'properties':{'bet':{'type':'integer'},'amount':{'type':'number'}}}");
+        assertThat(tool(named, offers).get("properties"))
+                .isEqualTo(json("{'bet':{'type':'integer'},'amount':{'type':'number','maximum':9}}"));
+    }
+
+    @Test
+    void aToolHasOnlyTheBranchesThatAreOffered() {
+        GameSpec conditional = Specs.withActions("{'properties':{'side':{'enum':['face','odd']}},'required':['side'],"
+                + "'if':{'properties':{'side':{'const':'face'}}},'then':{'required':['face']}}");
+        GameSpec branching = Specs.withActions("{'required':['side'],'oneOf':[{'properties':{'side':{'const':'odd'}}},"
+                + "{'properties':{'side':{'const':'face'},'face':{'type':'integer'}},'required':['face']}]}");
+        for (GameSpec spec : List.of(conditional, branching)) {
+            assertThat(tool(spec, "[{'type':'roll','sides':['face']}]").get("required"))
+                    .isEqualTo(json("['side','face']"));
+            assertThat(tool(spec, "[{'type':'roll','sides':['odd']}]").get("properties"))
+                    .isEqualTo(json("{'side':{'type':'string','enum':['odd']}}"));
+            assertThat(tool(spec, "[{'type':'roll','sides':['odd','face']}]").get("required"))
+                    .isEqualTo(json("['side']"));
+        }
+    }
+
+    @Test
+    void aToolForAnOpenSchemaHasTheOffersLists() {
+        GameSpec spec = Specs.withActions("{'properties':{'amount':{'type':'number'}}}");
+        assertThat(tool(spec, "[{'type':'roll','sides':['odd'],'maxPlayers':4}]")
+                        .get("properties"))
+                .isEqualTo(json("{'amount':{'type':'number'},'side':{'type':'string','enum':['odd']}}"));
+    }
+
+    private static JsonNode tool(GameSpec spec, String offers) {
+        return json(Json.text(spec.tools(json(offers)).at("/0/inputSchema")));
     }
 
     @Test

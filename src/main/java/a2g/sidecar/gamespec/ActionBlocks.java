@@ -4,7 +4,6 @@ import static a2g.sidecar.gamespec.ActionSchema.ACTION;
 import static a2g.sidecar.gamespec.ActionSchema.TYPE;
 
 import a2g.sidecar.gamespec.SchemaLinker.Root;
-import a2g.sidecar.json.Json;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,7 +19,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Reads what each block of the Action Schema says of the actions that it is for. */
 final class ActionBlocks {
@@ -142,8 +140,7 @@ final class ActionBlocks {
             boolean isDeclared = false;
             for (JsonNode part : parts) {
                 JsonNode property = part.path("properties").path(key);
-                isDeclared |= property.isObject()
-                        || part.path("required").valueStream().anyMatch(name -> key.equals(name.stringValue()));
+                isDeclared |= property.isObject() || FlatSchemas.requires(part, key);
                 names.addAll(strings(values(part).map(payload -> payload.path(key))));
                 for (JsonNode schema : property.isObject() ? reach(property) : Set.<JsonNode>of()) {
                     names.addAll(strings(values(schema)));
@@ -189,11 +186,7 @@ final class ActionBlocks {
             JsonNode next = waiting.pop();
             if (seen.add(next)) {
                 budget.spend(1L + next.path("enum").size() + LinkedSchema.weight(next));
-                ObjectNode followed = Json.object();
-                next.properties().stream()
-                        .filter(entry -> isFollowed.test(entry.getKey()))
-                        .forEach(entry -> followed.set(entry.getKey(), entry.getValue()));
-                waiting.addAll(LinkedSchema.inPlace(followed, linked.targets()));
+                waiting.addAll(LinkedSchema.inPlace(next, linked.targets(), isFollowed));
             }
         }
         return seen;

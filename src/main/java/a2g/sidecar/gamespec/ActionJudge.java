@@ -158,11 +158,10 @@ final class ActionJudge {
     }
 
     private String allowed(String parameter, List<JsonNode> entries) {
+        boolean isBetBounded = response.has(Offer.BET) ? isBetTheStake() : Offer.declaresBetAsStake(declared());
         return entries.stream()
                 .limit(MAX_ENTRIES_TOLD)
-                .map(entry -> Offer.limits(
-                                entry, response.has(Offer.BET) ? isBetTheStake() : Offer.declaresBetAsStake(declared()))
-                        .get(parameter))
+                .map(entry -> Offer.limits(entry, isBetBounded).get(parameter))
                 .filter(Objects::nonNull)
                 .map(limit -> limit.inWords(isList(parameter)))
                 .distinct()

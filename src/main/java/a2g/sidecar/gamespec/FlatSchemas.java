@@ -48,6 +48,10 @@ final class FlatSchemas {
                 || schema.path("enum").path(0).isNumber();
     }
 
+    static boolean requires(JsonNode schema, String property) {
+        return schema.path("required").valueStream().anyMatch(name -> property.equals(name.stringValue()));
+    }
+
     static boolean isClosed(JsonNode schema) {
         return isFalse(schema.path("additionalProperties"));
     }

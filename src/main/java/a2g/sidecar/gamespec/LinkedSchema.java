@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
@@ -25,8 +26,15 @@ record LinkedSchema(ArrayNode targets, Map<String, EcmaPattern> patterns) {
 
     /** The schemas that apply to the same value as this one. */
     static List<JsonNode> inPlace(JsonNode schema, ArrayNode targets) {
+        return inPlace(schema, targets, keyword -> true);
+    }
+
+    static List<JsonNode> inPlace(JsonNode schema, ArrayNode targets, Predicate<String> isFollowed) {
         List<JsonNode> next = new ArrayList<>();
         for (Map.Entry<String, JsonNode> entry : schema.properties()) {
+            if (!isFollowed.test(entry.getKey())) {
+                continue;
+            }
             if (entry.getKey().equals("$ref")) {
                 next.add(targets.get(entry.getValue().intValue()));
             } else if (Keywords.IN_PLACE.contains(entry.getKey())) {

@@ -44,8 +44,8 @@ final class Titles {
     /** Whether the title names the action and then one form of it, as {@code place_bet: red} does. */
     static boolean isVariantOf(String title, String actionKey) {
         List<String> parts = QUALIFIER
-                .splitAsStream(plain(Wording.clip(title, 300)))
-                .map(part -> key(FILLER.matcher(part).replaceAll("")))
+                .splitAsStream(plainStart(title))
+                .map(Titles::keyWithoutFiller)
                 .filter(part -> !part.isEmpty())
                 .toList();
         return parts.size() > 1 && parts.get(0).equals(actionKey);
@@ -53,14 +53,22 @@ final class Titles {
 
     /** The keys of the actions that a title may name, as {@code Fold / Check} and {@code The raise action} do. */
     static Set<String> actionKeys(String title) {
-        String text = REMARK.matcher(plain(Wording.clip(title, 300))).replaceAll("");
+        String text = REMARK.matcher(plainStart(title)).replaceAll("");
         Set<String> keys = new LinkedHashSet<>();
         Stream.concat(Stream.of(text), SEPARATOR.splitAsStream(text))
-                .map(part -> key(FILLER.matcher(part).replaceAll("")))
+                .map(Titles::keyWithoutFiller)
                 .forEach(keys::add);
         // As in RaiseAction.
         List.copyOf(keys).forEach(key -> keys.add(key.replaceFirst("(action)?(schema)?$", "")));
         keys.remove("");
         return keys;
+    }
+
+    private static String plainStart(String title) {
+        return plain(Wording.clip(title, 300));
+    }
+
+    private static String keyWithoutFiller(String text) {
+        return key(FILLER.matcher(text).replaceAll(""));
     }
 }

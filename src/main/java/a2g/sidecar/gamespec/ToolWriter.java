@@ -141,18 +141,16 @@ final class ToolWriter {
 
     /** An offer's bound may be mere information, so it adds a parameter only to a schema that leaves them unsaid. */
     private static boolean applies(JsonNode declared, JsonNode entry, String parameter, Offer.Limit limit) {
-        if (declared.path("properties").has(parameter)) {
+        JsonNode parameters = declared.path("properties");
+        if (parameters.has(parameter)) {
             return true;
         }
-        boolean isRequired =
-                declared.path("required").valueStream().anyMatch(name -> parameter.equals(name.stringValue()));
-        JsonNode parameters = declared.path("properties");
         // Of the names that one field may stand for, take the declared one, or else the likeliest: box for boxes.
         boolean isPlain = !(entry.has(parameter + "s") && parameter.matches(".*(x|ss|sh|ch|i)e"))
                 && Stream.of(parameter + "s", parameter + "e", parameter.replaceFirst("e$", ""))
                         .noneMatch(parameters::has);
         return !FlatSchemas.isClosed(declared)
-                && (isRequired
+                && (FlatSchemas.requires(declared, parameter)
                         || (parameter.equals(Offer.AMOUNT) && !Offer.declaresBetAsStake(parameters))
                         || (isPlain && (limit.values != null || parameters.isEmpty())));
     }

@@ -7,7 +7,12 @@ import a2g.sidecar.problem.Problem;
 import a2g.sidecar.wire.Fields;
 import a2g.sidecar.wire.RestCall;
 import a2g.sidecar.wire.RestReplies;
+import a2g.sidecar.wire.RestReplies.ListedRoom;
 import a2g.sidecar.wire.RestReplies.Room;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -21,25 +26,40 @@ final class Lobby {
     private final Recent<Room> rooms = new Recent<>(REMEMBERED_ROOMS);
 
     /** Callers share one reading, since it may be large; those who come while it runs share the next. */
-    private @Nullable CompletableFuture<JsonNode> running;
+    private @Nullable CompletableFuture<Listing> running;
 
-    private @Nullable CompletableFuture<JsonNode> following;
+    private @Nullable CompletableFuture<Listing> following;
+
+    /** One reading. Callers who ask for the same game get the same reply, so a caller costs no memory. */
+    private static final class Listing {
+        final List<ListedRoom> listed;
+        final Map<String, Room> byId = new HashMap<>();
+        final Map<Optional<String>, JsonNode> replies = new HashMap<>();
+
+        Listing(List<ListedRoom> listed) {
+            this.listed = listed;
+            listed.forEach(entry -> byId.putIfAbsent(entry.room().tableId(), entry.room()));
+        }
+
+        JsonNode reply(@Nullable String gameType) {
+            return replies.computeIfAbsent(Optional.ofNullable(gameType), asked -> {
+                ArrayNode tables = Json.array();
+                for (ListedRoom entry : listed) {
+                    if (gameType == null || gameType.equals(entry.room().gameType())) {
+                        tables.add(entry.table());
+                    }
+                }
+                return Json.object().set("tables", tables);
+            });
+        }
+    }
 
     Lobby(Engine engine) {
         this.engine = engine;
     }
 
     CompletableFuture<JsonNode> list(@Nullable String gameType) {
-        return read().thenApply(listed -> {
-            ArrayNode tables = Json.array();
-            for (JsonNode entry : listed) {
-                Room room = RestReplies.room(entry);
-                if (room != null && (gameType == null || gameType.equals(room.gameType()))) {
-                    tables.add(RestReplies.asTable(room.tableId(), entry));
-                }
-            }
-            return Json.object().set("tables", tables);
-        });
+        return read().thenApply(listing -> listing.reply(gameType));
     }
 
     CompletableFuture<JsonNode> create(JsonNode body) {
@@ -62,12 +82,10 @@ final class Lobby {
         if (known != null) {
             return CompletableFuture.completedFuture(known);
         }
-        return read().thenApply(listed -> {
-            for (JsonNode entry : listed) {
-                Room room = RestReplies.room(entry);
-                if (room != null && room.tableId().equals(tableId)) {
-                    return room;
-                }
+        return read().thenApply(listing -> {
+            Room room = listing.byId.get(tableId);
+            if (room != null) {
+                return room;
             }
             throw new Problem(
                     Code.TABLE_NOT_FOUND,
@@ -75,8 +93,8 @@ final class Lobby {
         });
     }
 
-    private CompletableFuture<JsonNode> read() {
-        CompletableFuture<JsonNode> current = running;
+    private CompletableFuture<Listing> read() {
+        CompletableFuture<Listing> current = running;
         if (current != null && !current.isDone()) {
             if (following == null) {
                 following = current.handle((listed, failure) -> true).thenCompose(ended -> {
@@ -86,20 +104,20 @@ final class Lobby {
             }
             return following;
         }
-        CompletableFuture<JsonNode> reading = engine.calls
+        CompletableFuture<Listing> reading = engine.calls
                 .fetch(RestCall.lobby())
                 .thenApply(body -> {
                     running = null;
-                    JsonNode listed = RestReplies.list(body, "lobby", "rooms");
-                    listed.forEach(entry -> remember(RestReplies.room(entry)));
-                    return listed;
+                    List<ListedRoom> listed = RestReplies.lobby(body);
+                    listed.forEach(entry -> remember(entry.room()));
+                    return new Listing(listed);
                 });
         running = reading;
         return reading;
     }
 
-    private void remember(@Nullable Room room) {
-        if (room != null && room.gameType() != null) {
+    private void remember(Room room) {
+        if (room.gameType() != null) {
             rooms.put(room.tableId(), room);
         }
     }

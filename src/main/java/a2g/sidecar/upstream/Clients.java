@@ -17,17 +17,13 @@ import reactor.netty.resources.ConnectionProvider;
 
 /** The HTTP clients for one server: a pooled one for REST, and one for the socket. */
 public record Clients(URI base, HttpClient rest, HttpClient socket, Executor workers) {
-    private static final int MAX_CONNECTIONS = 64;
-    private static final int MAX_WAITING = 10_000;
-
     /** Shorter than any server's keep-alive: a join sent just as the server closes the connection would be in doubt. */
     private static final Duration MAX_IDLE = Duration.ofSeconds(2);
 
     /** Without a bundle, the JDK's trust store decides. */
     public static Clients of(URI base, @Nullable SslBundle bundle, Threads threads) throws SSLException {
         ConnectionProvider pool = ConnectionProvider.builder("a2g")
-                .maxConnections(MAX_CONNECTIONS)
-                .pendingAcquireMaxCount(MAX_WAITING)
+                .maxConnections(CallSlots.SLOTS)
                 .maxIdleTime(MAX_IDLE)
                 .build();
         SslContext tls = base.getScheme().equals("https") ? tls(bundle) : null;

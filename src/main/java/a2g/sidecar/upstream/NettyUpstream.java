@@ -67,7 +67,7 @@ public final class NettyUpstream implements Upstream {
 
     @Override
     public void call(RestCall call, String token, Consumer<RestReply> done) {
-        rest.call(call, token, secrets, reply -> owner.execute(() -> done.accept(reply)));
+        rest.call(call, token, secrets, owner, done);
     }
 
     @Override

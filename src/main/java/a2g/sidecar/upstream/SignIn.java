@@ -66,7 +66,7 @@ record SignIn(
 
     /** The reply is read with no secret hidden, since a server may grant a token that we have had before. */
     private void call(RestCall call, Reached reached, Consumer<JsonNode> next) {
-        rest.call(call, null, new Secrets(), reply -> {
+        rest.call(call, null, new Secrets(), Runnable::run, reply -> {
             try {
                 if (reply.isOk()) {
                     next.accept(reply.body(call));

@@ -42,7 +42,7 @@ public final class MessageReader {
         try {
             reader = new MessageReader(Json.parse(frame), secrets);
         } catch (MalformedJsonException e) {
-            reader = new MessageReader(Salvage.strings(frame), secrets);
+            reader = new MessageReader(BrokenFrames.envelope(frame), secrets);
             fault = e.getMessage();
         }
         int limit = reader.type.equals("reconnect_state") ? MAX_RESUME_BYTES : MAX_BYTES;

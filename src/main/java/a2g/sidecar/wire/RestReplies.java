@@ -6,9 +6,11 @@ import a2g.sidecar.problem.Problem;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.POJONode;
 
 /** The bodies of the server's REST replies. One that lacks what we need is an {@code UPSTREAM_ERROR}. */
 public final class RestReplies {
@@ -35,6 +37,30 @@ public final class RestReplies {
             @Nullable String gameType,
             @Nullable BigDecimal minBuyin) {}
 
+    /** A room of the lobby. What agents see of it is kept as text, which takes a tenth of a tree's memory. */
+    public static final class ListedRoom {
+        private final Room room;
+        private final byte[] table;
+
+        private ListedRoom(Room room, byte[] table) {
+            this.room = room;
+            this.table = table;
+        }
+
+        public Room room() {
+            return room;
+        }
+
+        public JsonNode table() {
+            return Json.encoded(table);
+        }
+
+        int textBytes() {
+            String gameType = Objects.requireNonNullElse(room.gameType(), "");
+            return table.length + Character.BYTES * (room.tableId().length() + gameType.length());
+        }
+    }
+
     public record ListedGame(String gameType, @Nullable String specVersion) {}
 
     /** {@code loss} is what it adds to the day's loss: negative for a win, zero for a deposit or a withdrawal. */
@@ -60,7 +86,7 @@ public final class RestReplies {
         return new Grant(token, credential(body.get("sessionId")), Fields.moment(body.get("expiresAt")));
     }
 
-    public static JsonNode list(JsonNode body, String call, String field) {
+    private static JsonNode list(JsonNode body, String call, String field) {
         if (!body.path(field).isArray()) {
             throw lacks(call, "array in " + field);
         }
@@ -77,6 +103,20 @@ public final class RestReplies {
             }
         }
         return games;
+    }
+
+    /** The rooms that have an id. {@link ReplyReader} lists each as it reads it; any other is listed here. */
+    public static List<ListedRoom> lobby(JsonNode body) {
+        return list(body, "lobby", "rooms")
+                .valueStream()
+                .map(entry -> entry instanceof POJONode read ? (ListedRoom) read.getPojo() : listed(entry))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    static @Nullable ListedRoom listed(JsonNode entry) {
+        Room room = room(entry);
+        return room == null ? null : new ListedRoom(room, Json.bytes(asTable(room.tableId(), entry)));
     }
 
     public static @Nullable Room room(JsonNode room) {

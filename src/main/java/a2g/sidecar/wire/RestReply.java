@@ -1,12 +1,10 @@
 package a2g.sidecar.wire;
 
 import a2g.sidecar.json.Json;
-import a2g.sidecar.json.MalformedJsonException;
 import a2g.sidecar.json.Text;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.wire.ServerMessage.Failure;
-import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -15,7 +13,7 @@ import tools.jackson.databind.JsonNode;
  * How a REST call ended.
  *
  * @param status the HTTP status, or 0 with no answer
- * @param json the body, where it is JSON
+ * @param json the body, where it is JSON; a lobby's is for {@link RestReplies#lobby} alone
  * @param text the body where it is not JSON; with a {@code fault}, nothing
  * @param fault why there is no answer, or none that can be used
  * @param retryAfter nanoseconds that the server asked us to wait, or 0
@@ -26,16 +24,6 @@ public record RestReply(
         String text,
         @Nullable String fault,
         long retryAfter) {
-
-    public static RestReply of(int status, byte[] body, long retryAfter, Secrets secrets) {
-        try {
-            JsonNode json = Json.parse(body);
-            return new RestReply(status, secrets.mayShowIn(body) ? secrets.hide(json) : json, "", null, retryAfter);
-        } catch (MalformedJsonException e) {
-            return new RestReply(
-                    status, null, secrets.hide(new String(body, StandardCharsets.UTF_8)), null, retryAfter);
-        }
-    }
 
     public static RestReply unusable(int status, String fault) {
         return new RestReply(status, null, "", Text.oneLine(fault), 0);

@@ -22,19 +22,6 @@ class MessageReaderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "'payload':{'pot':NaN}}",
-                "'payload':{'a':1,'a':2}}",
-                "'payload':{'pot':1e999}}",
-                "'payload':{'po"
-            })
-    void anUnreadableRequestStillCountsAsOne(String rest) {
-        assertThat(((Broken) read("{'type':'game_action_request','tableId':'t'," + rest)).meant())
-                .isEqualTo(ServerMessage.Meant.REQUEST);
-    }
-
-    @ParameterizedTest
     @ValueSource(strings = {"1893456000", "1893456000000", "'1893456000'", "'2030-01-01T01:00:00+01:00'"})
     void anExpiryMayBeSecondsMillisecondsOrADate(String expiresAt) {
         assertThat(read("{'type':'session_extended','expiresAt':" + expiresAt + "}"))

@@ -75,20 +75,17 @@ class WirePropertiesTest {
         String everything = "{'message':'m','nonce':'n','token':'t','expiresAt':1,'id':'r','minBuyin':1,'total':1,"
                 + "'error':{'code':'X','message':'m'},'games':[{'gameType':'g','specVersion':'1.0'}],"
                 + "'transactions':[{'txId':'x','type':'rake','amount':1,'timestamp':'2030-01-01T00:00:00Z'}]}";
-        RestCall call = RestCall.lobby();
+        RestCall call = RestCall.games();
 
         for (Consumer<JsonNode> reading : List.<Consumer<JsonNode>>of(
                 body -> List.of(RestReplies.challenge(body), RestReplies.grant(body)),
                 body -> Arrays.asList(
                         RestReplies.room(body), RestReplies.games(body), RestReplies.transactions(body)))) {
             assertThat(Mutations.outcomes(List.of(everything), bytes -> {
-                        assertThat(RestReply.of(400, bytes, 0, new Secrets())
-                                        .problem(call)
-                                        .detail())
+                        assertThat(read(call, 400, bytes).problem(call).detail())
                                 .hasLineCount(1);
                         try {
-                            reading.accept(
-                                    RestReply.of(200, bytes, 0, new Secrets()).body(call));
+                            reading.accept(read(call, 200, bytes).body(call));
                             return "read";
                         } catch (Problem problem) {
                             return problem.code().name();
@@ -96,5 +93,27 @@ class WirePropertiesTest {
                     }))
                     .containsOnlyKeys("read", "UPSTREAM_ERROR");
         }
+    }
+
+    @Test
+    void anyLobbyIsAListOrAnUpstreamError() {
+        RestCall call = RestCall.lobby();
+        String lobby = "{'a':[1],'rooms':[{'id':'r','gameType':'g','minBuyin':1.5,'players':[{}]},[],7,{'id':2}]}";
+
+        assertThat(Mutations.outcomes(List.of(lobby), bytes -> {
+                    try {
+                        return RestReplies.lobby(read(call, 200, bytes).body(call))
+                                        .isEmpty()
+                                ? "empty"
+                                : "rooms";
+                    } catch (Problem problem) {
+                        return problem.code().name();
+                    }
+                }))
+                .containsOnlyKeys("empty", "rooms", "UPSTREAM_ERROR");
+    }
+
+    private static RestReply read(RestCall call, int status, byte[] body) {
+        return new ReplyReader(body, new Secrets(), bytes -> {}).read(call, status, 0);
     }
 }

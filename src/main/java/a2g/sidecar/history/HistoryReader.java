@@ -18,10 +18,19 @@ public final class HistoryReader {
     public static final int MAX_ENTRIES = 10_000;
     private static final int MAX_REPLY_BYTES = 8 << 20;
 
+    /** Each worker may be making a reply at once, so one reply gets only this part of the heap. */
+    private static final int HEAP_DIVISOR = 32;
+
     private final Segments segments;
+    private final long maxReplyBytes;
 
     public HistoryReader(Path directory) {
+        this(directory, Runtime.getRuntime().maxMemory());
+    }
+
+    HistoryReader(Path directory, long heapBytes) {
         segments = new Segments(directory);
+        maxReplyBytes = Math.min(MAX_REPLY_BYTES, heapBytes / HEAP_DIVISOR);
     }
 
     /** {@code truncated} is set where the size limit, not the count, ended the list. */
@@ -43,10 +52,10 @@ public final class HistoryReader {
         }
         return Json.object()
                 .set("entries", query.entries)
-                .put("truncated", query.bytes >= MAX_REPLY_BYTES && query.entries.size() < limit);
+                .put("truncated", query.bytes >= maxReplyBytes && query.entries.size() < limit);
     }
 
-    private static final class Query {
+    private final class Query {
         final ArrayNode entries = Json.array();
         final @Nullable String tableId;
         final @Nullable String type;
@@ -67,7 +76,7 @@ public final class HistoryReader {
         }
 
         boolean wantsMore() {
-            return entries.size() < limit && bytes < MAX_REPLY_BYTES;
+            return entries.size() < limit && bytes < maxReplyBytes;
         }
 
         void offer(String line) {
@@ -76,8 +85,9 @@ public final class HistoryReader {
                     && entry.isObject()
                     && (tableId == null || tableId.equals(Json.string(entry.get("tableId"))))
                     && (type == null || type.equals(Json.string(entry.get("type"))))) {
-                entries.add(Json.encoded(entry));
-                bytes += line.length();
+                byte[] encoded = Json.bytes(entry);
+                entries.add(Json.encoded(encoded));
+                bytes += encoded.length;
             }
         }
 

@@ -87,19 +87,21 @@ class HistoryTest {
         assertThat(numbers(null, "action", 9)).isEmpty();
     }
 
-    @Test
-    void longLinesAreReadWholeUpToTheRepliesLimit() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"4096, 42", "128, 21"})
+    void longLinesAreReadWholeUpToTheLimitThatTheHeapAllows(long heapMebibytes, int entries) throws IOException {
         write(
                 256 << 20,
                 IntStream.range(0, 60).mapToObj(n -> "{'n':%d,'sky':'%s'}".formatted(n, "x".repeat(200_000 + n))));
 
-        JsonNode reply = Jsons.parse(Json.text(new HistoryReader(directory).newest(null, null, 100)));
+        JsonNode reply =
+                Jsons.parse(Json.text(new HistoryReader(directory, heapMebibytes << 20).newest(null, null, 100)));
 
         assertHas(reply, "{'truncated':true}");
         assertThat(reply.get("entries")
                         .valueStream()
                         .map(entry -> text(entry, "/sky").length() - 200_000))
-                .isEqualTo(IntStream.range(0, 42).mapToObj(age -> 59 - age).toList());
+                .isEqualTo(IntStream.range(0, entries).mapToObj(age -> 59 - age).toList());
     }
 
     @ParameterizedTest

@@ -34,17 +34,17 @@ class ArchitectureTest {
     @ParameterizedTest(name = "{0} is used only by {1}")
     @CsvSource(delimiter = '|', textBlock = """
             a2g.sidecar.practice    | practice boot
-            a2g.sidecar.api         | api boot
-            a2g.sidecar.runtime     | runtime api boot
+            a2g.sidecar.web         | web boot
+            a2g.sidecar.runtime     | runtime web boot
             a2g.sidecar.upstream    | upstream runtime boot
-            a2g.sidecar.identity    | identity upstream api boot
+            a2g.sidecar.identity    | identity upstream web boot
             a2g.sidecar.store       | store history runtime boot
             org.web3j               | identity practice
             org.bouncycastle        | identity practice
             com.networknt           | gamespec
             com.vladsch.flexmark    | gamespec
             io.micrometer           | metrics
-            io.modelcontextprotocol | api
+            io.modelcontextprotocol | web.mcp
             """)
     void eachPartHasItsUsers(String used, String users) {
         noClasses()

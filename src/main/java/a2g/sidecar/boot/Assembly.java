@@ -1,7 +1,5 @@
 package a2g.sidecar.boot;
 
-import a2g.sidecar.api.Door;
-import a2g.sidecar.api.Routes;
 import a2g.sidecar.config.SettingException;
 import a2g.sidecar.config.Settings;
 import a2g.sidecar.gamespec.GameSpec;
@@ -43,7 +41,7 @@ final class Assembly implements AutoCloseable {
 
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
 
-    record Parts(Threads threads, Meters meters, Sidecar sidecar, Door door, Routes routes) {}
+    record Parts(Threads threads, Meters meters, Sidecar sidecar, Identity identity, HistoryReader history) {}
 
     Parts build(Settings settings, SslBundles bundles) {
         URI configured = settings.server().base();
@@ -91,15 +89,8 @@ final class Assembly implements AutoCloseable {
                     threads.workers());
             Sidecar sidecar = new Sidecar(setup, wiring, loop, threads.io(), meters);
             opened.push(sidecar::stop);
-            Door door = new Door(settings.api().token(), settings.owner().token());
-            HistoryReader reader = new HistoryReader(historyDirectory);
             LOG.info("a2g-sidecar {} plays on {} as {}", Version.current(), server, identity.address());
-            return new Parts(
-                    threads,
-                    meters,
-                    sidecar,
-                    door,
-                    new Routes(sidecar, door, identity, reader, threads.workers(), Version.current()));
+            return new Parts(threads, meters, sidecar, identity, new HistoryReader(historyDirectory));
         } catch (IOException e) {
             throw StateDirectory.unwritable(directory, e);
         }

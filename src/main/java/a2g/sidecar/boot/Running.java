@@ -1,8 +1,9 @@
 package a2g.sidecar.boot;
 
-import a2g.sidecar.api.Management;
 import a2g.sidecar.boot.Assembly.Parts;
 import a2g.sidecar.config.SettingException;
+import a2g.sidecar.web.ConnectionLimits;
+import a2g.sidecar.web.Management;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -30,12 +31,14 @@ public final class Running implements SmartLifecycle {
     private static final Duration MARGIN = Duration.ofSeconds(7);
 
     private final Parts parts;
+    private final ConnectionLimits limits;
     private final Duration drainTimeout;
     private final Environment environment;
     private @Nullable DisposableServer management;
 
-    Running(Parts parts, Duration drainTimeout, Environment environment) {
+    Running(Parts parts, ConnectionLimits limits, Duration drainTimeout, Environment environment) {
         this.parts = parts;
+        this.limits = limits;
         this.drainTimeout = drainTimeout;
         this.environment = environment;
     }
@@ -84,7 +87,7 @@ public final class Running implements SmartLifecycle {
                 new Management(parts.sidecar(), parts.meters(), parts.threads().workers());
         try {
             InetSocketAddress place = new InetSocketAddress(address, port);
-            return HttpServer.create()
+            return limits.apply(HttpServer.create())
                     .runOn(parts.threads().loops())
                     .bindAddress(() -> place)
                     .handle(routes::handle)

@@ -1,12 +1,15 @@
 package a2g.sidecar.boot;
 
-import a2g.sidecar.api.ActionLane;
-import a2g.sidecar.api.EventRoute;
-import a2g.sidecar.api.Routes;
-import a2g.sidecar.api.WebRoutes;
 import a2g.sidecar.boot.Assembly.Parts;
 import a2g.sidecar.config.SettingException;
 import a2g.sidecar.config.Settings;
+import a2g.sidecar.history.HistoryReader;
+import a2g.sidecar.identity.Identity;
+import a2g.sidecar.net.Threads;
+import a2g.sidecar.runtime.Sidecar;
+import a2g.sidecar.web.ConnectionLimits;
+import a2g.sidecar.web.WebConfiguration;
+import a2g.sidecar.web.mcp.McpRoutes;
 import java.net.InetAddress;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.SpringBootConfiguration;
@@ -14,24 +17,29 @@ import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
 import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.reactor.netty.NettyRouteProvider;
-import org.springframework.boot.reactor.netty.NettyServerCustomizer;
 import org.springframework.boot.reactor.netty.autoconfigure.NettyReactiveWebServerAutoConfiguration;
 import org.springframework.boot.ssl.SslBundles;
+import org.springframework.boot.webflux.autoconfigure.HttpHandlerAutoConfiguration;
+import org.springframework.boot.webflux.autoconfigure.WebFluxAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 import org.springframework.http.client.ReactorResourceFactory;
-import org.springframework.http.server.reactive.HttpHandler;
+import org.springframework.web.reactive.function.server.RouterFunction;
+import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.netty.resources.ConnectionProvider;
 
 /** The Spring application. It names the auto-configurations that it needs, since trying them all slows the start. */
 @SpringBootConfiguration(proxyBeanMethods = false)
 @ImportAutoConfiguration({
     NettyReactiveWebServerAutoConfiguration.class,
+    HttpHandlerAutoConfiguration.class,
+    WebFluxAutoConfiguration.class,
     SslAutoConfiguration.class,
     LifecycleAutoConfiguration.class
 })
+@Import(WebConfiguration.class)
 public final class SidecarApplication {
     SidecarApplication() {}
 
@@ -63,25 +71,29 @@ public final class SidecarApplication {
     }
 
     @Bean
-    static Routes routes(Parts parts) {
-        return parts.routes();
+    static Sidecar sidecar(Parts parts) {
+        return parts.sidecar();
     }
 
     @Bean
-    static HttpHandler httpHandler(Routes routes, Parts parts) {
-        return new WebRoutes(routes, parts.door()).handler();
+    static Identity identity(Parts parts) {
+        return parts.identity();
     }
 
     @Bean
-    static NettyRouteProvider beforeWebFlux(Parts parts) {
-        return routes -> routes.route(WebRoutes::hasBrokenUri, WebRoutes::refuseBrokenUri)
-                .get(EventRoute.PATH, new EventRoute(parts.sidecar(), parts.door())::handle);
+    static HistoryReader historyReader(Parts parts) {
+        return parts.history();
+    }
+
+    /** The assembly closes them, in their turn. */
+    @Bean(destroyMethod = "")
+    static Threads threads(Parts parts) {
+        return parts.threads();
     }
 
     @Bean
-    static NettyServerCustomizer actionLane(Parts parts) {
-        return server -> server.doOnChannelInit(
-                (observer, channel, address) -> ActionLane.install(channel.pipeline(), parts.routes(), parts.door()));
+    static RouterFunction<ServerResponse> mcpRouter(Sidecar sidecar, Threads threads) {
+        return McpRoutes.router(sidecar, threads.workers(), Version.current());
     }
 
     @Bean
@@ -94,7 +106,7 @@ public final class SidecarApplication {
     }
 
     @Bean
-    static Running running(Parts parts, Settings settings, Environment environment) {
-        return new Running(parts, settings.shutdown().drainTimeout(), environment);
+    static Running running(Parts parts, ConnectionLimits limits, Settings settings, Environment environment) {
+        return new Running(parts, limits, settings.shutdown().drainTimeout(), environment);
     }
 }

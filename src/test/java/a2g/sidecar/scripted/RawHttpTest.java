@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The everyday action is served apart from the HTTP stack. No way of sending requests may show the seam. */
+/** Requests as bytes on a socket: pipelined, in pieces, and broken. */
 class RawHttpTest {
     @AutoClose
     private static final Stage STAGE = new Stage().ready();
@@ -105,13 +105,93 @@ class RawHttpTest {
         table.assertServerGot();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"zz\r\n", "-1\r\n", "0\r\nnot a trailer\r\n\r\n"})
+    void aBodyWithABrokenChunkIsNoAction(String ending) throws IOException {
+        send(chunked(nextBet()).replace("\r\n0\r\n\r\n", "\r\n" + ending));
+
+        expect(400, "MALFORMED_REQUEST");
+        assertThat(replies.read()).isEqualTo(-1);
+        table.assertServerGot();
+    }
+
     @Test
-    void aConnectionIsClosedWhenTheAgentAsks() throws IOException {
-        send(post(nextBet()) + post(nextBet(), "Connection: close"));
+    void aBrokenBodyBehindAnotherRequestIsNoAction() throws IOException {
+        send(get("/v1/status") + chunked(nextBet()).replace("\r\n0\r\n\r\n", "\r\nzz\r\n"));
+
+        assertThat(replies.readAllBytes()).asString().doesNotContain("HTTP/1.1 202");
+        table.assertServerGot();
+    }
+
+    @Test
+    void aBodyWhoseConnectionIsResetIsNoAction() throws IOException {
+        send(post(nextBet() + " ", "Expect: 100-continue").stripTrailing());
+        expect(100, "");
+
+        connection.setSoLinger(true, 0);
+        connection.close();
+
+        assertThat(STAGE.sidecar.get("/v1/status").status()).isEqualTo(200);
+        table.assertServerGot();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/v1/pause", "/v1/drain", "/v1/tables/TABLE/leave", "DECISION/pass"})
+    void aRouteThatNeedsNoBodyDoesNotActOnABrokenOne(String route) throws IOException {
+        String decision = actionPath.replace("/action", "");
+        String path = route.replace("TABLE", table.id()).replace("DECISION", decision);
+
+        send(head(Stream.of("Transfer-Encoding: chunked")).replace(actionPath, path) + "2\r\n{}\r\nzz\r\n");
+
+        expect(400, "MALFORMED_REQUEST");
+        assertThat(STAGE.sidecar.get("/v1/status").text()).contains("READY", quoted("'paused':false"));
+        assertThat(STAGE.sidecar.post(actionPath, nextBet()).status()).isEqualTo(202);
+    }
+
+    @Test
+    void aRefusalDoesNotWaitForTheBody() throws IOException {
+        String[] request =
+                post(" ".repeat(60_000), "Origin: https://site.example").split("(?<=\r\n\r\n)");
+
+        send(request[0]);
+        expect(403, "FORBIDDEN_ORIGIN");
+
+        send(request[1] + post(nextBet()));
+        expect(202, "sent");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"application/x-www-form-urlencoded", "multipart/form-data", "no type at all"})
+    void aBodyIsJsonWhateverItsType(String type) throws IOException {
+        send(post(nextBet(), "Content-Type: " + type, "Accept: " + type));
 
         expect(202, "sent");
+    }
+
+    @Test
+    void aBrokenUrlGetsAProblem() throws IOException {
+        send(get("/v1/tables/100%"));
+
+        expect(400, "MALFORMED_REQUEST");
+    }
+
+    @Test
+    void aConnectionIsClosedWhenTheAgentAsks() throws IOException {
+        send(post(nextBet(), "Connection: close"));
+
         expect(202, "sent");
         assertThat(replies.read()).isEqualTo(-1);
+    }
+
+    /** A server may close after any reply, so long as it does nothing of what it leaves unanswered. */
+    @Test
+    void aPipelineThatEndsWithCloseSendsOnlyWhatItAnswers() throws IOException {
+        send(post(nextBet()) + post(nextBet(), "Connection: close"));
+
+        int answered = new String(replies.readAllBytes(), StandardCharsets.US_ASCII).split("HTTP/1.1 202").length - 1;
+
+        assertThat(answered).isPositive();
+        table.assertServerGot(bets.subList(0, answered).toArray(String[]::new));
     }
 
     @Test

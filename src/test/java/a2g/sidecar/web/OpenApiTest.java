@@ -1,13 +1,13 @@
-package a2g.sidecar.api;
+package a2g.sidecar.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import a2g.sidecar.api.DocumentedCalls.Request;
 import a2g.sidecar.boot.SidecarApplication;
 import a2g.sidecar.practice.Pace;
 import a2g.sidecar.practice.PracticeHouse;
 import a2g.sidecar.practice.PracticeSettings;
+import a2g.sidecar.web.DocumentedCalls.Request;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
@@ -114,7 +114,7 @@ class OpenApiTest {
         act(turn, "{'action':'dance'}").expectRefusal("ACTION_NOT_AVAILABLE");
         act(turn, "{'action':'fold','amount':1}").expectRefusal("INVALID_PARAMETERS");
         act(turn, "{'action':").expectRefusal("MALFORMED_REQUEST");
-        act(turn, " ".repeat(Call.MAX_BODY_BYTES + 1)).expectRefusal("REQUEST_TOO_LARGE");
+        act(turn, " ".repeat(Requests.MAX_BODY_BYTES + 1)).expectRefusal("REQUEST_TOO_LARGE");
         act("unknown", "{'action':'fold'}").expectRefusal("DECISION_NOT_FOUND");
         act(turn, "{'action':'fold'}").expect(202);
         about(turn, "GET", "/tools").expectRefusal("DECISION_CLOSED");

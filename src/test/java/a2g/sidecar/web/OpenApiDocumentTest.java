@@ -1,22 +1,27 @@
-package a2g.sidecar.api;
+package a2g.sidecar.web;
 
-import static a2g.sidecar.api.OpenApiDocument.MAPPER;
+import static a2g.sidecar.web.OpenApiDocument.MAPPER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import a2g.sidecar.events.Kind;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.table.CloseReason;
+import a2g.sidecar.testing.RunningSidecar;
 import a2g.sidecar.wire.Violation;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import java.util.ArrayList;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.web.reactive.DispatcherHandler;
+import org.springframework.web.reactive.function.server.support.RouterFunctionMapping;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.BooleanNode;
 
@@ -25,12 +30,21 @@ class OpenApiDocumentTest {
     private final OpenApiDocument document = new OpenApiDocument();
 
     @Test
-    void documentsEveryRouteAndNoOther() {
-        List<String> served = new ArrayList<>(List.of("GET " + EventRoute.PATH));
-        // No handler runs, so the table needs none of its parts.
-        new Routes(null, null, null, null, null, "")
-                .table()
-                .forEach(route -> served.add(route.method() + " " + route.path()));
+    void documentsEveryRouteAndNoOther(@TempDir Path state) {
+        List<String> served;
+        try (RunningSidecar sidecar = new RunningSidecar(state)) {
+            RouterFunctionMapping routes = sidecar.bean(DispatcherHandler.class).getHandlerMappings().stream()
+                    .filter(RouterFunctionMapping.class::isInstance)
+                    .map(RouterFunctionMapping.class::cast)
+                    .findFirst()
+                    .orElseThrow();
+            // A router function prints each route as "(GET && /path) -> handler".
+            served = Pattern.compile("\\((\\w+) && (\\S+)\\) ->")
+                    .matcher(String.valueOf(routes.getRouterFunction()))
+                    .results()
+                    .map(route -> route.group(1) + " " + route.group(2))
+                    .toList();
+        }
         assertThat(document.routes()).containsExactlyInAnyOrderElementsOf(served);
     }
 

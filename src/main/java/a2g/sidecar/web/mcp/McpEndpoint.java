@@ -1,8 +1,10 @@
-package a2g.sidecar.api;
+package a2g.sidecar.web.mcp;
 
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.MalformedJsonException;
 import a2g.sidecar.problem.Problem;
+import a2g.sidecar.web.Replies;
+import a2g.sidecar.web.Requests;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.server.McpServer;
@@ -15,12 +17,14 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The official SDK's stateless server, behind our own door and body limits: one JSON-RPC message a POST. */
+/** The official SDK's stateless server, behind our own access filter and body limit: one JSON-RPC message a POST. */
 final class McpEndpoint {
     /** The arguments travel beside the request as we parsed them, so that amounts keep their digits. */
     private static final String ARGUMENTS = "arguments";
@@ -52,34 +56,34 @@ final class McpEndpoint {
         handler = Objects.requireNonNull(transport.handler.get());
     }
 
-    Mono<Reply> handle(Call call) {
-        JsonNode body = call.json();
+    Mono<ServerResponse> handle(JsonNode body) {
         McpTransportContext context =
                 McpTransportContext.create(Map.of(ARGUMENTS, body.path("params").path(ARGUMENTS)));
         McpSchema.JSONRPCMessage message;
         try {
             message = McpSchema.deserializeJsonRpcMessage(json, Json.text(body));
         } catch (IOException | RuntimeException e) {
-            throw Call.malformed("The body must be one JSON-RPC 2.0 message, as MCP's streamable HTTP sends.");
+            throw Requests.malformed("The body must be one JSON-RPC 2.0 message, as MCP's streamable HTTP sends.");
         }
         if (message instanceof McpSchema.JSONRPCRequest request) {
             return Mono.defer(() -> handler.handleRequest(context, request))
-                    .map(response -> Reply.ok(mapper.valueToTree(response)))
-                    .onErrorResume(failure -> Mono.just(error(body.path("id"), failure)));
+                    .<JsonNode>map(mapper::valueToTree)
+                    .onErrorResume(failure -> Mono.just(error(body.path("id"), failure)))
+                    .flatMap(reply -> Replies.json(200, reply));
         }
         // A stateless server has nothing to do on a notification or a response.
-        return Mono.just(Reply.empty(202));
+        return ServerResponse.accepted().build();
     }
 
-    private Reply error(JsonNode id, Throwable failure) {
+    private JsonNode error(JsonNode id, Throwable failure) {
         ObjectNode reply = Json.object().put("jsonrpc", "2.0").set("id", id);
         if (failure instanceof McpError known && known.getJsonRpcError() != null) {
-            return Reply.ok(reply.set("error", mapper.valueToTree(known.getJsonRpcError())));
+            return reply.set("error", mapper.valueToTree(known.getJsonRpcError()));
         }
         reply.putObject("error")
                 .put("code", McpSchema.ErrorCodes.INVALID_PARAMS)
                 .put("message", "The params do not fit this method.");
-        return Reply.ok(reply);
+        return reply;
     }
 
     private static CallToolResult result(JsonNode body, boolean isError) {
@@ -91,8 +95,8 @@ final class McpEndpoint {
 
     private static JsonNode descriptions() {
         try {
-            return Json.parse(BundledFiles.read("/mcp-tools.json"));
-        } catch (MalformedJsonException e) {
+            return Json.parse(new ClassPathResource("/mcp-tools.json", McpEndpoint.class).getContentAsByteArray());
+        } catch (IOException | MalformedJsonException e) {
             throw new IllegalStateException(e);
         }
     }

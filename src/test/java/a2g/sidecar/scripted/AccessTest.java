@@ -17,8 +17,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
-/** Who may call the API. The action route and the event stream are served apart from the rest, so each is tried. */
-class DoorTest {
+/** Who may call the API. */
+class AccessTest {
     private static final String TOKEN = "the-agents-token";
     private static final String OWNER = "the-owners-token";
     private static final String[] TOKENS = {"a2g.api.token=" + TOKEN, "a2g.owner.token=" + OWNER};
@@ -43,7 +43,7 @@ class DoorTest {
         "PUT /v1/status, 405",
         "GET /v1/nothing, 404"
     })
-    void everyRoutePassesTheDoor(String request, int admitted) throws IOException {
+    void everyRoutePassesTheFilter(String request, int admitted) throws IOException {
         String bearer = "Authorization: Bearer " + TOKEN;
 
         assertThat(status(OPEN, request, HERE)).isEqualTo(admitted);
@@ -71,6 +71,24 @@ class DoorTest {
         }
         assertThat(status(LOCKED, request, HERE, "Authorization: bearer " + OWNER))
                 .isEqualTo(admitted);
+    }
+
+    @Test
+    void onlyTheConsolesFilesNeedNoToken() throws IOException {
+        assertThat(status(LOCKED, "GET /", HERE)).isEqualTo(200);
+        assertThat(status(LOCKED, "GET /console/main.js", HERE)).isEqualTo(200);
+        assertThat(status(LOCKED, "GET /console/absent.js", HERE)).isEqualTo(404);
+        assertThat(status(LOCKED, "GET /console/../v1/status", HERE)).isEqualTo(404);
+        assertThat(status(LOCKED, "POST /", HERE)).isEqualTo(401);
+        assertThat(status(LOCKED, "GET /v1/openapi.json", HERE)).isEqualTo(401);
+    }
+
+    @Test
+    void aWrongMethodIsToldTheRightOnes() {
+        Response refusal = OPEN.sidecar.get("/v1/drain");
+
+        assertRefused(refusal, 405, "METHOD_NOT_ALLOWED");
+        assertThat(refusal.headers().firstValue("Allow")).contains("POST, DELETE");
     }
 
     @Test

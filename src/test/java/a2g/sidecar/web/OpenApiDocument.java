@@ -1,4 +1,4 @@
-package a2g.sidecar.api;
+package a2g.sidecar.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,7 +22,7 @@ final class OpenApiDocument {
     static final JsonMapper MAPPER = JsonMapper.shared();
     static final String KNOWN_VALUES = "x-extensible-enum";
 
-    final JsonNode root = MAPPER.readTree(BundledFiles.read("/openapi.json"));
+    final JsonNode root = MAPPER.readTree(OpenApiDocument.class.getResourceAsStream("/openapi.json"));
     private final JsonNode closed = close(root.deepCopy());
 
     /** Each as {@code GET /v1/tables/{tableId}}. */

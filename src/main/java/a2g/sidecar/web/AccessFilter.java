@@ -1,29 +1,56 @@
-package a2g.sidecar.api;
+package a2g.sidecar.web;
 
 import a2g.sidecar.config.Loopback;
+import a2g.sidecar.config.Settings;
 import a2g.sidecar.json.Sha256;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpHeaders;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.web.server.ServerWebExchange;
+import org.springframework.web.server.WebFilter;
+import org.springframework.web.server.WebFilterChain;
+import reactor.core.publisher.Mono;
 
-/** Who may call the API. Every route, however it is served, passes here first. */
-public final class Door {
+/** Who may call the API. Every request passes here before its body is read. */
+final class AccessFilter implements WebFilter {
     private static final String BEARER = "Bearer ";
 
     private final byte @Nullable [] apiToken;
     private final byte @Nullable [] ownerToken;
 
-    public Door(@Nullable String apiToken, @Nullable String ownerToken) {
-        this.apiToken = apiToken == null ? null : hash(apiToken);
-        this.ownerToken = ownerToken == null ? null : hash(ownerToken);
+    AccessFilter(Settings settings) {
+        String api = settings.api().token();
+        String owner = settings.owner().token();
+        this.apiToken = api == null ? null : hash(api);
+        this.ownerToken = owner == null ? null : hash(owner);
     }
 
-    void admit(HttpHeaders headers) {
-        admitWithoutToken(headers);
+    @Override
+    public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
+        // What a server wrote must never be taken for a page, nor an agent's cards be cached.
+        exchange.getResponse().getHeaders().set("X-Content-Type-Options", "nosniff");
+        exchange.getResponse().getHeaders().setCacheControl("no-store");
+        ServerHttpRequest request = exchange.getRequest();
+        requireOwnSite(request.getHeaders());
+        if (!isForConsole(request)) {
+            requireToken(request.getHeaders());
+        }
+        return chain.filter(exchange);
+    }
+
+    /** The console's own files hold nothing secret, and a browser cannot send a token for them. */
+    private static boolean isForConsole(ServerHttpRequest request) {
+        String path = request.getPath().pathWithinApplication().value();
+        return request.getMethod().equals(HttpMethod.GET) && (path.equals("/") || path.startsWith("/console/"));
+    }
+
+    private void requireToken(HttpHeaders headers) {
         if (apiToken != null && !bears(headers, apiToken) && !(ownerToken != null && bears(headers, ownerToken))) {
             throw new Problem(
                     Code.UNAUTHORIZED, "Send the value of A2G_API_TOKEN in the header Authorization: Bearer <token>.");
@@ -31,9 +58,9 @@ public final class Door {
     }
 
     /** Keeps out other sites' pages, and without a token also a site whose name was pointed at this machine. */
-    void admitWithoutToken(HttpHeaders headers) {
-        String host = headers.get(HttpHeaderNames.HOST, "localhost");
-        String origin = headers.get(HttpHeaderNames.ORIGIN);
+    private void requireOwnSite(HttpHeaders headers) {
+        String host = Objects.requireNonNullElse(headers.getFirst(HttpHeaders.HOST), "localhost");
+        String origin = headers.getOrigin();
         if (origin != null
                 && !origin.equalsIgnoreCase("http://" + host)
                 && !origin.equalsIgnoreCase("https://" + host)) {
@@ -64,7 +91,7 @@ public final class Door {
 
     /** Hashes are compared, in constant time, so that not even the token's length shows. */
     private static boolean bears(HttpHeaders headers, byte[] expected) {
-        String given = headers.get(HttpHeaderNames.AUTHORIZATION, "");
+        String given = Objects.requireNonNullElse(headers.getFirst(HttpHeaders.AUTHORIZATION), "");
         return given.regionMatches(true, 0, BEARER, 0, BEARER.length())
                 && MessageDigest.isEqual(hash(given.substring(BEARER.length()).strip()), expected);
     }

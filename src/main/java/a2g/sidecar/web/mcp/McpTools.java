@@ -1,9 +1,11 @@
-package a2g.sidecar.api;
+package a2g.sidecar.web.mcp;
 
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.runtime.Sidecar;
 import a2g.sidecar.table.Answer;
+import a2g.sidecar.web.Replies;
+import a2g.sidecar.web.Requests;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -21,13 +23,13 @@ record McpTools(Sidecar sidecar) {
             case "join_table" -> sidecar.join(required(input, "tableId"), joinBody(input));
             case "leave_table" -> sidecar.leave(required(input, "tableId"));
             case "wait_for_decision" ->
-                sidecar.nextDecision(optional(input, "tableId"), Call.waitTime(input.get("wait")))
+                sidecar.nextDecision(optional(input, "tableId"), Requests.waitTime(input.get("wait")))
                         .thenApply(decision -> decision.isNull() ? Json.object().putNull("decisionId") : decision);
             case "act" ->
                 sidecar.act(
                                 required(input, "decisionId"),
                                 () -> Answer.of(input.path("action"), optional(input, "idempotencyKey")))
-                        .thenApply(Routes::receipt);
+                        .thenApply(Replies::receipt);
             case "pass" -> sidecar.pass(required(input, "decisionId"));
             case "get_events" -> sidecar.pollEvents(null, optional(input, "after"), Duration.ZERO);
             default -> throw new IllegalArgumentException("A described tool has no call: " + tool);
@@ -42,7 +44,7 @@ record McpTools(Sidecar sidecar) {
     private static String required(JsonNode input, String name) {
         String value = optional(input, name);
         if (value == null) {
-            throw Call.malformed("This tool needs %s, a string.".formatted(name));
+            throw Requests.malformed("This tool needs %s, a string.".formatted(name));
         }
         return value;
     }
@@ -50,7 +52,7 @@ record McpTools(Sidecar sidecar) {
     /** Models often fill an optional argument with null or the empty string. */
     private static @Nullable String optional(JsonNode input, String name) {
         if (input.hasNonNull(name) && !input.path(name).isString()) {
-            throw Call.malformed("%s must be a string.".formatted(name));
+            throw Requests.malformed("%s must be a string.".formatted(name));
         }
         String value = Json.string(input.get(name));
         return value == null || value.isEmpty() ? null : value;

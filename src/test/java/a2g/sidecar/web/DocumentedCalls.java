@@ -1,6 +1,6 @@
-package a2g.sidecar.api;
+package a2g.sidecar.web;
 
-import static a2g.sidecar.api.OpenApiDocument.MAPPER;
+import static a2g.sidecar.web.OpenApiDocument.MAPPER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;

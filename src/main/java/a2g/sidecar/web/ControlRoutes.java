@@ -1,0 +1,29 @@
+package a2g.sidecar.web;
+
+import static a2g.sidecar.web.Replies.changing;
+import static a2g.sidecar.web.Replies.reading;
+
+import a2g.sidecar.runtime.Sidecar;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.web.reactive.function.server.RouterFunction;
+import org.springframework.web.reactive.function.server.RouterFunctions;
+import org.springframework.web.reactive.function.server.ServerResponse;
+
+/** The status, and stopping and resuming play. */
+@Configuration(proxyBeanMethods = false)
+class ControlRoutes {
+    @Bean
+    RouterFunction<ServerResponse> controlRouter(Sidecar sidecar, AccessFilter access) {
+        return RouterFunctions.route()
+                .GET("/v1/status", reading(request -> sidecar.status()))
+                .POST("/v1/pause", changing(200, (request, body) -> sidecar.pause(true)))
+                .POST("/v1/resume", changing(200, (request, body) -> {
+                    access.requireOwner(request.headers().asHttpHeaders());
+                    return sidecar.pause(false);
+                }))
+                .POST("/v1/drain", changing(200, (request, body) -> sidecar.drain()))
+                .DELETE("/v1/drain", changing(200, (request, body) -> sidecar.undrain()))
+                .build();
+    }
+}

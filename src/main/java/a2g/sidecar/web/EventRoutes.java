@@ -1,0 +1,115 @@
+package a2g.sidecar.web;
+
+import static a2g.sidecar.web.Replies.reading;
+import static a2g.sidecar.web.Requests.query;
+
+import a2g.sidecar.events.EventSink;
+import a2g.sidecar.history.HistoryReader;
+import a2g.sidecar.net.Threads;
+import a2g.sidecar.problem.Code;
+import a2g.sidecar.problem.Problem;
+import a2g.sidecar.runtime.Sidecar;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
+import org.springframework.web.reactive.function.server.RouterFunction;
+import org.springframework.web.reactive.function.server.RouterFunctions;
+import org.springframework.web.reactive.function.server.ServerRequest;
+import org.springframework.web.reactive.function.server.ServerResponse;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxSink;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.server.HttpServerResponse;
+import tools.jackson.databind.JsonNode;
+
+/** What has happened: as a stream, by polling, and from the history. */
+@Configuration(proxyBeanMethods = false)
+class EventRoutes {
+    private static final int USUAL_HISTORY_ENTRIES = 100;
+
+    private final Sidecar sidecar;
+
+    EventRoutes(Sidecar sidecar) {
+        this.sidecar = sidecar;
+    }
+
+    @Bean
+    RouterFunction<ServerResponse> eventRouter(HistoryReader history, Threads threads) {
+        return RouterFunctions.route()
+                .GET("/v1/events", this::stream)
+                .GET(
+                        "/v1/events/poll",
+                        reading(request -> sidecar.pollEvents(
+                                query(request, "tableId"), query(request, "after"), Requests.waitTime(request))))
+                .GET(
+                        "/v1/history",
+                        reading(request ->
+                                CompletableFuture.supplyAsync(() -> newest(history, request), threads.workers())))
+                .build();
+    }
+
+    private Mono<ServerResponse> stream(ServerRequest request) {
+        String header = request.headers().firstHeader("Last-Event-ID");
+        String lastEventId = header == null || header.isEmpty() ? null : header;
+        HttpServerResponse response =
+                ServerHttpResponseDecorator.getNativeResponse(request.exchange().getResponse());
+        Flux<ByteBuffer> events = Flux.create(sink -> {
+            sink.onRequest(more -> sidecar.streamChanged()).onCancel(sidecar::streamChanged);
+            sidecar.openStream(new DemandSink(sink, response), query(request, "tableId"), lastEventId);
+        });
+        return Mono.fromFuture(sidecar.admitStream())
+                .then(Replies.stream(
+                        ServerResponse.ok()
+                                .contentType(MediaType.TEXT_EVENT_STREAM)
+                                .header("X-Accel-Buffering", "no"),
+                        events));
+    }
+
+    private static JsonNode newest(HistoryReader history, ServerRequest request) {
+        String limit = query(request, "limit");
+        if (limit != null && !limit.matches("\\d{1,18}")) {
+            throw Requests.malformed("limit must be a whole number, at most %d.".formatted(HistoryReader.MAX_ENTRIES));
+        }
+        long count = limit == null ? USUAL_HISTORY_ENTRIES : Math.min(Long.parseLong(limit), HistoryReader.MAX_ENTRIES);
+        try {
+            return history.newest(query(request, "tableId"), query(request, "type"), (int) count);
+        } catch (IOException e) {
+            throw new Problem(
+                    Code.STORAGE_UNAVAILABLE, "The history in A2G_STATE_DIR cannot be read: " + e.getMessage());
+        }
+    }
+
+    /** Ready while the connection asks for more. */
+    private record DemandSink(FluxSink<ByteBuffer> sink, HttpServerResponse response) implements EventSink {
+        @Override
+        public boolean isReady() {
+            return sink.requestedFromDownstream() > 0;
+        }
+
+        @Override
+        public boolean isClosed() {
+            return sink.isCancelled();
+        }
+
+        @Override
+        public void write(byte[] chunk) {
+            Replies.slices(chunk).forEach(sink::next);
+        }
+
+        @Override
+        public void end() {
+            sink.complete();
+        }
+
+        /** An error signal would wait behind what the reader has not taken. */
+        @Override
+        @SuppressWarnings("FutureReturnValueIgnored")
+        public void cutOff() {
+            response.withConnection(connection -> connection.channel().close());
+        }
+    }
+}

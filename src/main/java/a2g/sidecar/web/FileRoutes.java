@@ -1,0 +1,70 @@
+package a2g.sidecar.web;
+
+import a2g.sidecar.net.Threads;
+import a2g.sidecar.problem.Code;
+import a2g.sidecar.problem.Problem;
+import java.io.FileNotFoundException;
+import java.util.Map;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.web.reactive.function.server.RouterFunction;
+import org.springframework.web.reactive.function.server.RouterFunctions;
+import org.springframework.web.reactive.function.server.ServerResponse;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** The console and the OpenAPI document, from the jar. */
+@Configuration(proxyBeanMethods = false)
+class FileRoutes {
+    private static final Map<String, String> TYPES = Map.of(
+            "html", "text/html;charset=UTF-8",
+            "js", "text/javascript;charset=UTF-8",
+            "css", "text/css;charset=UTF-8",
+            "svg", "image/svg+xml");
+    private static final String POLICY =
+            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
+                    + " base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+    private final Threads threads;
+
+    FileRoutes(Threads threads) {
+        this.threads = threads;
+    }
+
+    @Bean
+    RouterFunction<ServerResponse> fileRouter() {
+        return RouterFunctions.route()
+                .GET(
+                        "/v1/openapi.json",
+                        request -> file(ServerResponse.ok().contentType(MediaType.APPLICATION_JSON), "openapi.json"))
+                .GET("/", request -> console("index.html"))
+                .GET("/console/{name}", request -> console(request.pathVariable("name")))
+                .build();
+    }
+
+    private Mono<ServerResponse> console(String name) {
+        String type = name.matches("[\\w-]+\\.\\w+") ? TYPES.get(name.substring(name.indexOf('.') + 1)) : null;
+        if (type == null) {
+            throw missing();
+        }
+        ServerResponse.BodyBuilder response = ServerResponse.ok()
+                .header(HttpHeaders.CONTENT_TYPE, type)
+                .header("Content-Security-Policy", POLICY)
+                .header("Referrer-Policy", "no-referrer");
+        return file(response, "console/" + name);
+    }
+
+    private Mono<ServerResponse> file(ServerResponse.BodyBuilder response, String path) {
+        return Mono.fromCallable(new ClassPathResource(path, FileRoutes.class.getClassLoader())::getContentAsByteArray)
+                .subscribeOn(Schedulers.fromExecutor(threads.workers()))
+                .onErrorMap(FileNotFoundException.class, absent -> missing())
+                .flatMap(bytes -> Replies.bytes(response, bytes));
+    }
+
+    private static Problem missing() {
+        return new Problem(Code.NOT_FOUND, "There is no such file. The console is at /.");
+    }
+}

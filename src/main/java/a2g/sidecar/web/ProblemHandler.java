@@ -1,0 +1,75 @@
+package a2g.sidecar.web;
+
+import a2g.sidecar.json.Json;
+import a2g.sidecar.problem.Code;
+import a2g.sidecar.problem.Problem;
+import java.util.List;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.web.reactive.function.server.RouterFunction;
+import org.springframework.web.reactive.function.server.ServerRequest;
+import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.server.ServerWebExchange;
+import org.springframework.web.server.WebExceptionHandler;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Answers every failure with a problem document. */
+@Order(Ordered.HIGHEST_PRECEDENCE)
+final class ProblemHandler implements WebExceptionHandler {
+    private final List<RouterFunction<?>> routers;
+
+    ProblemHandler(List<RouterFunction<?>> routers) {
+        this.routers = routers;
+    }
+
+    @Override
+    public Mono<Void> handle(ServerWebExchange exchange, Throwable failure) {
+        ServerHttpResponse response = exchange.getResponse();
+        if (response.isCommitted()) {
+            return Mono.error(failure);
+        }
+        if (failure instanceof ResponseStatusException refusal
+                && refusal.getStatusCode().isSameCodeAs(HttpStatus.NOT_FOUND)) {
+            return allowedMethods(exchange).flatMap(methods -> write(response, noRoute(response, methods)));
+        }
+        return write(response, Problem.of(failure));
+    }
+
+    /** Router functions do not tell a wrong method from a wrong path, so the path is tried with each method. */
+    private Mono<List<String>> allowedMethods(ServerWebExchange exchange) {
+        ServerRequest request = ServerRequest.create(exchange, List.of());
+        return Flux.fromArray(HttpMethod.values())
+                .filterWhen(method -> Flux.fromIterable(routers)
+                        .concatMap(router -> router.route(
+                                ServerRequest.from(request).method(method).build()))
+                        .hasElements())
+                .map(HttpMethod::name)
+                .collectList();
+    }
+
+    private static Problem noRoute(ServerHttpResponse response, List<String> methods) {
+        if (methods.isEmpty()) {
+            return new Problem(Code.NOT_FOUND, "There is no such route. /v1/openapi.json lists them.");
+        }
+        String allowed = String.join(", ", methods);
+        response.getHeaders().set(HttpHeaders.ALLOW, allowed);
+        return new Problem(Code.METHOD_NOT_ALLOWED, "This route takes %s.".formatted(allowed));
+    }
+
+    private static Mono<Void> write(ServerHttpResponse response, Problem problem) {
+        byte[] body = Json.bytes(problem.toJson());
+        response.setRawStatusCode(problem.code().status());
+        response.getHeaders().setContentType(MediaType.APPLICATION_PROBLEM_JSON);
+        response.getHeaders().setContentLength(body.length);
+        if (problem.code() == Code.UNAUTHORIZED) {
+            response.getHeaders().set(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+        }
+        return response.writeWith(Mono.just(response.bufferFactory().wrap(body)));
+    }
+}

@@ -1,0 +1,61 @@
+package a2g.sidecar.web;
+
+import static a2g.sidecar.web.Replies.changing;
+import static a2g.sidecar.web.Replies.reading;
+import static a2g.sidecar.web.Requests.query;
+
+import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.runtime.Sidecar;
+import java.nio.charset.StandardCharsets;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.http.MediaType;
+import org.springframework.web.reactive.function.server.RouterFunction;
+import org.springframework.web.reactive.function.server.RouterFunctions;
+import org.springframework.web.reactive.function.server.ServerRequest;
+import org.springframework.web.reactive.function.server.ServerResponse;
+import reactor.core.publisher.Mono;
+
+/** Games, the lobby, and the tables at which we sit. */
+@Configuration(proxyBeanMethods = false)
+class TableRoutes {
+    private static final MediaType MARKDOWN = new MediaType(MediaType.TEXT_MARKDOWN, StandardCharsets.UTF_8);
+
+    @Bean
+    RouterFunction<ServerResponse> gameRouter(Sidecar sidecar) {
+        return RouterFunctions.route()
+                .GET("/v1/games", reading(request -> sidecar.games()))
+                .GET(
+                        "/v1/games/{gameType}",
+                        reading(request ->
+                                sidecar.game(request.pathVariable("gameType")).thenApply(GameSpec::describe)))
+                .GET(
+                        "/v1/games/{gameType}/spec",
+                        request -> Mono.fromFuture(sidecar.game(request.pathVariable("gameType")))
+                                .flatMap(TableRoutes::markdown))
+                .build();
+    }
+
+    @Bean
+    RouterFunction<ServerResponse> tableRouter(Sidecar sidecar) {
+        return RouterFunctions.route()
+                .GET("/v1/lobby", reading(request -> sidecar.lobby(query(request, "gameType"))))
+                .POST("/v1/lobby", changing(201, (request, body) -> sidecar.createTable(Requests.object(body))))
+                .GET("/v1/tables", reading(request -> sidecar.tables()))
+                .GET("/v1/tables/{tableId}", reading(request -> sidecar.table(id(request))))
+                .POST(
+                        "/v1/tables/{tableId}/join",
+                        changing(200, (request, body) -> sidecar.join(id(request), Requests.object(body))))
+                .POST("/v1/tables/{tableId}/leave", changing(200, (request, body) -> sidecar.leave(id(request))))
+                .build();
+    }
+
+    private static Mono<ServerResponse> markdown(GameSpec spec) {
+        return Replies.bytes(
+                ServerResponse.ok().contentType(MARKDOWN), spec.markdown().getBytes(StandardCharsets.UTF_8));
+    }
+
+    private static String id(ServerRequest request) {
+        return request.pathVariable("tableId");
+    }
+}

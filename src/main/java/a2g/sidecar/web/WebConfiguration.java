@@ -1,0 +1,46 @@
+package a2g.sidecar.web;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import org.springframework.boot.reactor.netty.NettyRouteProvider;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import reactor.netty.http.server.HttpServerRequest;
+
+/** The agent API: one filter, the routes by subject, and one handler for what goes wrong. */
+@Configuration(proxyBeanMethods = false)
+@Import({
+    AccessFilter.class,
+    DecisionRoutes.class,
+    EventRoutes.class,
+    TableRoutes.class,
+    ControlRoutes.class,
+    WalletRoutes.class,
+    FileRoutes.class,
+    ProblemHandler.class
+})
+public class WebConfiguration {
+    @Bean
+    ConnectionLimits connectionLimits() {
+        return ConnectionLimits.forHeap(Runtime.getRuntime().maxMemory());
+    }
+
+    /** WebFlux would refuse such a request before any filter or handler, with no problem document. */
+    @Bean
+    NettyRouteProvider brokenUris() {
+        return routes -> routes.route(
+                WebConfiguration::hasBrokenUri,
+                (request, response) -> Replies.send(
+                        response,
+                        Requests.malformed("The URL has a character that must be escaped. Percent-encode each id.")));
+    }
+
+    private static boolean hasBrokenUri(HttpServerRequest request) {
+        try {
+            return new URI("http://host" + request.uri()).getHost() == null;
+        } catch (URISyntaxException e) {
+            return true;
+        }
+    }
+}

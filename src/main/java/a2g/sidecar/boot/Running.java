@@ -2,8 +2,8 @@ package a2g.sidecar.boot;
 
 import a2g.sidecar.boot.Assembly.Parts;
 import a2g.sidecar.config.SettingException;
-import a2g.sidecar.web.ConnectionLimits;
 import a2g.sidecar.web.Management;
+import a2g.sidecar.web.connection.ConnectionLimits;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package a2g.sidecar.web;
 
+import a2g.sidecar.web.connection.ConnectionLimits;
 import java.net.URI;
 import java.net.URISyntaxException;
 import org.springframework.boot.reactor.netty.NettyRouteProvider;
@@ -8,7 +9,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import reactor.netty.http.server.HttpServerRequest;
 
-/** The agent API: one filter, the routes by subject, and one handler for what goes wrong. */
+/** The agent API: one access filter, the routes by subject, and one handler for what goes wrong. */
 @Configuration(proxyBeanMethods = false)
 @Import({
     AccessFilter.class,
@@ -24,6 +25,11 @@ public class WebConfiguration {
     @Bean
     ConnectionLimits connectionLimits() {
         return ConnectionLimits.forHeap(Runtime.getRuntime().maxMemory());
+    }
+
+    @Bean
+    ListQueue listQueue() {
+        return new ListQueue((int) Math.max(1, Runtime.getRuntime().maxMemory() / ListQueue.HEAP_PER_LIST));
     }
 
     /** WebFlux would refuse such a request before any filter or handler, with no problem document. */

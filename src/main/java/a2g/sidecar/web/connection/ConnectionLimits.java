@@ -1,4 +1,4 @@
-package a2g.sidecar.web;
+package a2g.sidecar.web.connection;
 
 import io.netty.channel.Channel;
 import java.util.LinkedHashSet;
@@ -32,7 +32,7 @@ public final class ConnectionLimits implements NettyServerCustomizer {
     }
 
     /** The JVM's limit on direct memory is by default the heap's size, so one share fits both. */
-    static ConnectionLimits forHeap(long heapBytes) {
+    public static ConnectionLimits forHeap(long heapBytes) {
         return new ConnectionLimits(Math.min(heapBytes / HEAP_PER_CONNECTION, MOST_CONNECTIONS), heapBytes / 8);
     }
 

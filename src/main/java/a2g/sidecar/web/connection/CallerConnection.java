@@ -1,4 +1,4 @@
-package a2g.sidecar.web;
+package a2g.sidecar.web.connection;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;

@@ -59,7 +59,7 @@ final class Assembly implements AutoCloseable {
         Time time = Time.system();
         Meters meters = new Meters();
         Secrets secrets = new Secrets();
-        RuntimeLoop loop = new RuntimeLoop(time, threads.io());
+        RuntimeLoop loop = new RuntimeLoop(time);
         NettyUpstream upstream = new NettyUpstream(
                 clients(settings, server, bundles, threads), identity, secrets, time, loop, meters::upstreamCall);
         Setup setup = new Setup(

@@ -11,6 +11,8 @@ public enum Kind {
     ACTION_RESENT(null, "action_resent"),
     ACTION_UNCONFIRMED(null, "action_unconfirmed"),
     ACTION_FAILED("action_failed", "action_failed"),
+    /** The agent has this news in its reply, so no stream repeats it. */
+    ACTION_HELD_BACK(null, "action_failed"),
     TABLE_UPDATE("table_update", null),
     PLAYER_ACTION("player_action", null),
     ROUND_RESULT("round_result", "result"),

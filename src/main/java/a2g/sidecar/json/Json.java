@@ -1,8 +1,10 @@
 package a2g.sidecar.json;
 
+import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -38,6 +40,15 @@ public final class Json {
     /** Reads a record that this program wrote. */
     public static JsonNode parseStored(byte[] utf8) throws MalformedJsonException {
         return STORED_READER.read(utf8);
+    }
+
+    /** For reading this program's records one at a time, with {@link #next}. */
+    public static JsonParser storedParser(InputStream file) {
+        return STORED_READER.parser(file);
+    }
+
+    public static JsonNode next(JsonParser parser) throws MalformedJsonException {
+        return JsonReader.value(parser, parser.nextToken());
     }
 
     public static byte[] bytes(JsonNode value) {

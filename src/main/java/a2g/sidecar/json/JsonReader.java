@@ -1,5 +1,6 @@
 package a2g.sidecar.json;
 
+import java.io.InputStream;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -60,7 +61,11 @@ final class JsonReader {
         }
     }
 
-    private static JsonNode value(JsonParser parser, @Nullable JsonToken token) throws MalformedJsonException {
+    JsonParser parser(InputStream utf8) {
+        return factory.createParser(ObjectReadContext.empty(), utf8);
+    }
+
+    static JsonNode value(JsonParser parser, @Nullable JsonToken token) throws MalformedJsonException {
         if (token == null) {
             throw malformed("it is empty", null);
         }

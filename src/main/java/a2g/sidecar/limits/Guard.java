@@ -73,7 +73,7 @@ public final class Guard {
 
     /** {@code staked} is what the round has cost without this action. */
     public @Nullable Problem checkAction(String gameType, Spend spend, BigDecimal staked) {
-        Problem stop = spend.plainDefault() ? null : checkStopped(gameType);
+        Problem stop = spend.plainDefault() ? checkStorage() : checkStopped(gameType);
         if (stop != null) {
             return stop;
         }
@@ -109,7 +109,7 @@ public final class Guard {
                     Code.PAUSED, "Spending is paused until POST /v1/resume. Pass, or send the game's default action.");
         }
         if (storageError != null) {
-            return new Problem(Code.STORAGE_UNAVAILABLE, storageError);
+            return checkStorage();
         }
         if (lossLimitStopsPlay()) {
             return exceeded(
@@ -126,6 +126,11 @@ public final class Guard {
                     Text.oneLine("'%s' is not an allowed game. Choose one of %s.".formatted(gameType, allowedGames)));
         }
         return null;
+    }
+
+    /** Not even a default leaves without its line in the history. The server plays that one itself. */
+    private @Nullable Problem checkStorage() {
+        return storageError == null ? null : new Problem(Code.STORAGE_UNAVAILABLE, storageError);
     }
 
     private static Problem exceeded(String limit, String detail) {

@@ -49,7 +49,7 @@ public final class EventLogLines implements Consumer<Event> {
             case TABLE_LEFT -> event.field("reason").equals("session_lost") ? Level.WARN : Level.INFO;
             case DECISION_CLOSED -> event.field("reason").equals("timeout") ? Level.WARN : null;
             case FAIRNESS -> event.field("verified").equals("true") ? null : Level.ERROR;
-            case VIOLATION, SERVER_ERROR, ACTION_FAILED -> Level.WARN;
+            case VIOLATION, SERVER_ERROR, ACTION_FAILED, ACTION_HELD_BACK -> Level.WARN;
             default -> null;
         };
     }

@@ -96,7 +96,7 @@ public final class Meters implements Consumer<Event> {
                 }
             }
             case ROUND_RESULT -> game(event).rounds.increment();
-            case ACTION_FAILED -> failedActions.get(event.field("code")).increment();
+            case ACTION_FAILED, ACTION_HELD_BACK -> failedActions.get(event.field("code")).increment();
             case SERVER_ERROR -> serverErrors.get(event.field("code")).increment();
             case VIOLATION -> violations(event.field("code")).increment();
             case FAIRNESS -> fairness(event.field("verified")).increment();

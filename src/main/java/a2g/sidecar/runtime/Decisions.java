@@ -10,13 +10,14 @@ import a2g.sidecar.table.Answer;
 import a2g.sidecar.table.CloseReason;
 import a2g.sidecar.table.Decision;
 import a2g.sidecar.table.Receipt;
-import a2g.sidecar.table.Replies;
+import a2g.sidecar.table.Receipts;
 import a2g.sidecar.table.Submission;
 import a2g.sidecar.table.TableEffects;
 import a2g.sidecar.time.Timestamps;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -27,14 +28,14 @@ final class Decisions implements TableEffects {
 
     private final Engine engine;
     private final Map<String, Decision> open = new LinkedHashMap<>();
-    private final Recent<Replies> closed = new Recent<>(REMEMBERED_CLOSED, Replies::weight);
+    private final Recent<Receipts> closed = new Recent<>(REMEMBERED_CLOSED, Receipts::weight);
     private final Timestamps deadlines = new Timestamps();
 
     Decisions(Engine engine) {
         this.engine = engine;
     }
 
-    Receipt answer(String decisionId, Answer answer) {
+    CompletableFuture<Receipt> answer(String decisionId, Answer answer) {
         Decision decision = open.get(decisionId);
         if (decision == null) {
             return requireClosed(decisionId).answerLate(answer);
@@ -46,14 +47,13 @@ final class Decisions implements TableEffects {
         }
     }
 
-    void pass(String decisionId) {
+    CompletableFuture<CloseReason> pass(String decisionId) {
         Decision decision = open.get(decisionId);
         if (decision == null) {
-            requireClosed(decisionId).passLate();
-            return;
+            return requireClosed(decisionId).passLate();
         }
         try {
-            decision.table().pass(decision, engine.time.now());
+            return decision.table().pass(decision, engine.time.now());
         } finally {
             engine.seats.changed(decision.table());
         }
@@ -67,7 +67,7 @@ final class Decisions implements TableEffects {
     Decision require(String decisionId) {
         Decision decision = open.get(decisionId);
         if (decision == null) {
-            throw requireClosed(decisionId).closed();
+            throw requireClosed(decisionId).closedProblem();
         }
         return decision;
     }
@@ -93,11 +93,11 @@ final class Decisions implements TableEffects {
         return decision.view(engine.time, deadlines);
     }
 
-    void restore(@Nullable Decision stillOpen, Iterable<Replies> ended) {
+    void restore(@Nullable Decision stillOpen, Iterable<Receipts> ended) {
         if (stillOpen != null) {
             open.put(stillOpen.id(), stillOpen);
         }
-        ended.forEach(replies -> closed.put(replies.decisionId(), replies));
+        ended.forEach(receipts -> closed.put(receipts.decisionId(), receipts));
     }
 
     @Override
@@ -111,11 +111,13 @@ final class Decisions implements TableEffects {
     }
 
     @Override
-    public void transmit(Submission action) {
+    public void transmit(Submission action, boolean news) {
         engine.outbox.send(action);
         Decision decision = open.get(action.decisionId());
         long timeLeft = decision == null || action.isAutomatic() ? -1 : decision.deadline() - engine.time.now();
-        record(action.isFirstAttempt() ? Kind.ACTION : Kind.ACTION_RESENT, action, timeLeft);
+        if (news) {
+            record(action.hasLeft() ? Kind.ACTION_RESENT : Kind.ACTION, action, timeLeft);
+        }
     }
 
     @Override
@@ -126,7 +128,7 @@ final class Decisions implements TableEffects {
     @Override
     public void failed(Submission action, String code, String message) {
         engine.events.publish(
-                new Event(Kind.ACTION_FAILED, describe(action).put("code", code).put("message", message)));
+                new Event(action.wasRefused() ? Kind.ACTION_HELD_BACK : Kind.ACTION_FAILED, describe(action).put("code", code).put("message", message)));
     }
 
     @Override
@@ -139,7 +141,7 @@ final class Decisions implements TableEffects {
     @Override
     public void closed(Decision decision, CloseReason reason, @Nullable ObjectNode action) {
         open.remove(decision.id());
-        closed.put(decision.id(), decision.replies());
+        closed.put(decision.id(), decision.receipts());
         ObjectNode data = Json.object()
                 .put("decisionId", decision.id())
                 .put("tableId", decision.table().id())
@@ -158,15 +160,15 @@ final class Decisions implements TableEffects {
         return Stream.ofNullable(seat == null ? null : seat.table.openDecision());
     }
 
-    private Replies requireClosed(String decisionId) {
-        Replies replies = closed.get(decisionId);
-        if (replies == null) {
+    private Receipts requireClosed(String decisionId) {
+        Receipts receipts = closed.get(decisionId);
+        if (receipts == null) {
             throw new Problem(
                     Code.DECISION_NOT_FOUND,
                     "No decision has the id '%s', or it ended long ago. GET /v1/decisions lists the open ones."
                             .formatted(Text.oneLine(decisionId)));
         }
-        return replies;
+        return receipts;
     }
 
     private void record(Kind kind, Submission action, long timeLeft) {

@@ -137,7 +137,7 @@ final class Departures {
 
     private void stopWaitingForRounds() {
         overdue = true;
-        leaveTimeout.set(engine.time.now() + TIME_TO_LEAVE);
+        engine.outbox.later(() -> leaveTimeout.set(draining && !drained.isDone() ? engine.time.now() + TIME_TO_LEAVE : Time.NEVER));
         considerAll();
     }
 

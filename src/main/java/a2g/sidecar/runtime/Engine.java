@@ -30,6 +30,7 @@ final class Engine {
     final EventLog events;
     final Account account = new Account();
     final Outbox outbox;
+    final CatchUp catchUp;
     final Link link;
     final ServerCalls calls;
     final Specs specs;
@@ -54,6 +55,7 @@ final class Engine {
         guard = new Guard(setup.limits());
         events = new EventLog(ids.epoch(), time, wiring.eventReaders());
         outbox = new Outbox(this);
+        catchUp = new CatchUp(wiring.upstream(), time, outbox::caughtUp);
         link = new Link(this);
         calls = new ServerCalls(this);
         specs = new Specs(this);
@@ -78,21 +80,31 @@ final class Engine {
 
     void finishBatch() {
         seats.actOnReports();
-        timers.runDue();
-        link.session.advance();
+        timers.runDue(catchUp.horizon());
+        link.session.advance(catchUp.horizon());
         status.publishIfChanged();
-        boolean recorded = resumeState.commit();
-        if (outbox.withholdUnsafeActions(recorded)) {
+        if (!resumeState.commit() && outbox.holdsActions()) {
+            // Storage now stops play, so this takes them back.
+            outbox.judgeActions();
             resumeState.commit();
         }
         status.publishIfChanged();
-        outbox.release();
+        catchUp.watch(seats.count() > 0);
+        outbox.written();
+        if (outbox.holdsActions() || nextDue() <= time.now()) {
+            catchUp.ask();
+        }
         waiters.serve();
         streams.pump();
     }
 
+    /** While the socket is being read, its end brings the next batch. */
     long nextWake() {
-        return Math.min(timers.nextDue(), link.session.nextWake());
+        return catchUp.isAsking() ? Time.NEVER : nextDue();
+    }
+
+    private long nextDue() {
+        return Math.min(Math.min(timers.nextDue(), link.session.nextWake()), catchUp.nextCheck());
     }
 
     void violation(Violation code, String message, @Nullable String tableId) {
@@ -105,10 +117,11 @@ final class Engine {
         events.publish(new Event(kind, tableId == null ? data : data.put("tableId", secrets.hide(tableId))));
     }
 
-    /** Completes when {@code awaited} has ended in any way, or after {@code longest}. */
+    /** Completes when {@code awaited} has ended in any way, or {@code longest} after this batch's calls have left. */
     CompletableFuture<Boolean> atMost(long longest, CompletableFuture<?> awaited) {
         CompletableFuture<Boolean> ended = new CompletableFuture<>();
-        Timers.Timer timeout = timers.after(longest, () -> ended.complete(false));
+        Timers.Timer timeout = timers.timer(() -> ended.complete(false));
+        outbox.later(() -> timeout.set(ended.isDone() ? Time.NEVER : time.now() + longest));
         Futures.whenDone(awaited, (value, failure) -> {
             timeout.cancel();
             ended.complete(true);

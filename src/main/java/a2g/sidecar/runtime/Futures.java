@@ -10,13 +10,13 @@ import org.slf4j.LoggerFactory;
 final class Futures {
     private Futures() {}
 
-    /** As {@code whenComplete}, except that a fault in the callback is logged rather than lost. */
+    /** As {@code whenComplete}, except that a fault in the callback is logged rather than lost. The simulation fails on that log line. */
     @SuppressWarnings("FutureReturnValueIgnored") // The callback catches what that future would hold.
     static <T> void whenDone(CompletableFuture<T> future, BiConsumer<@Nullable T, @Nullable Throwable> callback) {
         future.whenComplete((value, failure) -> {
             try {
                 callback.accept(value, failure);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 LoggerFactory.getLogger(Futures.class).error("Unexpected failure", e);
             }
         });

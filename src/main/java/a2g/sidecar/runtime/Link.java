@@ -75,6 +75,7 @@ final class Link implements SessionEffects, Upstream.SignInListener {
     @Override
     public void openSocket() {
         socket = new Socket();
+        engine.catchUp.socketOpened();
         engine.wiring.upstream().openSocket(socket);
     }
 
@@ -93,6 +94,16 @@ final class Link implements SessionEffects, Upstream.SignInListener {
     @Override
     public String send(ClientMessage message) {
         return engine.outbox.send(message);
+    }
+
+    @Override
+    public void afterSending(Runnable task) {
+        engine.outbox.later(task);
+    }
+
+    @Override
+    public boolean mayHoldSeats() {
+        return engine.seats.count() > 0;
     }
 
     @Override
@@ -153,7 +164,8 @@ final class Link implements SessionEffects, Upstream.SignInListener {
             }
             Envelope envelope = MessageReader.read(bytes, engine.wiring.secrets());
             checkSequence(envelope.sequence());
-            if (!engine.feed.receive(envelope, at, bytes.length)) {
+            long arrived = engine.catchUp.arrival(envelope.timestamp(), at);
+            if (!engine.feed.receive(envelope, arrived, bytes.length)) {
                 session.receive(envelope);
             }
             if (envelope.messageId() != null && isReady() && !engine.feed.holdsMessages()) {

@@ -1,26 +1,42 @@
 package a2g.sidecar.runtime;
 
 import a2g.sidecar.table.Submission;
+import a2g.sidecar.table.Table;
+import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.ClientMessage;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Set;
 
-/** What a batch wants sent to the server, held until the batch is on disk. */
+/**
+ * What is to be sent to the server. Everything waits until its batch is on disk. An action then also waits until the
+ * socket has been read to its end, and is judged once more, since a write can take any time.
+ */
 final class Outbox {
+    /** So that judging and encoding them takes well under {@link CatchUp#TOLERANCE}. */
+    private static final int TABLES_AT_ONCE = 200;
+
     private final Engine engine;
-    private final List<Frame> frames = new ArrayList<>();
+    private final List<Message> messages = new ArrayList<>();
     private final List<Runnable> calls = new ArrayList<>();
+
+    /** Each action, with the moment at which it was on disk, or {@link Time#NEVER} before that. */
+    private final Map<Submission, Long> actions = new LinkedHashMap<>();
+
     private long sequence;
 
-    private record Frame(byte[] bytes, @Nullable Submission action) {}
+    private record Message(ClientMessage content, String messageId) {}
 
     Outbox(Engine engine) {
         this.engine = engine;
     }
 
+    /** The highest number that may be used before the next write. */
     long sequence() {
-        return sequence;
+        return sequence + messages.size() + actions.size();
     }
 
     void sequence(long last) {
@@ -29,61 +45,95 @@ final class Outbox {
 
     String send(ClientMessage message) {
         String messageId = engine.ids.messageId(engine.ids.unique());
-        add(message, messageId, null);
+        messages.add(new Message(message, messageId));
+        engine.resumeState.cursorMoved();
         return messageId;
     }
 
     void send(Submission action) {
-        ClientMessage message = ClientMessage.submitAction(
-                action.table().gameType(), action.table().id(), action.payload());
-        add(message, action.messageId(), action);
+        actions.remove(action);
+        actions.put(action, Time.NEVER);
     }
 
+    /** Runs after the batch is written and its messages have left. */
     void later(Runnable call) {
         calls.add(call);
     }
 
-    /** The socket is gone. Its actions are in doubt, like those that did reach it. */
+    /** The socket is gone. */
     void dropFrames() {
-        frames.clear();
+        messages.clear();
+        actions.clear();
     }
 
-    /** Takes back the actions that could not be recorded, or whose turn has ended meanwhile. Says if there were any. */
-    boolean withholdUnsafeActions(boolean recorded) {
+    boolean holdsActions() {
+        return !actions.isEmpty();
+    }
+
+    /** Has each waiting action judged again. */
+    void judgeActions() {
+        judge(Long.MAX_VALUE, Integer.MAX_VALUE);
+    }
+
+    /** The batch is on disk. */
+    void written() {
         long now = engine.time.now();
-        boolean any = false;
-        // By index: a table that is told may add a frame.
-        for (int i = 0; i < frames.size(); i++) {
-            Submission action = frames.get(i).action;
-            boolean late = action != null && now >= action.notAfter();
-            if (action != null && (late || (!recorded && !action.isPlainDefault()))) {
-                any = true;
-                frames.remove(i--);
-                action.table()
-                        .withheld(
-                                action,
-                                late
-                                        ? "The turn ended while the action was being recorded."
-                                        : "The action could not be recorded in A2G_STATE_DIR, so it was not sent.");
-                engine.seats.changed(action.table());
-            }
+        actions.keySet().removeIf(action -> !action.isRecording());
+        actions.replaceAll((action, writtenAt) -> Math.min(writtenAt, now));
+        if (!messages.isEmpty()) {
+            engine.wiring.upstream().send(encode(messages));
+            sequence += messages.size();
+            messages.clear();
         }
-        return any;
-    }
-
-    void release() {
-        if (!frames.isEmpty()) {
-            List<byte[]> bytes = new ArrayList<>(frames.size());
-            frames.forEach(frame -> bytes.add(frame.bytes));
-            frames.clear();
-            engine.wiring.upstream().send(bytes);
+        for (int i = 0; i < calls.size(); i++) {
+            calls.get(i).run();
         }
-        calls.forEach(Runnable::run);
         calls.clear();
     }
 
-    private void add(ClientMessage message, String messageId, @Nullable Submission action) {
-        frames.add(new Frame(message.write(messageId, ++sequence, engine.time.wallMillis()), action));
-        engine.resumeState.cursorMoved();
+    /** Everything that had reached the socket by {@code readAt} is applied. */
+    void caughtUp(long readAt) {
+        List<Submission> ready = judge(readAt, TABLES_AT_ONCE);
+        List<byte[]> frames = encode(ready.stream().map(Outbox::message).toList());
+        // If we have stood still since the reading, the actions wait for the next one.
+        if (ready.isEmpty() || engine.time.now() - readAt > CatchUp.TOLERANCE) {
+            return;
+        }
+        engine.wiring.upstream().send(frames);
+        sequence += frames.size();
+        for (Submission action : ready) {
+            actions.remove(action);
+            action.table().sent(action);
+        }
+        ready.stream().map(Submission::table).distinct().forEach(engine.seats::changed);
+    }
+
+    /** The actions that were written by then and may still leave. */
+    private List<Submission> judge(long writtenBy, int mostTables) {
+        Set<Table> tables = new LinkedHashSet<>();
+        actions.forEach((action, writtenAt) -> {
+            if (writtenAt <= writtenBy && tables.size() < mostTables) {
+                tables.add(action.table());
+            }
+        });
+        tables.forEach(engine.seats::changed);
+        actions.keySet().removeIf(action -> !action.isRecording());
+        return actions.entrySet().stream()
+                .filter(entry -> entry.getValue() <= writtenBy && tables.contains(entry.getKey().table()))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private static Message message(Submission action) {
+        Table table = action.table();
+        return new Message(ClientMessage.submitAction(table.gameType(), table.id(), action.payload()), action.messageId());
+    }
+
+    private List<byte[]> encode(List<Message> outgoing) {
+        List<byte[]> frames = new ArrayList<>(outgoing.size());
+        for (Message message : outgoing) {
+            frames.add(message.content.write(message.messageId, sequence + frames.size() + 1, engine.time.wallMillis()));
+        }
+        return frames;
     }
 }

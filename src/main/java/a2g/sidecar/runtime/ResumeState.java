@@ -3,13 +3,13 @@ package a2g.sidecar.runtime;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.InvalidSpecException;
 import a2g.sidecar.json.Json;
+import a2g.sidecar.json.MalformedJsonException;
 import a2g.sidecar.json.Sha256;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.runtime.Seat.Standing;
 import a2g.sidecar.store.Journal;
-import a2g.sidecar.table.Prompt;
-import a2g.sidecar.table.Replies;
+import a2g.sidecar.table.Receipts;
 import a2g.sidecar.table.SavedTable;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.time.Timers;
@@ -21,7 +21,10 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -29,7 +32,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Saves what a restart needs, and takes it up again. The records are {@code account}, {@code cursor}, and
- * {@code spec:<hash>}, {@code seat:<tableId>} and {@code request:<tableId>}.
+ * {@code spec:<hash>}, {@code seat:<tableId>}, and {@code <part>:<tableId>} for each of a table's parts.
  */
 final class ResumeState {
     private static final Logger LOG = LoggerFactory.getLogger(ResumeState.class);
@@ -43,7 +46,9 @@ final class ResumeState {
     /** What the file has already. */
     private final Map<GameSpec, String> savedSpecs = new HashMap<>();
 
-    private final Map<String, Prompt> savedPrompts = new HashMap<>();
+    private final Map<String, Map<String, Object>> savedParts = new HashMap<>();
+    private boolean stateFailed;
+    private boolean historyFailed;
     private boolean accountChanged;
     private boolean cursorMoved;
     private long nextTry = Time.LONG_AGO;
@@ -84,17 +89,21 @@ final class ResumeState {
         }
     }
 
-    /** Writes the batch: first the state, then the history. Says whether the state is on disk. */
+    /** Writes the batch: first the state, then the history. Says whether both are on disk. */
     boolean commit() {
-        boolean recorded = false;
-        if (engine.time.now() >= nextTry) {
-            recorded = succeeds(this::save);
-            if (succeeds(engine.wiring.history()) && recorded) {
-                storageWorks();
-            }
+        boolean retrying = engine.time.now() >= nextTry;
+        if (!stateFailed || retrying) {
+            stateFailed = !succeeds(this::save);
+        }
+        if (!historyFailed || retrying) {
+            historyFailed = !succeeds(engine.wiring.history());
         }
         changedSeats.clear();
-        return recorded;
+        if (stateFailed || historyFailed) {
+            return false;
+        }
+        storageWorks();
+        return true;
     }
 
     private boolean succeeds(Flushable write) {
@@ -108,13 +117,15 @@ final class ResumeState {
     }
 
     private void save() throws IOException {
-        if (changedSeats.isEmpty() && !accountChanged && !cursorMoved && engine.guard.storageError() == null) {
+        if (changedSeats.isEmpty() && !accountChanged && !cursorMoved && !stateFailed) {
             return;
         }
-        if (journal.needsRewrite() || engine.guard.storageError() != null) {
+        if (journal.needsRewrite()) {
             rewrite();
         } else {
-            journal.append(records(changedSeats, accountChanged));
+            ObjectNode records = commonRecords(accountChanged);
+            changedSeats.forEach(seat -> add(records, seat));
+            journal.append(records);
         }
         accountChanged = false;
         cursorMoved = false;
@@ -122,20 +133,18 @@ final class ResumeState {
 
     private void rewrite() throws IOException {
         savedSpecs.clear();
-        savedPrompts.clear();
-        journal.rewrite(records(engine.seats.all(), true));
+        savedParts.clear();
+        journal.rewrite(Stream.concat(Stream.of(commonRecords(true)), engine.seats.all().stream().map(seat -> add(Json.object(), seat))));
     }
 
-    private ObjectNode records(Iterable<Seat> seats, boolean withAccount) {
+    private ObjectNode commonRecords(boolean withAccount) {
         ObjectNode records = Json.object();
         if (withAccount) {
             records.set(
                     "account",
                     engine.account.save().put("salt", engine.ids.salt()).put("loss", engine.guard.loss()));
         }
-        for (Seat seat : seats) {
-            add(records, seat);
-        }
+        
         long current = engine.link.isReady() ? engine.time.now() : engine.link.session.droppedAt();
         records.putObject("cursor")
                 .put("sequence", engine.outbox.sequence())
@@ -144,15 +153,19 @@ final class ResumeState {
         return records;
     }
 
-    @SuppressWarnings("ReferenceEquality") // A prompt is written once; comparing its content would cost as much.
-    private void add(ObjectNode records, Seat seat) {
-        Prompt prompt = SavedTable.prompt(seat.table);
-        if (prompt != (prompt == null ? savedPrompts.remove(seat.id()) : savedPrompts.put(seat.id(), prompt))) {
-            records.set("request:" + seat.id(), prompt == null ? null : SavedTable.save(prompt));
-        }
-        if (seat.standing == Standing.GONE) {
-            records.putNull("seat:" + seat.id());
-            return;
+    @SuppressWarnings("ReferenceEquality") // A part is written once; comparing its content would cost as much.
+    private ObjectNode add(ObjectNode records, Seat seat) {
+        boolean gone = seat.standing == Standing.GONE;
+        Map<String, Object> parts = gone ? Map.of() : SavedTable.parts(seat.table);
+        Map<String, Object> before = Objects.requireNonNullElse(gone ? savedParts.remove(seat.id()) : savedParts.put(seat.id(), parts), Map.of());
+        before.keySet().stream().filter(name -> !parts.containsKey(name)).forEach(name -> records.putNull(name + ":" + seat.id()));
+        parts.forEach((name, part) -> {
+            if (part != before.get(name)) {
+                records.set(name + ":" + seat.id(), SavedTable.record(part));
+            }
+        });
+        if (gone) {
+            return records.putNull("seat:" + seat.id());
         }
         String specKey = savedSpecs.computeIfAbsent(seat.table.spec(), spec -> {
             String key = "spec:"
@@ -161,7 +174,7 @@ final class ResumeState {
             records.put(key, spec.markdown());
             return key;
         });
-        records.set(
+        return records.set(
                 "seat:" + seat.id(),
                 SavedTable.save(seat.table, engine.time)
                         .put("spec", specKey)
@@ -179,8 +192,8 @@ final class ResumeState {
     }
 
     private void storageFailed(IOException cause) {
-        String message = ("A2G_STATE_DIR cannot be written (%s), so joins and actions are refused and only defaults go"
-                        + " out. Free some space or mend the disk; play then resumes by itself.")
+        String message = ("A2G_STATE_DIR cannot be written (%s), so joins and actions are refused and the server plays the"
+                        + " defaults. Free some space or mend the disk; play then resumes by itself.")
                 .formatted(cause.getMessage());
         if (engine.guard.storageError() == null) {
             LOG.error(message);
@@ -196,7 +209,7 @@ final class ResumeState {
         if (engine.guard.paused()) {
             LOG.warn("Still paused: joins and actions are refused until POST /v1/resume");
         }
-        ObjectNode records = journal.load();
+        Map<String, byte[]> records = journal.load();
         try {
             if (!records.isEmpty()) {
                 restore(records);
@@ -208,19 +221,19 @@ final class ResumeState {
     }
 
     /** Reads everything before it changes anything, so that a damaged record leaves the engine new. */
-    private void restore(ObjectNode records) throws InvalidSpecException {
+    private void restore(Map<String, byte[]> records) throws InvalidSpecException {
         Map<String, GameSpec> specs = new LinkedHashMap<>();
-        Map<Seat, List<Replies>> seats = new LinkedHashMap<>();
-        for (Map.Entry<String, JsonNode> record : records.properties()) {
-            if (record.getKey().startsWith("seat:")) {
-                String tableId = record.getKey().substring("seat:".length());
-                JsonNode saved = record.getValue();
+        Map<Seat, List<Receipts>> seats = new LinkedHashMap<>();
+        for (String name : List.copyOf(records.keySet())) {
+            if (name.startsWith("seat:")) {
+                String tableId = name.substring("seat:".length());
+                JsonNode saved = require(records, name);
                 String specKey = saved.required("spec").stringValue();
                 GameSpec spec = specs.get(specKey);
                 if (spec == null) {
                     spec = engine.wiring
                             .specParser()
-                            .parse(records.required(specKey).stringValue());
+                            .parse(require(records, specKey).stringValue());
                     specs.put(specKey, spec);
                 }
                 Seat seat = engine.seats.make(tableId, spec);
@@ -228,11 +241,11 @@ final class ResumeState {
                 seat.mark = Json.string(saved.get("mark"));
                 seat.commitments.restore(saved.required("seeds"));
                 seat.restored = true;
-                seats.put(seat, SavedTable.restore(seat.table, saved, records.get("request:" + tableId), engine.time));
+                seats.put(seat, SavedTable.restore(seat.table, saved, part -> take(records, part + ":" + tableId), engine.time));
             }
         }
-        JsonNode account = records.required("account");
-        JsonNode cursor = records.required("cursor");
+        JsonNode account = require(records, "account");
+        JsonNode cursor = require(records, "cursor");
         long sequence = cursor.required("sequence").longValue();
         long downFor = Time.span(cursor.required("at").longValue(), engine.time.wallMillis());
         engine.ids.salt(account.required("salt").stringValue());
@@ -250,11 +263,26 @@ final class ResumeState {
         }
     }
 
-    private void adopt(Seat seat, List<Replies> closed) {
+    /** Each record's bytes are let go as it is read, so that the state is never in memory twice. */
+    private static @Nullable JsonNode take(Map<String, byte[]> records, String name) {
+        byte[] bytes = records.remove(name);
+        try {
+            return bytes == null ? null : Json.parseStored(bytes);
+        } catch (MalformedJsonException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static JsonNode require(Map<String, byte[]> records, String name) {
+        return Objects.requireNonNull(take(records, name));
+    }
+
+    private void adopt(Seat seat, List<Receipts> closed) {
         engine.decisions.restore(seat.table.openDecision(), closed);
-        Prompt prompt = SavedTable.prompt(seat.table);
-        if (prompt != null) {
-            engine.feed.markHandled(prompt.key());
+        SavedTable.resume(seat.table);
+        String request = seat.table.requestKey();
+        if (request != null) {
+            engine.feed.markHandled(request);
         }
         if (seat.mark != null) {
             engine.feed.markHandled(seat.mark);

@@ -2,10 +2,8 @@ package a2g.sidecar.runtime;
 
 import a2g.sidecar.time.Time;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,20 +14,19 @@ import org.slf4j.LoggerFactory;
  */
 public final class RuntimeLoop implements Executor {
     private static final Logger LOG = LoggerFactory.getLogger(RuntimeLoop.class);
-    private static final int MAX_BATCH = 64;
-    private static final int MAX_BATCH_BEFORE_TIMERS = 4096;
-    private static final long STALL = 20 * Time.MILLISECOND;
+    private static final int MAX_BATCH = 256;
+    private static final long HUNG_AFTER = 10 * Time.SECOND;
 
     /** Keeps a fault that repeats from spinning. */
     private static final long AFTER_FAULT = 50 * Time.MILLISECOND;
 
     private final Time time;
-    private final Executor network;
     private final Queue<Task> tasks = new ConcurrentLinkedQueue<>();
     private final Thread thread = new Thread(this::run, "a2g-runtime");
     private Batches batches = queuedAt -> Time.NEVER;
     private volatile boolean sleeping;
     private volatile boolean stopped;
+    private volatile long batchBegan = Time.NEVER;
 
     private record Task(Runnable work, long queuedAt) {}
 
@@ -38,9 +35,8 @@ public final class RuntimeLoop implements Executor {
         long finish(long queuedAt);
     }
 
-    public RuntimeLoop(Time time, Executor network) {
+    public RuntimeLoop(Time time) {
         this.time = time;
-        this.network = network;
     }
 
     @Override
@@ -50,6 +46,11 @@ public final class RuntimeLoop implements Executor {
             sleeping = false;
             LockSupport.unpark(thread);
         }
+    }
+
+    /** It has been in one batch for 10 s, as when a write hangs. Any thread may ask. */
+    boolean isHung() {
+        return batchBegan <= time.now() - HUNG_AFTER;
     }
 
     void start(Batches owner) {
@@ -74,19 +75,16 @@ public final class RuntimeLoop implements Executor {
     }
 
     private void run() {
-        long wake = Time.NEVER;
         while (!stopped) {
+            long wake;
+            batchBegan = time.now();
             try {
-                long overdue = wake == Time.NEVER ? -1 : time.now() - wake;
-                if (overdue > STALL) {
-                    letTheNetworkCatchUp();
-                }
-                // A message that has come may end the turn whose timer is due, so it goes first.
-                wake = runBatch(overdue >= 0 ? MAX_BATCH_BEFORE_TIMERS : MAX_BATCH);
+                wake = runBatch();
             } catch (RuntimeException e) {
                 LOG.error("Unexpected failure", e);
                 wake = time.now() + AFTER_FAULT;
             }
+            batchBegan = Time.NEVER;
             sleeping = true;
             if (tasks.isEmpty()) {
                 LockSupport.parkNanos(wake == Time.NEVER ? Time.DAY : wake - time.now());
@@ -95,19 +93,10 @@ public final class RuntimeLoop implements Executor {
         }
     }
 
-    /** After a freeze, the news that a turn is over may lie unread in the socket while its default falls due. */
-    private void letTheNetworkCatchUp() {
-        Executor afterNextRead = CompletableFuture.delayedExecutor(1, TimeUnit.MILLISECONDS, network);
-        CompletableFuture.runAsync(() -> {}, network)
-                .thenRunAsync(() -> {}, afterNextRead)
-                .completeOnTimeout(null, 100, TimeUnit.MILLISECONDS)
-                .join();
-    }
-
-    private long runBatch(int most) {
+    private long runBatch() {
         long first = Time.NEVER;
         Task task;
-        for (int taken = 0; taken < most && (task = tasks.poll()) != null; taken++) {
+        for (int taken = 0; taken < MAX_BATCH && (task = tasks.poll()) != null; taken++) {
             first = Math.min(first, task.queuedAt);
             task.work.run();
         }

@@ -41,6 +41,9 @@ final class Seat {
     /** It has reported in this batch. What came in the same read may still end its turn. */
     boolean justReported;
 
+    /** Its join was under way at the drop, so no report was awaited, and it has had a live request since. */
+    boolean spokeBeforeReport;
+
     /** Taken from a saved state, and not yet heard of from the server. */
     boolean restored;
 

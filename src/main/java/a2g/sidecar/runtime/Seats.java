@@ -155,7 +155,8 @@ final class Seats {
             seat.awaitingReport = seat.isSeated();
             awaited += seat.isSeated() ? 1 : 0;
             seat.early.clear();
-            seat.table.linkDown();
+            seat.table.disconnected();
+            seat.spokeBeforeReport = false;
             changed(seat);
         }
     }

@@ -62,8 +62,12 @@ public final class Sidecar {
         engine.wiring.upstream().closeSocket();
     }
 
+    public boolean isLive() {
+        return !loop.isHung();
+    }
+
     public boolean isReady() {
-        return engine.status.isReady();
+        return engine.status.isReady() && isLive();
     }
 
     public CompletableFuture<Vitals> vitals() {
@@ -138,14 +142,16 @@ public final class Sidecar {
     /** {@code answer} is asked on the caller's thread; a body that it refuses counts as a rejected action too. */
     public CompletableFuture<Receipt> act(String decisionId, Supplier<Answer> answer) {
         Answer given = counted(answer);
-        return now(() -> counted(() -> engine.decisions.answer(decisionId, given)));
+        return later(() -> Futures.attempt(() -> engine.decisions.answer(decisionId, given))
+                .whenComplete((receipt, failure) -> {
+                    if (failure != null) {
+                        meters.actionRejected(Problem.of(failure).code());
+                    }
+                }));
     }
 
     public CompletableFuture<JsonNode> pass(String decisionId) {
-        return now(() -> {
-            engine.decisions.pass(decisionId);
-            return Json.object().put("status", "passed");
-        });
+        return later(() -> engine.decisions.pass(decisionId).thenApply(closed -> Json.object().put("status", "passed")));
     }
 
     /** Fails if there is no room for another stream. */

@@ -42,6 +42,7 @@ final class TableFeed {
         if (seat != null && isForTable(message)) {
             if (message instanceof Gameplay) {
                 engine.seats.confirm(seat);
+                seat.spokeBeforeReport |= !seat.awaitingReport && !engine.link.isReady() && message instanceof ServerMessage.Request;
             }
             deliver(seat, new Arrival(envelope, at, false), bytes);
             return true;
@@ -116,7 +117,7 @@ final class TableFeed {
             String related = failure.relatedMessageId();
             return engine.seats
                     .seated()
-                    .filter(seat -> seat.table.sent(related))
+                    .filter(seat -> seat.table.owns(related))
                     .findAny()
                     .orElse(null);
         }
@@ -160,7 +161,7 @@ final class TableFeed {
         seat.restored = false;
         List<Envelope> missed = report.missed();
         int from = missed.size();
-        while (from > 0 && !wasApplied(seat, missed.get(from - 1))) {
+        while (from > 0 && !seat.spokeBeforeReport && !wasApplied(seat, missed.get(from - 1))) {
             from--;
         }
         for (Envelope one : missed.subList(from, missed.size())) {
@@ -193,7 +194,7 @@ final class TableFeed {
         if (related != null) {
             engine.seats
                     .left()
-                    .filter(table -> table.sent(related))
+                    .filter(table -> table.owns(related))
                     .findAny()
                     .ifPresent(table -> table.refused(failure, engine.time.now()));
         }

@@ -98,6 +98,9 @@ final class TablePlay {
             return;
         }
         Runnable reject = () -> {
+            if (arrival.envelope().message() instanceof Request) {
+                seat.table.skipped(arrival.envelope().messageId());
+            }
             String faults = check.apply(engine.specs.newest(seat.table.spec())).stream()
                     .map(fault -> (fault.path() + " " + fault.message()).strip())
                     .collect(Collectors.joining("; "));
@@ -145,6 +148,7 @@ final class TablePlay {
     private void ask(Seat seat, Arrival arrival, Request request, GameSpec spec) {
         Envelope envelope = arrival.envelope();
         if (envelope.gameType() != null && !envelope.gameType().equals(spec.gameType())) {
+            seat.table.skipped(envelope.messageId());
             String message = "A request was ignored: its gameType is '%s', and the table's is '%s'.";
             engine.violation(
                     Violation.UNEXPECTED_MESSAGE,
@@ -190,6 +194,7 @@ final class TablePlay {
     private void broken(Seat seat, Envelope envelope, Broken broken) {
         if (broken.meant() == Meant.REQUEST) {
             seat.table.supersede();
+            seat.table.skipped(envelope.messageId());
         } else if (broken.meant() == Meant.RESULT) {
             endRound(seat);
         } else if (broken.meant() == Meant.WINDOW_CLOSE) {

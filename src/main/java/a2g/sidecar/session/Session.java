@@ -18,10 +18,11 @@ import org.slf4j.LoggerFactory;
  * <pre>
  * SIGNING_IN     -> WAITING         a token is granted
  * WAITING        -> OPENING         the backoff is over
- * OPENING        -> AUTHENTICATING  hello, with no seat held
- * OPENING        -> RESUMING        hello, with seats held
+ * OPENING        -> AUTHENTICATING  hello, with no seat held and no join under way
+ * OPENING        -> RESUMING        hello, with either
  * AUTHENTICATING -> READY           authenticated
  * RESUMING       -> READY           every table has reported, or some have and 5 s are over
+ * RESUMING       -> READY           only a join was under way, and the server answers a question about the balance
  * any socket     -> WAITING         a close, silence, or a passing error in the handshake
  * any socket     -> SIGNING_IN      AUTH_*, a resume that is refused or unanswered, three handshakes cut short
  * any            -> FAILED          ACCOUNT_NOT_LINKED, VERSION_UNSUPPORTED
@@ -64,6 +65,7 @@ public final class Session {
     private int flaps;
     private int cutShort;
     private boolean tableReported;
+    private boolean noReportExpected;
     private @Nullable String lastSeenMessageId;
     private @Nullable Failure lastError;
 
@@ -186,6 +188,9 @@ public final class Session {
         } else if (message instanceof ServerMessage.Balance answer) {
             account.balance = answer.balance();
             effects.changed();
+            if (phase == Phase.RESUMING && noReportExpected) {
+                becomeReady();
+            }
         }
     }
 
@@ -206,12 +211,13 @@ public final class Session {
         }
     }
 
-    public void advance() {
+    /** Does what is due. A wait for the server ends only by {@code heardUpTo}, up to which its messages are applied. */
+    public void advance(long heardUpTo) {
         long now = time.now();
-        if (now >= until) {
+        if (heardUpTo >= until) {
             timedOut();
         }
-        if (phase == Phase.READY && pulse.isDead(now)) {
+        if (phase == Phase.READY && pulse.isDead(heardUpTo)) {
             long silence = (now - pulse.lastHeard()) / Time.MILLISECOND;
             socketClosed("The server sent nothing for %d ms, and answered no ping.".formatted(silence), false);
             droppedAt = pulse.lastHeard();
@@ -241,7 +247,7 @@ public final class Session {
             case OPENING -> socketClosed("Waited 10 s for the server's hello.", false);
             case AUTHENTICATING -> socketClosed("Waited 10 s for the server to answer authenticate.", false);
             default -> {
-                if (tableReported || !effects.holdsSeats()) {
+                if (tableReported) {
                     becomeReady();
                 } else {
                     loseSession(new Failure("RESUME_FAILED", "Waited 5 s for the server to answer reconnect.", null));
@@ -257,17 +263,29 @@ public final class Session {
             return;
         }
         account.greeted(hello, serverMillis, time.wallMillis());
-        if (effects.holdsSeats() && account.sessionId != null) {
+        if (effects.mayHoldSeats() && account.sessionId != null) {
             tableReported = false;
-            enter(Phase.RESUMING, RESUME_TIMEOUT);
+            noReportExpected = !effects.holdsSeats();
+            enter(Phase.RESUMING, Time.NEVER);
             effects.resuming();
-            effects.send(ClientMessage.reconnect(account.sessionId, lastSeenMessageId));
+            ask(ClientMessage.reconnect(account.sessionId, lastSeenMessageId), RESUME_TIMEOUT);
+            if (noReportExpected) {
+                // The join may have taken no seat, and a resume with none gets no answer of its own.
+                effects.send(ClientMessage.balanceQuery());
+            }
         } else if (account.token != null && !effects.holdsSeats()) {
-            enter(Phase.AUTHENTICATING, HANDSHAKE_TIMEOUT);
-            effects.send(ClientMessage.authenticate(account.token));
+            enter(Phase.AUTHENTICATING, Time.NEVER);
+            ask(ClientMessage.authenticate(account.token), HANDSHAKE_TIMEOUT);
         } else {
             loseSession(new Failure("RESUME_FAILED", "The server gave no session id to resume with.", null));
         }
+    }
+
+    /** The wait for the answer starts when the message has left. */
+    private void ask(ClientMessage message, long timeout) {
+        Phase asking = phase;
+        effects.send(message);
+        effects.afterSending(() -> until = phase == asking ? time.now() + timeout : until);
     }
 
     private void authenticated(ServerMessage.Authenticated accepted) {

@@ -17,7 +17,13 @@ public interface SessionEffects {
     /** Gives the message's id. */
     String send(ClientMessage message);
 
+    /** Runs the task once the messages given so far have left, which a slow disk can delay. */
+    void afterSending(Runnable task);
+
     boolean holdsSeats();
+
+    /** A seat is held, or a join may have taken one. */
+    boolean mayHoldSeats();
 
     /** Every seat must now report. */
     void resuming();

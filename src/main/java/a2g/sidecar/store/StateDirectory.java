@@ -1,8 +1,10 @@
 package a2g.sidecar.store;
 
 import a2g.sidecar.config.SettingException;
+import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -11,10 +13,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Iterator;
 
 /** The state directory, held by one process at a time: two would answer each turn twice. */
 public final class StateDirectory implements StateFiles, Closeable {
-    private static final long MAX_RESUME_BYTES = 256 << 20;
+    
     private static final byte[] PAUSE_RECORD =
             "{\"format\":\"a2g-pause\",\"version\":1}\n".getBytes(StandardCharsets.US_ASCII);
 
@@ -71,14 +74,8 @@ public final class StateDirectory implements StateFiles, Closeable {
     }
 
     @Override
-    public byte[] readResume() throws IOException {
-        if (Files.notExists(resume)) {
-            return new byte[0];
-        }
-        if (Files.size(resume) > Math.min(MAX_RESUME_BYTES, Runtime.getRuntime().maxMemory() / 3)) {
-            throw new IOException("it is too large to be ours");
-        }
-        return Files.readAllBytes(resume);
+    public InputStream readResume() throws IOException {
+        return Files.notExists(resume) ? InputStream.nullInputStream() : Files.newInputStream(resume);
     }
 
     @Override
@@ -87,12 +84,14 @@ public final class StateDirectory implements StateFiles, Closeable {
     }
 
     @Override
-    public void replaceResume(byte[] bytes) throws IOException {
+    public void replaceResume(Iterator<byte[]> lines) throws IOException {
         Path next = directory.resolve("resume.next");
         PrivateFiles.createDirectories(directory);
         Files.deleteIfExists(next);
-        try (OutputStream out = PrivateFiles.append(next)) {
-            out.write(bytes);
+        try (OutputStream out = new BufferedOutputStream(PrivateFiles.append(next), 64 << 10)) {
+            while (lines.hasNext()) {
+                out.write(lines.next());
+            }
         }
         appender.close();
         PrivateFiles.discard(resume, () -> Files.move(next, resume, StandardCopyOption.ATOMIC_MOVE));

@@ -1,16 +1,18 @@
 package a2g.sidecar.store;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.util.Iterator;
 
 /** The files that outlive the process. A write that has returned survives a crash of the process. */
 public interface StateFiles {
     /** No bytes if there is no such file. */
-    byte[] readResume() throws IOException;
+    InputStream readResume() throws IOException;
 
     void appendResume(byte[] bytes) throws IOException;
 
     /** All or nothing. */
-    void replaceResume(byte[] bytes) throws IOException;
+    void replaceResume(Iterator<byte[]> lines) throws IOException;
 
     /** Keeps the file under another name, and says which. */
     String setResumeAside() throws IOException;

@@ -49,6 +49,12 @@ final class ActionCheck {
         }
     }
 
+    /** Why an action that is already counted in the stakes may no longer leave, or null. */
+    static @Nullable Problem again(Table table, Checked checked) {
+        return table.guard.checkAction(
+                table.gameType(), checked.spend(), table.staked.subtract(checked.spend().stake()));
+    }
+
     private static Checked one(Table table, ObjectNode action, JsonNode offers, String pointer) {
         Verdict verdict = table.spec().judge(action, offers);
         if (verdict instanceof Verdict.Invalid invalid) {

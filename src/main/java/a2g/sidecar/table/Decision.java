@@ -5,6 +5,7 @@ import a2g.sidecar.time.Time;
 import a2g.sidecar.time.Timestamps;
 import a2g.sidecar.wire.ServerMessage.Failure;
 import java.math.BigDecimal;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -12,29 +13,29 @@ import tools.jackson.databind.node.ObjectNode;
 /** One asking of the agent. A turn whose answer the server refuses is asked again as a new decision. */
 public final class Decision {
     final Turn turn;
-    final Replies replies;
+    final Receipts receipts;
+    final CompletableFuture<CloseReason> closed = new CompletableFuture<>();
     final @Nullable Failure rejection;
     private final long openedAt;
     private long shownDeadline = Time.NEVER;
     private String deadlineText = "";
 
-    Decision(Turn turn, Replies replies, @Nullable Failure rejection, long openedAt) {
+    Decision(Turn turn, Receipts receipts, @Nullable Failure rejection, long openedAt) {
         this.turn = turn;
-        this.replies = replies;
+        this.receipts = receipts;
         this.rejection = rejection;
         this.openedAt = openedAt;
     }
 
     public String id() {
-        return replies.decisionId;
+        return receipts.decisionId;
     }
 
     public Table table() {
         return turn.table;
     }
 
-    public Replies replies() {
-        return replies;
+    public Receipts receipts() { return receipts;
     }
 
     public long openedAt() {
@@ -53,13 +54,9 @@ public final class Decision {
         return turn.prompt.offers();
     }
 
-    boolean isOpen() {
-        return replies.reason == null;
-    }
-
-    /** Open, with no answer waiting to go out, and in a window no bet. */
+    /** Open, with no answer waiting to go out, and in a window no bet that stands. */
     public boolean needsAnswer() {
-        return isOpen() && (isWindow() ? !turn.delivery.hasBet() : replies.answer == null);
+        return receipts.reason == null && turn.needsAnswer();
     }
 
     BigDecimal secondsLeft(long now) {

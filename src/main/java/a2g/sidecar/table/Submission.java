@@ -10,10 +10,14 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Submission {
     enum Stage {
         QUEUED,
+        RECORDING,
         SENT,
         AGAIN,
         UNCONFIRMED,
-        SETTLED
+        /** It has ended, and counted or may have. */
+        SETTLED,
+        /** It has ended, and did not count. */
+        FAILED
     }
 
     /** An action as the agent wrote it, its payload for the wire, and what it costs. */
@@ -23,15 +27,19 @@ public final class Submission {
     final String decisionId;
     final int number;
     final Checked checked;
+    final Posting posting;
 
     /** The default, sent by a timeout or a pass. */
     final boolean automatic;
 
     Stage stage = Stage.QUEUED;
     String messageId = "";
+
+    /** How often it has been handed to the socket. */
     int attempts;
+
     long notBefore;
-    long notAfter;
+    boolean inHistory;
 
     /** An earlier attempt may have been applied, so every later one keeps its {@code messageId}. */
     boolean everInDoubt;
@@ -40,12 +48,18 @@ public final class Submission {
     @Nullable
     Failure setback;
 
-    Submission(Table table, String decisionId, int number, Checked checked, boolean automatic) {
+    /** Its record in the resume state, kept until it changes. */
+    @Nullable
+    JsonNode saved;
+
+    Submission(Table table, String decisionId, int number, Checked checked, Posting posting, boolean automatic) {
         this.table = table;
         this.decisionId = decisionId;
         this.number = number;
         this.checked = checked;
+        this.posting = posting;
         this.automatic = automatic;
+        posting.firstAction = posting.firstAction == 0 ? number : posting.firstAction;
     }
 
     public Table table() {
@@ -77,21 +91,31 @@ public final class Submission {
         return automatic;
     }
 
-    /** The server would do the same unasked, so it may go out even when it cannot be recorded. */
-    public boolean isPlainDefault() {
-        return checked.spend().plainDefault();
+    public boolean hasLeft() {
+        return attempts > 0;
     }
 
-    public boolean isFirstAttempt() {
-        return attempts == 1;
+    /** The agent got a problem for it in place of 202. */
+    public boolean wasRefused() {
+        return posting.wasRefused();
     }
 
-    /** From this moment it could land on the next turn. */
-    public long notAfter() {
-        return notAfter;
+    /** It is to be sent once it is on disk and the socket has been read. */
+    public boolean isRecording() {
+        return stage == Stage.RECORDING;
     }
 
     boolean isWaiting() {
-        return stage == Stage.QUEUED || stage == Stage.AGAIN;
+        return stage == Stage.QUEUED || stage == Stage.RECORDING || stage == Stage.AGAIN;
+    }
+
+    boolean hasEnded() {
+        return stage == Stage.SETTLED || stage == Stage.FAILED;
+    }
+
+    void enter(Stage next) {
+        // An action that is being written is saved as sent, so sending it changes nothing on disk.
+        saved = stage == Stage.RECORDING && next == Stage.SENT ? saved : null;
+        stage = next;
     }
 }

@@ -3,12 +3,17 @@ package a2g.sidecar.table;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.limits.Guard;
+import a2g.sidecar.table.Submission.Stage;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.ServerMessage.Failure;
 import java.math.BigDecimal;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -22,23 +27,27 @@ import tools.jackson.databind.node.ObjectNode;
  * DECIDING, BETTING -> IDLE      the decision closes: see {@link Turn}
  * </pre>
  *
- * The server's messages only change what stands. The agent is asked, and actions leave, in {@link #advance}, and only
- * while the table is live: connected, with every message that has come applied.
+ * The server's messages only change what stands. The agent is asked, and actions are made ready, in {@link #advance},
+ * and only while the table is live: connected, with every message that has come applied.
  */
 public final class Table {
     /** A retry after a crash is for the latest decision or one just before it. */
     private static final int REMEMBERED_DECISIONS = 2;
 
+    /** How many turns late an error can come and still be known for what it is. */
+    private static final int REMEMBERED_TURNS = 8;
+
     final Guard guard;
     final TableEffects effects;
 
-    /** Already in their saved form, since they no longer change. */
-    final Deque<JsonNode> recentReplies = new ArrayDeque<>(REMEMBERED_DECISIONS + 1);
+    /** The receipts of the last closed decisions, by id, in their saved form, since they no longer change. */
+    final Map<String, JsonNode> recentReceipts = new LinkedHashMap<>();
+
+    /** Each ended turn's request id and its count of messages, from which our own message ids follow. */
+    List<PastTurn> pastTurns = List.of();
 
     BigDecimal staked = BigDecimal.ZERO;
     boolean inRound;
-    boolean live;
-    boolean leaving;
 
     @Nullable
     Turn turn;
@@ -46,11 +55,15 @@ public final class Table {
     private final String id;
     private GameSpec spec;
     private JsonNode gameState = Json.object();
+    private boolean live;
+    private boolean leaving;
 
     /** The last ended turn's actions, since the server's refusal of one may come after its next request. */
     private List<Submission> earlier = List.of();
 
     private boolean earlierIsThisRound;
+
+    record PastTurn(String requestKey, int messages) {}
 
     public Table(String id, GameSpec spec, Guard guard, TableEffects effects) {
         this.id = id;
@@ -84,19 +97,30 @@ public final class Table {
         return turn == null ? null : turn.openDecision();
     }
 
+    /** The id of the request that stands, if one does. */
+    public @Nullable String requestKey() {
+        return turn == null ? null : turn.prompt.key();
+    }
+
     /** {@code judgedBy} is the version of the spec that the request passed, and so the one that judges its answer. */
     public void request(Prompt prompt, GameSpec judgedBy, long askedAt, boolean replayed) {
         supersede();
         spec = judgedBy;
         gameState = prompt.state();
-        turn = new Turn(this, prompt, askedAt);
-        turn.punctual = !replayed;
+        turn = new Turn(this, prompt, askedAt, !replayed);
     }
 
     /** A request has come, usable or not. */
     public void supersede() {
         endTurn(CloseReason.SUPERSEDED);
         inRound = true;
+    }
+
+    /** This request could not be used, so a TIMEOUT about it is about no turn that the agent sees. */
+    public void skipped(@Nullable String requestId) {
+        if (requestId != null) {
+            rememberTurn(requestId, 0);
+        }
     }
 
     public void windowClosed() {
@@ -119,29 +143,28 @@ public final class Table {
 
     public void carryStake(Table left) {
         staked = left.staked;
+        pastTurns = left.pastTurns;
     }
 
     public void gameState(JsonNode latest) {
         gameState = latest;
     }
 
-    /** While we are leaving, a new request waits a little, so that no stake goes into a round that we will not finish. */
     public void leaving(boolean value) {
         leaving = value;
     }
 
-    public void linkDown() {
+    public void disconnected() {
         live = false;
         if (turn != null) {
-            turn.punctual = false;
-            turn.delivery.linkDown();
+            turn.disconnected();
         }
     }
 
     /** After a restart, the server's clock may show that more of the turn has gone than ours does. */
     public void correctAge(long serverMillis, long now) {
         if (turn != null && turn.prompt.sentAtMillis() != null) {
-            turn.askedAt = Math.min(turn.askedAt, now - Time.span(turn.prompt.sentAtMillis(), serverMillis));
+            turn.askedBy(now - Time.span(turn.prompt.sentAtMillis(), serverMillis));
         }
     }
 
@@ -160,16 +183,24 @@ public final class Table {
         return turn == null ? Time.NEVER : turn.nextWake();
     }
 
-    public Receipt answer(Decision decision, Answer answer, long now) {
+    /** Completes when the answer has left or is queued, and fails with the reason if it is held back. */
+    public CompletableFuture<Receipt> answer(Decision decision, Answer answer, long now) {
         return decision.turn.answer(decision, answer, now);
     }
 
-    public void pass(Decision decision, long now) {
-        decision.turn.pass(decision, now);
+    /** Completes when the decision has closed. */
+    public CompletableFuture<CloseReason> pass(Decision decision, long now) {
+        return decision.turn.pass(decision, now);
     }
 
-    public boolean sent(String messageId) {
-        return find(messageId) != null;
+    /** An action that {@link Submission#isRecording} has been handed to the socket. */
+    public void sent(Submission action) {
+        Objects.requireNonNull(turn).sent(action);
+    }
+
+    /** Whether an error about this message is this table's. */
+    public boolean owns(String messageId) {
+        return find(messageId) != null || messageId.equals(requestKey());
     }
 
     /** The error only says that an action in doubt had arrived the first time. */
@@ -191,26 +222,8 @@ public final class Table {
                 default -> {}
             }
         }
-        if (failure.code().equals("TIMEOUT")) {
+        if (failure.code().equals("TIMEOUT") && !isOfPastTurn(failure.relatedMessageId())) {
             endTurn(CloseReason.TIMEOUT);
-        }
-    }
-
-    /** An attempt that was handed over never reached the socket. */
-    public void withheld(Submission action, String why) {
-        if (action.stage == Submission.Stage.SETTLED) {
-            return;
-        }
-        if (!action.isFirstAttempt() && action.everInDoubt) {
-            action.stage = Submission.Stage.UNCONFIRMED;
-            effects.unconfirmed(action);
-            return;
-        }
-        Failure failure = new Failure(Delivery.NOT_SENT, why, null);
-        action.everInDoubt = false;
-        settle(action, failure);
-        if (turn != null && turn.delivery.submissions.contains(action)) {
-            turn.askAgain(action, failure);
         }
     }
 
@@ -225,29 +238,35 @@ public final class Table {
                 .put("decisionId", open == null ? null : open.id());
     }
 
+    boolean isLive() {
+        return live;
+    }
+
+    boolean isLeaving() {
+        return leaving;
+    }
+
     /** Ends an action on an error. Says whether it failed. Its stake is given back only if it surely cost nothing. */
     boolean settle(Submission action, Failure failure) {
-        action.stage = Submission.Stage.SETTLED;
+        boolean mayHaveCounted = failure.code().equals("INTERNAL_ERROR") || failure.code().equals("DUPLICATE_MESSAGE");
+        action.enter(mayHaveCounted ? Stage.SETTLED : Stage.FAILED);
         if (hadArrived(action, failure)) {
             return false;
         }
-        boolean mayHaveCost = action.everInDoubt
-                || failure.code().equals("INTERNAL_ERROR")
-                || failure.code().equals("DUPLICATE_MESSAGE");
         boolean thisRound = earlier.contains(action)
                 ? earlierIsThisRound
                 : turn != null && turn.delivery.submissions.contains(action);
-        if (thisRound && !mayHaveCost) {
+        if (thisRound && !mayHaveCounted && !action.everInDoubt) {
             staked = staked.subtract(action.checked.spend().stake());
         }
         effects.failed(action, failure.code(), failure.message());
         return true;
     }
 
-    void remember(Replies replies) {
-        recentReplies.addLast(Json.encoded(SavedTable.save(replies)));
-        if (recentReplies.size() > REMEMBERED_DECISIONS) {
-            recentReplies.removeFirst();
+    void remember(Receipts receipts) {
+        recentReceipts.put(receipts.decisionId, Json.encoded(SavedTable.save(receipts)));
+        if (recentReceipts.size() > REMEMBERED_DECISIONS) {
+            recentReceipts.remove(recentReceipts.keySet().iterator().next());
         }
     }
 
@@ -259,8 +278,22 @@ public final class Table {
         if (messageId == null) {
             return null;
         }
-        Submission current = turn == null ? null : turn.delivery.find(messageId);
+        Submission current = turn == null ? null : Delivery.find(turn.delivery.submissions, messageId);
         return current != null ? current : Delivery.find(earlier, messageId);
+    }
+
+    private boolean isOfPastTurn(@Nullable String messageId) {
+        return messageId != null
+                && pastTurns.stream()
+                        .anyMatch(past -> past.requestKey.equals(messageId)
+                                || IntStream.range(0, past.messages)
+                                        .anyMatch(number -> messageId.equals(effects.messageId(id, past.requestKey, number))));
+    }
+
+    private void rememberTurn(String requestKey, int messages) {
+        pastTurns = Stream.concat(Stream.of(new PastTurn(requestKey, messages)), pastTurns.stream())
+                .limit(REMEMBERED_TURNS)
+                .toList();
     }
 
     private void endTurn(CloseReason reason) {
@@ -268,12 +301,14 @@ public final class Table {
         if (ended == null) {
             return;
         }
+        Decision last = ended.decision();
         ended.end(reason);
         turn = null;
-        if (ended.decision != null) {
-            remember(ended.decision.replies);
+        if (last != null) {
+            remember(last.receipts);
         }
-        if (!ended.delivery.isEmpty()) {
+        rememberTurn(ended.prompt.key(), ended.delivery.messagesMade);
+        if (!ended.delivery.submissions.isEmpty()) {
             earlier = ended.delivery.submissions;
             earlierIsThisRound = true;
         }

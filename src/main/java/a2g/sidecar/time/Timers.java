@@ -29,9 +29,8 @@ public final class Timers {
         return pending.isEmpty() ? Time.NEVER : pending.first().due;
     }
 
-    public void runDue() {
-        long now = time.now();
-        while (nextDue() <= now) {
+    public void runDue(long upTo) {
+        while (nextDue() <= upTo) {
             Timer timer = pending.first();
             timer.cancel();
             timer.task.run();

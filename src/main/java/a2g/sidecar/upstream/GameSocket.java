@@ -20,8 +20,10 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
@@ -38,6 +40,9 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
     /** A server that leaves this much of ours unread is as good as gone. */
     private static final long MAX_UNSENT_BYTES = 8 << 20;
 
+    /** Netty reads a limited amount in one pass. A pass that got less than this has emptied the socket. */
+    private static final long FULL_PASS_BYTES = 64 << 10;
+
     private final Upstream.SocketListener listener;
     private final Executor owner;
     private final Time time;
@@ -45,6 +50,7 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
     private final AtomicBoolean closed = new AtomicBoolean();
     private final AtomicLong unread = new AtomicLong();
     private List<byte[]> frames = new ArrayList<>();
+    private long bytesRead;
     private volatile @Nullable Channel channel;
 
     GameSocket(Upstream.SocketListener listener, Executor owner, Time time) {
@@ -82,6 +88,30 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
                 end("The server has stopped reading.", false);
             }
         });
+    }
+
+    void catchUp(LongConsumer done) {
+        Channel open = channel;
+        if (open == null) {
+            long now = time.now();
+            owner.execute(() -> done.accept(now));
+        } else {
+            open.eventLoop().execute(() -> readOnce(open, done));
+        }
+    }
+
+    /** A task that is scheduled from the event loop runs only after its next pass over the sockets. */
+    private void readOnce(Channel open, LongConsumer done) {
+        long start = time.now();
+        long before = bytesRead;
+        boolean wasReading = open.config().isAutoRead();
+        Runnable afterThePass = () -> {
+            boolean emptied = closed.get()
+                    || (wasReading && open.config().isAutoRead() && bytesRead - before < FULL_PASS_BYTES);
+            // Else the next pass comes once the runtime has got through what this one brought.
+            owner.execute(emptied ? () -> done.accept(start) : () -> catchUp(done));
+        };
+        open.eventLoop().schedule(afterThePass, 0, TimeUnit.NANOSECONDS);
     }
 
     void ping() {
@@ -155,6 +185,7 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
         frames = new ArrayList<>();
         long at = time.now();
         long bytes = batch.stream().mapToLong(frame -> frame.length).sum();
+        bytesRead += bytes;
         if (unread.addAndGet(bytes) > MAX_UNREAD_BYTES) {
             paceReading();
         }

@@ -9,6 +9,7 @@ import java.net.URI;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The real server, over Reactor Netty. */
@@ -62,6 +63,16 @@ public final class NettyUpstream implements Upstream {
     public void send(List<byte[]> frames) {
         if (socket != null) {
             socket.send(frames);
+        }
+    }
+
+    @Override
+    public void catchUp(LongConsumer done) {
+        if (socket == null) {
+            long now = time.now();
+            owner.execute(() -> done.accept(now));
+        } else {
+            socket.catchUp(done);
         }
     }
 

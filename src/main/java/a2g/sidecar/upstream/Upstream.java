@@ -6,6 +6,7 @@ import a2g.sidecar.wire.RestReplies.Grant;
 import a2g.sidecar.wire.RestReply;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** The server, as the runtime's thread sees it. No method waits, and every callback comes later, on that thread. */
 public interface Upstream {
@@ -16,6 +17,9 @@ public interface Upstream {
     void ping();
 
     void send(List<byte[]> frames);
+
+    /** Reads the socket to its end. {@code done} runs after all that had reached it by the moment that it is given. */
+    void catchUp(LongConsumer done);
 
     /** One attempt. */
     void call(RestCall call, String token, Consumer<RestReply> done);

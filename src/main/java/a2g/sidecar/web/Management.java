@@ -29,7 +29,7 @@ public final class Management {
         boolean reads =
                 request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD);
         return switch (reads ? request.uri().replaceFirst("\\?.*", "") : "") {
-            case "/actuator/health/liveness" -> health(response, true);
+            case "/actuator/health/liveness" -> health(response, sidecar.isLive());
             case "/actuator/health/readiness", "/actuator/health" -> health(response, sidecar.isReady());
             case "/actuator/prometheus" ->
                 Mono.fromFuture(sidecar.vitals().thenApplyAsync(meters::scrape, workers))

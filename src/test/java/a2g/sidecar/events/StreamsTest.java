@@ -81,7 +81,7 @@ class StreamsTest {
 
         for (int second = 0; second < 9; second++) {
             time.pass(Time.SECOND);
-            timers.runDue();
+            timers.runDue(time.now());
         }
 
         assertThat(reader.text.toString().lines().filter(line -> line.startsWith(":")))

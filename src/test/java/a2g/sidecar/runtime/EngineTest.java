@@ -6,9 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import a2g.sidecar.events.Kind;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.table.Answer;
+import a2g.sidecar.table.Receipt;
+import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.RestCall;
 import a2g.sidecar.wire.RestReply;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -27,10 +33,12 @@ class EngineTest {
     void anActionWhoseTurnEndsInItsOwnBatchNeverLeaves() {
         play.say(turn("a"));
         Answer fold = Answer.of(Json.object().put("action", "fold"), null);
-        play.engine.decisions.answer(play.engine.decisions.next("t").id(), fold);
+        CompletableFuture<Receipt> reply = play.engine.decisions.answer(play.engine.decisions.next("t").id(), fold);
         play.say(turn("b"));
         assertThat(play.sent("submit_action")).isEmpty();
-        assertThat(play.fields(Kind.ACTION_FAILED, "code")).containsExactly("NOT_SENT");
+        assertThat(reply).isCompletedExceptionally();
+        assertThat(play.fields(Kind.DECISION_CLOSED, "reason")).containsExactly("superseded");
+        assertThat(play.fields(Kind.ACTION_HELD_BACK, "code")).containsExactly("NOT_SENT");
     }
 
     @Test
@@ -45,10 +53,10 @@ class EngineTest {
 
     @Test
     void anActionThatAPowerCutErasedIsMadeAgainAsARepeat() throws IOException {
-        byte[] beforeTheTurn = play.disk.readResume();
+        byte[] beforeTheTurn = play.disk.readResume().readAllBytes();
         play.say(turn("a"));
         play.bet(10);
-        play.disk.replaceResume(beforeTheTurn);
+        play.disk.replaceResume(List.of(beforeTheTurn).iterator());
         play.restart();
         play.say(report(turn("a")));
         play.bet(20);
@@ -143,11 +151,10 @@ class EngineTest {
     }
 
     @Test
-    void aFullDiskHoldsBackTheBetButNotTheDefaultAndPlayResumesByItself() {
+    void aFullDiskHoldsBackTheBetAndTheDefaultAndPlayResumesByItself() {
         play.say(turn("a"));
         play.disk.full = true;
-        play.bet(10);
-        assertThat(play.fields(Kind.ACTION_FAILED, "code")).containsExactly("NOT_SENT");
+        assertThatThrownBy(play.bet(10)::join).hasMessageContaining("A2G_STATE_DIR");
         assertThatThrownBy(() -> play.bet(10)).hasMessageContaining("A2G_STATE_DIR");
         play.pass(8000);
         play.disk.full = false;
@@ -156,13 +163,61 @@ class EngineTest {
         play.bet(10);
         assertThat(play.sent("submit_action"))
                 .map(sent -> sent.at("/payload/action").asString())
-                .containsExactly("fold", "bet");
+                .containsExactly("bet");
+    }
+
+    @Test
+    void aBetThatTheHistoryHadNoRoomForIsNotSentAfterARestartEither() throws IOException {
+        play.say(turn("a"));
+        play.disk.historyFull = true;
+        assertThat(play.bet(10)).isCompletedExceptionally();
+        play.disk.historyFull = false;
+        play.restart();
+        play.say(report());
+
+        assertThat(play.sent("submit_action")).isEmpty();
+        assertThat(play.engine.decisions.next("t")).isNotNull();
+    }
+
+    @Test
+    void aRequestThatLayUnreadIsAgedByItsTimestampAndByNoMoreThanTheStandstill() {
+        play.say("{'type':'heartbeat','timestamp':%d}".formatted(play.wallMillis()));
+        assertThat(secondsLeftAfterFreeze("a", 4000, 1000L)).isEqualTo("7.000");
+        assertThat(secondsLeftAfterFreeze("b", 4000, 60_000L)).isEqualTo("4.000");
+        assertThat(secondsLeftAfterFreeze("c", 4000, null)).isEqualTo("4.000");
+        assertThat(secondsLeftAfterFreeze("d", 0, 60_000L)).isEqualTo("8.000");
+    }
+
+    private String secondsLeftAfterFreeze(String messageId, long frozenMillis, Long ageMillis) {
+        play.world.now += frozenMillis * Time.MILLISECOND;
+        String timestamp = ageMillis == null ? "" : "'timestamp':" + (play.wallMillis() - ageMillis) + ",";
+        play.say(turn(messageId).replace("'tableId'", timestamp + "'tableId'"));
+        List<String> all = play.fields(Kind.DECISION, "timeoutSeconds");
+        return all.get(all.size() - 1);
+    }
+
+    @Test
+    void theBytesWrittenForABetDoNotGrowWithTheBetsBeforeIt() throws IOException {
+        List<Integer> bytes = new ArrayList<>();
+        for (String window : List.of("a", "b")) {
+            play.say(turn(window).replace("game_action_request", "betting_window_open"));
+            String id = play.engine.decisions.next("t").id();
+            for (int bet = 0; bet < 300; bet++) {
+                int before = play.disk.readResume().available();
+                play.engine.decisions.answer(id, Answer.of(Json.object().put("action", "bet").put("amount", 0), "key-" + bet));
+                play.settle();
+                bytes.add(play.disk.readResume().available() - before);
+            }
+        }
+
+        assertThat(play.sent("submit_action")).hasSize(600);
+        assertThat(Collections.max(bytes)).isLessThan(bytes.get(0) * 5 / 4);
     }
 
     @Test
     void aSilentSocketIsGivenUpAndItsTurnsDateFromItsLastSignOfLife() {
-        play.pass(3_600_000);
-        play.settle();
+        play.pass(1_200_000);
+        play.pass(2_400_000);
         play.say("{'type':'hello'}");
         play.say(report(turn("a")));
         assertThat(play.sent("reconnect")).hasSize(1);

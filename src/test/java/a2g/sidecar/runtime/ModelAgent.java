@@ -7,12 +7,12 @@ import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.table.Answer;
 import a2g.sidecar.table.Decision;
+import a2g.sidecar.table.Receipt;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -29,6 +29,12 @@ final class ModelAgent {
     /** By tag, whether an accepted bet is still owed the news that it went out or failed. */
     private final Map<Integer, Boolean> owed = new HashMap<>();
 
+    /** By id, when each decision that opened in this life of the process is due. */
+    private final Map<String, Long> deadlines = new HashMap<>();
+
+    private final Set<Integer> leftTags = new HashSet<>();
+    
+    private boolean sawCrash;
     private int tags;
 
     ModelAgent(World world, Simulation simulation) {
@@ -41,18 +47,31 @@ final class ModelAgent {
         switch (event.kind()) {
             case DECISION -> {
                 world.require(!ended.contains(id) && !open.containsKey(id), "a decision's id was used again");
+                deadlines.put(id, simulation.deadline(event));
                 decide(event.json());
             }
             case DECISION_CLOSED -> {
                 world.require(open.remove(id) != null && ended.add(id), "a decision ended twice, or unseen");
+                world.require(
+                        !event.field("reason").equals("timeout") || world.now >= deadlines.getOrDefault(id, 0L),
+                        "a decision timed out before its deadline");
                 world.tally.count("decisions " + event.field("reason"));
             }
-            case ACTION, ACTION_RESENT, ACTION_UNCONFIRMED, ACTION_FAILED -> {
-                world.tally.count(event.kind().historyType());
+            case ACTION, ACTION_RESENT, ACTION_UNCONFIRMED, ACTION_FAILED, ACTION_HELD_BACK -> {
+                world.tally.count(event.kind().name());
                 accountedFor(event);
             }
             default -> {}
         }
+    }
+
+    void left(JsonNode payload) {
+        leftTags.add(payload.path("tag").asInt(-1));
+    }
+
+    void crashed() {
+        sawCrash = true;
+        deadlines.clear();
     }
 
     void accountedFor(Event event) {
@@ -85,7 +104,7 @@ final class ModelAgent {
         for (String id : open.keySet()) {
             Decision decision = engine.decisions.get(id);
             world.require(decision != null, "a decision was lost silently");
-            world.require(engine.time.now() < decision.deadline(), "a decision outlived its deadline");
+            world.require(engine.catchUp.isAsking() || engine.time.now() < decision.deadline(), "a decision outlived its deadline");
         }
     }
 
@@ -106,7 +125,7 @@ final class ModelAgent {
         for (int tries = world.random.nextInt(4); tries > 0; tries--) {
             long patience = world.chance(80) ? 400 : 7000;
             if (world.chance(8)) {
-                call(patience, engine -> engine.decisions.pass(id));
+                world.within(patience, () -> simulation.ask(engine -> engine.decisions.pass(id), (closed, refusal) -> {}));
             } else {
                 bet(id, decision.path("gameState").path("turn").asInt(), patience);
             }
@@ -121,28 +140,22 @@ final class ModelAgent {
                 .put("turn", turn)
                 .put("tag", tag);
         Answer answer = Answer.of(world.chance(4) ? body.put("extra", 1) : body, "key-" + tag);
-        Consumer<Engine> post = engine -> {
-            String receipt = engine.decisions.answer(id, answer).name();
-            simulation.onReply(() -> {
-                world.tally.count("answers " + receipt);
-                owed.putIfAbsent(tag, true);
-            });
-        };
-        call(patience, post);
+        Runnable post = () -> simulation.ask(
+                engine -> engine.decisions.answer(id, answer), (receipt, refusal) -> replied(tag, receipt));
+        world.within(patience, post);
         if (world.chance(35)) {
-            call(2500, post);
+            world.within(2500, post);
         }
     }
 
-    private void call(long withinMillis, Consumer<Engine> call) {
-        world.within(
-                withinMillis,
-                () -> simulation.call(engine -> {
-                    try {
-                        call.accept(engine);
-                    } catch (Problem refusal) {
-                        world.tally.count("refusals " + refusal.code());
-                    }
-                }));
+    /** After a crash, an action that was on disk may or may not have left, and its key may be forgotten. */
+    private void replied(int tag, Receipt receipt) {
+        if (receipt == null) {
+            world.require(sawCrash || !leftTags.contains(tag), "an action left, and the agent got a refusal");
+            return;
+        }
+        world.tally.count("answers " + receipt);
+        world.require(sawCrash || receipt == Receipt.QUEUED || leftTags.contains(tag), "an action that had not left was called sent");
+        owed.putIfAbsent(tag, true);
     }
 }

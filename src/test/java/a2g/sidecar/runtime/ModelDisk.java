@@ -1,13 +1,31 @@
 package a2g.sidecar.runtime;
 
+import a2g.sidecar.events.Event;
+import a2g.sidecar.events.Kind;
 import a2g.sidecar.store.StateFiles;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
 
-/** State files in memory. The disk may fill up, and the process may die before, in or just after a write. */
+/** State files in memory. A write may be slow or fail, and the process may die before, in or just after one. */
 final class ModelDisk implements StateFiles {
     boolean full;
+    boolean historyFull;
     boolean killAtNextWrite;
+
+    /** Runs in each write, and may take its time. */
+    Runnable whileWriting = () -> {};
+
+    /** The actions that have a line in the history, and have not left yet. */
+    private final List<String> recorded = new ArrayList<>();
+
+    private final List<Event> unwritten = new ArrayList<>();
 
     private final World world;
     private final ByteArrayOutputStream resume = new ByteArrayOutputStream();
@@ -27,13 +45,42 @@ final class ModelDisk implements StateFiles {
         this.world = world;
     }
 
+    void addToHistory(Event event) {
+        unwritten.add(event);
+    }
+
+    void flushHistory() throws IOException {
+        if (unwritten.isEmpty()) {
+            return;
+        }
+        whileWriting.run();
+        if (full || historyFull) {
+            throw new IOException("No space left on device");
+        }
+        unwritten.stream()
+                .filter(event -> event.kind() == Kind.ACTION || event.kind() == Kind.ACTION_RESENT)
+                .forEach(event -> recorded.add(event.field("tableId") + event.data().path("action")));
+        unwritten.clear();
+    }
+
+    void loseUnwritten() {
+        unwritten.clear();
+    }
+
+    /** Says whether the history has a line for this attempt. */
+    boolean takeLine(String tableId, JsonNode action) {
+        return recorded.remove(tableId + action);
+    }
+
     @Override
-    public byte[] readResume() {
-        return resume.toByteArray();
+    public InputStream readResume() {
+        return new ByteArrayInputStream(resume.toByteArray());
     }
 
     @Override
     public void appendResume(byte[] bytes) throws IOException {
+        whileWriting.run();
+        world.observe(new String(bytes, StandardCharsets.US_ASCII));
         boolean whole = !full && (!killAtNextWrite || world.chance(50));
         resume.write(bytes, 0, whole ? bytes.length : world.random.nextInt(bytes.length));
         if (full) {
@@ -47,12 +94,12 @@ final class ModelDisk implements StateFiles {
     }
 
     @Override
-    public void replaceResume(byte[] bytes) throws IOException {
+    public void replaceResume(Iterator<byte[]> lines) throws IOException {
         if (full) {
             throw new IOException("No space left on device");
         }
         resume.reset();
-        resume.writeBytes(bytes);
+        lines.forEachRemaining(resume::writeBytes);
     }
 
     @Override

@@ -7,9 +7,11 @@ import a2g.sidecar.upstream.Upstream;
 import a2g.sidecar.wire.RestCall;
 import a2g.sidecar.wire.RestReplies.Grant;
 import a2g.sidecar.wire.RestReply;
+import java.util.ArrayDeque;
 import java.util.List;
-import java.util.concurrent.Executor;
+import java.util.Queue;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import tools.jackson.databind.JsonNode;
 
 /** One life's network. Any message may be the one at which the socket drops, with a close or in silence. */
@@ -19,15 +21,19 @@ final class ModelNetwork implements Upstream {
 
     private final World world;
     private final ModelServer server;
-    private final Executor sidecar;
-    private final Time time;
+    private final ModelProcess sidecar;
+    private final Consumer<JsonNode> onAction;
+
+    /** What has reached the socket while the process was frozen. */
+    private final Queue<LongConsumer> unread = new ArrayDeque<>();
+
     private Socket socket;
 
-    ModelNetwork(World world, ModelServer server, Executor sidecar, Time time) {
+    ModelNetwork(World world, ModelServer server, ModelProcess sidecar, Consumer<JsonNode> onAction) {
         this.world = world;
         this.server = server;
         this.sidecar = sidecar;
-        this.time = time;
+        this.onAction = onAction;
     }
 
     final class Socket {
@@ -40,14 +46,16 @@ final class ModelNetwork implements Upstream {
             this.listener = listener;
         }
 
-        void toClient(JsonNode message, Runnable known) {
+        void toClient(JsonNode message, ModelServer.Watch watch) {
             lastDown = Math.max(lastDown, arrival());
             world.at(lastDown, () -> {
                 if (survives()) {
-                    sidecar.execute(() -> {
-                        listener.heard(time.now());
-                        listener.frame(Json.bytes(message), time.now());
-                        known.run();
+                    watch.arrived();
+                    arrive(at -> {
+                        world.observe("in " + message);
+                        listener.heard(at);
+                        listener.frame(Json.bytes(message), at);
+                        watch.applied();
                     });
                 }
             });
@@ -64,7 +72,7 @@ final class ModelNetwork implements Upstream {
 
         void cut(boolean noticed) {
             if (open && noticed) {
-                world.at(arrival(), () -> sidecar.execute(() -> listener.closed("cut", false)));
+                world.at(arrival(), () -> arrive(at -> listener.closed("cut", false)));
             }
             open = false;
         }
@@ -85,7 +93,7 @@ final class ModelNetwork implements Upstream {
         if (world.fault(25)) {
             opened.cut(true);
         }
-        opened.toClient(server.message("hello"), () -> {});
+        opened.toClient(server.message("hello"), ModelServer.Watch.NONE);
     }
 
     @Override
@@ -98,7 +106,7 @@ final class ModelNetwork implements Upstream {
     @Override
     public void ping() {
         Socket pinged = socket;
-        pinged.toServer(() -> sidecar.execute(() -> pinged.listener.heard(time.now())));
+        pinged.toServer(() -> arrive(pinged.listener::heard));
     }
 
     @Override
@@ -106,19 +114,36 @@ final class ModelNetwork implements Upstream {
         Socket used = socket;
         for (byte[] frame : frames) {
             JsonNode message = parse(frame);
-            ModelTable.Asked turn = message.path("type").asString().equals("submit_action")
-                    ? server.table(message.path("tableId").asString()).left(message.path("payload"))
-                    : null;
+            world.observe(message.toString());
+            boolean isAction = message.path("type").asString().equals("submit_action");
+            if (isAction) {
+                onAction.accept(message);
+            }
+            ModelTable.Asked turn = isAction ? server.table(message.path("tableId").asString()).left(message.path("payload")) : null;
             used.toServer(() -> server.receive(used, message, turn));
         }
     }
 
     @Override
+    public void catchUp(LongConsumer done) {
+        read();
+        long readAt = sidecar.now();
+        sidecar.execute(() -> done.accept(readAt));
+        if (world.stormy && world.random.nextInt(400) == 0) {
+            sidecar.freeze(world.standstill());
+        }
+    }
+
+    @Override
     public void call(RestCall call, String token, Consumer<RestReply> done) {
+        world.observe(call.target());
         world.at(arrival(), () -> {
             RestReply reply = server.call(call, token);
             RestReply heard = world.fault(5) ? RestReply.unusable(0, "no answer") : reply;
-            world.at(arrival(), () -> sidecar.execute(() -> done.accept(heard)));
+            world.at(arrival(), () -> sidecar.execute(() -> {
+                server.heard(call, heard);
+                done.accept(heard);
+            }));
         });
     }
 
@@ -130,6 +155,28 @@ final class ModelNetwork implements Upstream {
                     Grant grant = server.signIn();
                     listener.granted(grant);
                 }));
+    }
+
+    /** After a freeze, the other threads may well run before the one that reads the socket. */
+    private void arrive(LongConsumer frame) {
+        unread.add(frame);
+        readSoon();
+    }
+
+    private void readSoon() {
+        if (sidecar.isFrozen()) {
+            world.at(sidecar.thaw() + world.random.nextLong(2) * Time.MILLISECOND, this::readSoon);
+        } else {
+            read();
+        }
+    }
+
+    private void read() {
+        long at = sidecar.now();
+        while (!unread.isEmpty()) {
+            LongConsumer frame = unread.remove();
+            sidecar.execute(() -> frame.accept(at));
+        }
     }
 
     private long arrival() {

@@ -25,8 +25,26 @@ final class ModelServer {
     private int session;
     private int made;
 
-    /** {@code table} is null for a message that is not replayed; {@code known} runs when the sidecar gets it. */
-    private record Sent(ObjectNode message, ModelTable table, Runnable known) {}
+    /** The day's loss, and the largest figure for it that the running sidecar has been given. */
+    int loss;
+
+    int lossKnown;
+
+    /** {@code table} is null for a message that is not replayed. */
+    private record Sent(ObjectNode message, ModelTable table, Watch watch) {}
+
+    /** What is to be noted when a message reaches the sidecar's socket, and when the sidecar applies it. */
+    record Watch(Runnable onArrival, Runnable onApplying) {
+        static final Watch NONE = new Watch(() -> {}, () -> {});
+
+        void arrived() {
+            onArrival.run();
+        }
+
+        void applied() {
+            onApplying.run();
+        }
+    }
 
     ModelServer(World world) {
         this.world = world;
@@ -47,13 +65,23 @@ final class ModelServer {
                 .put("timestamp", world.millis() + skewMillis);
     }
 
-    void tell(ModelTable table, ObjectNode message, Runnable known) {
-        log.add(new Sent(message, table, known));
+    void tell(ModelTable table, ObjectNode message) {
+        tell(table, message, Watch.NONE);
+    }
+
+    void tell(ModelTable table, ObjectNode message, Watch watch) {
+        log.add(new Sent(message, table, watch));
         if (socket != null) {
-            socket.toClient(message, known);
+            socket.toClient(message, watch);
             if (world.fault(3)) {
-                socket.toClient(message, () -> {});
+                socket.toClient(message, Watch.NONE);
             }
+        }
+    }
+
+    void heard(RestCall call, RestReply reply) {
+        if (call.name().equals("transactions") && reply.isOk()) {
+            lossKnown = reply.json().at("/transactions/0/amount").asInt();
         }
     }
 
@@ -94,6 +122,12 @@ final class ModelServer {
                 }
                 table(path[3]).seat();
             }
+            case "leave" -> {
+                table(path[3]).unseat();
+                log.replaceAll(sent -> sent.table == table(path[3]) ? new Sent(sent.message, null, sent.watch) : sent);
+            }
+            case "transactions" ->
+                body.put("total", 1).putArray("transactions").addObject().put("type", "game_loss").put("amount", loss);
             default -> throw new AssertionError("An unexpected call: " + call);
         }
         return reply(200, body);
@@ -104,7 +138,7 @@ final class ModelServer {
         switch (message.path("type").asString()) {
             case "authenticate" -> {
                 if (admit(from, message.path("token").asString().equals("token-" + session))) {
-                    tell(null, message("authenticated").put("balance", 1), () -> {});
+                    tell(null, message("authenticated").put("balance", 1));
                 }
             }
             case "reconnect" -> {
@@ -113,6 +147,11 @@ final class ModelServer {
                 }
             }
             case "submit_action" -> act(table(message.path("tableId").asString()), message, turn);
+            case "balance_query" -> {
+                if (from == socket) {
+                    tell(null, message("balance_response").put("balance", 1));
+                }
+            }
             default -> {}
         }
     }
@@ -121,7 +160,7 @@ final class ModelServer {
         if (known) {
             socket = from;
         } else {
-            from.toClient(message("error").put("code", "AUTH_EXPIRED"), () -> {});
+            from.toClient(message("error").put("code", "AUTH_EXPIRED"), Watch.NONE);
         }
         return known;
     }
@@ -139,7 +178,7 @@ final class ModelServer {
                 ObjectNode report = table.message("reconnect_state");
                 report.putArray("missedMessages")
                         .addAll(missed.stream().map(Sent::message).toList());
-                tell(null, report, () -> missed.forEach(sent -> sent.known.run()));
+                tell(null, report, new Watch(() -> missed.forEach(sent -> sent.watch.arrived()), () -> missed.forEach(sent -> sent.watch.applied())));
             }
         }
     }
@@ -172,7 +211,7 @@ final class ModelServer {
 
     private void refuse(ModelTable table, String code, String related) {
         ObjectNode error = world.chance(50) ? table.message("game_error") : message("error");
-        tell(world.chance(50) ? table : null, error.put("code", code).put("relatedMessageId", related), () -> {});
+        tell(world.chance(50) ? table : null, error.put("code", code).put("relatedMessageId", related));
     }
 
     private static RestReply reply(int status, JsonNode body) {

@@ -1,6 +1,7 @@
 package a2g.sidecar.runtime;
 
 import a2g.sidecar.json.Json;
+import a2g.sidecar.runtime.ModelServer.Watch;
 import a2g.sidecar.time.Time;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,6 +24,7 @@ final class ModelTable {
     private Asked open;
     private int roundStake;
     private int dealing;
+    private int sitting;
 
     /** The sidecar has been handed this turn, and the end of every turn up to {@code endKnown}. */
     private int turnKnown = -1;
@@ -38,6 +40,11 @@ final class ModelTable {
 
         /** The server moved on for reasons of its own, so an action may have crossed that news on the wire. */
         boolean cutShort;
+
+        /** When the news of its end reached the sidecar's socket. */
+        long endArrived = Time.NEVER;
+
+        String requestId;
     }
 
     ModelTable(String id, String gameType, World world, ModelServer server) {
@@ -50,12 +57,13 @@ final class ModelTable {
     void seat() {
         seated = true;
         roundStake = 0;
-        server.tell(this, message("game_state_update").set("payload", Json.object()), () -> {});
+        server.tell(this, message("game_state_update").set("payload", Json.object()));
         dealSoon();
     }
 
     void unseat() {
         seated = false;
+        sitting++;
         dealing++;
         if (open != null) {
             open.cutShort = true;
@@ -76,6 +84,7 @@ final class ModelTable {
                 "an action left that was not offered");
         world.require(payload.size() == (isBet ? 4 : 1), "an action left that the schema does not allow");
         world.require(turn.number > endKnown, "an action left for a turn that the sidecar knew to be over");
+        world.require(turn.endArrived >= world.now - CatchUp.TOLERANCE, "an action left while the end of its turn lay unread");
         world.require(world.now < turn.expires, "an action left after its turn's timeout");
         return turn;
     }
@@ -128,10 +137,12 @@ final class ModelTable {
             offers.addObject().put("type", "fold");
         }
         ObjectNode request = message(window ? "betting_window_open" : "game_action_request");
-        server.tell(this, request.put("timeoutSeconds", seconds).set("payload", payload), () -> {
+        turn.requestId = request.path("messageId").asString();
+        Watch watch = new Watch(() -> endArrived(turn.number - 1), () -> {
             turnKnown = Math.max(turnKnown, turn.number);
             endKnown = Math.max(endKnown, turn.number - 1);
         });
+        server.tell(this, request.put("timeoutSeconds", seconds).set("payload", payload), watch);
         world.at(turn.expires, () -> end(turn, false));
         if (world.fault(window ? 50 : 12)) {
             world.within(3000, () -> end(turn, true));
@@ -142,17 +153,31 @@ final class ModelTable {
         if (turn == open) {
             turn.cutShort = early;
             moveOn();
+            int thisSitting = sitting;
+            world.within(900, () -> {
+                if (sitting == thisSitting && open != null && world.chance(60)) {
+                    world.tally.count("late TIMEOUTs");
+                    server.tell(this, message("game_error").put("code", "TIMEOUT").put("relatedMessageId", turn.requestId));
+                }
+            });
+        }
+    }
+
+    private void endArrived(int number) {
+        if (number >= 0) {
+            turns.get(number).endArrived = Math.min(turns.get(number).endArrived, world.now);
         }
     }
 
     private void moveOn() {
         int ended = open.number;
         open = null;
-        Runnable known = () -> endKnown = Math.max(endKnown, ended);
+        Watch known = new Watch(() -> endArrived(ended), () -> endKnown = Math.max(endKnown, ended));
         if (gameType.equals(ModelGames.WINDOWS)) {
             server.tell(this, message("betting_window_closed"), known);
         }
         if (world.chance(35)) {
+            server.loss += roundStake;
             roundStake = 0;
             server.tell(this, message("round_result").set("payload", Json.object()), known);
         }

@@ -6,6 +6,7 @@ import a2g.sidecar.events.Kind;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.MalformedJsonException;
 import a2g.sidecar.table.Answer;
+import a2g.sidecar.table.Receipt;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.upstream.Upstream;
 import a2g.sidecar.wire.RestCall;
@@ -20,8 +21,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import tools.jackson.databind.JsonNode;
 
 /** The engine with a server that a test speaks for, one message and one batch at a time. JSON is written with '. */
@@ -57,8 +60,8 @@ final class ScriptedEngine implements Upstream, Time {
                         this,
                         new Secrets(),
                         disk,
-                        () -> {},
-                        List.of(events::add),
+                        disk::flushHistory,
+                        List.of(events::add, disk::addToHistory),
                         ModelGames::parsed,
                         tasks::add,
                         tasks::add));
@@ -86,11 +89,12 @@ final class ScriptedEngine implements Upstream, Time {
         settle();
     }
 
-    void bet(int amount) {
-        engine.decisions.answer(
+    CompletableFuture<Receipt> bet(int amount) {
+        CompletableFuture<Receipt> reply = engine.decisions.answer(
                 engine.decisions.next("t").id(),
                 Answer.of(Json.object().put("action", "bet").put("amount", amount), null));
         settle();
+        return reply;
     }
 
     void pass(long millis) {
@@ -150,6 +154,12 @@ final class ScriptedEngine implements Upstream, Time {
     @Override
     public void send(List<byte[]> frames) {
         frames.forEach(frame -> sent.add(parse(new String(frame, StandardCharsets.UTF_8))));
+    }
+
+    @Override
+    public void catchUp(LongConsumer done) {
+        long readAt = now();
+        tasks.add(() -> done.accept(readAt));
     }
 
     @Override

@@ -2,6 +2,7 @@ package a2g.sidecar.runtime;
 
 import a2g.sidecar.config.LimitSettings;
 import a2g.sidecar.events.Event;
+import a2g.sidecar.events.Kind;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.time.Time;
@@ -9,11 +10,17 @@ import a2g.sidecar.wire.Secrets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.Executor;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
 
 /**
  * One seed: the real engine between a model server and a model agent, through a storm of faults and then a calm in
@@ -21,16 +28,12 @@ import java.util.function.Consumer;
  */
 final class Simulation {
     private static final long STORM = 9 * Time.SECOND;
-    private static final long CALM = 7 * Time.SECOND;
-    private static final Setup SETUP = new Setup(
-            "model",
-            "wallet",
-            false,
-            new LimitSettings(BigDecimal.valueOf(ModelGames.STAKE_LIMIT), null, null, null),
-            Duration.ofSeconds(3),
-            Duration.ZERO);
+    private static final long CALM = 14 * Time.SECOND;
+    private static final int LOSS_LIMIT = 60;
 
-    private final World world;
+    final World world;
+
+    private final Setup setup;
     private final ModelServer server;
     private final ModelDisk disk;
     private final ModelAgent agent;
@@ -39,103 +42,137 @@ final class Simulation {
     private final List<Event> events = new ArrayList<>();
 
     private final List<Runnable> replies = new ArrayList<>();
+    private final Map<String, Long> deadlines = new HashMap<>();
     private Engine engine;
+    private ModelProcess process;
     private ModelNetwork network;
-    private long born;
-    private int life;
-    private boolean touched;
+    private boolean inBatch;
 
     Simulation(long seed, Tally tally) {
         world = new World(seed, tally);
         server = new ModelServer(world);
         disk = new ModelDisk(world);
         agent = new ModelAgent(world, this);
+        BigDecimal lossLimit = world.chance(25) ? BigDecimal.valueOf(LOSS_LIMIT) : null;
+        LimitSettings limits = new LimitSettings(BigDecimal.valueOf(ModelGames.STAKE_LIMIT), lossLimit, null, null);
+        setup = new Setup("model", "wallet", false, limits, Duration.ofSeconds(3), Duration.ofSeconds(2));
     }
 
     void run() {
         start();
         planFaults();
         for (int steps = 0; ; steps++) {
-            world.require(steps < 10_000, "the engine keeps waking with nothing to do");
-            long wake = engine == null || engine.nextWake() == Time.NEVER ? Time.NEVER : born + engine.nextWake();
-            long next = Math.min(world.nextStep(), wake);
+            world.require(steps < 20_000, "the engine keeps waking with nothing to do");
+            long next = Math.max(world.now, Math.min(world.nextStep(), nextBatch()));
             if (next > STORM + CALM) {
                 break;
             }
-            world.now = Math.max(world.now, next);
-            world.stormy = world.now < STORM;
-            touched = wake <= world.now;
-            while (world.nextStep() <= world.now) {
-                world.step();
-            }
-            if (engine != null && touched) {
-                finishBatch();
+            world.now = next;
+            world.stormy = next < STORM;
+            world.pass(0);
+            if (nextBatch() <= world.now) {
+                runBatch();
             }
         }
         agent.checkAllEnded();
     }
 
-    /** A call that finds the process down is lost, as a refused connection is. */
-    void call(Consumer<Engine> call) {
-        if (engine != null) {
-            touched = true;
-            call.accept(engine);
+    /** A call that finds the process down is lost, as a refused connection is. {@code reply} gets a value or a refusal. */
+    <T> void ask(Function<Engine, CompletableFuture<T>> call, BiConsumer<T, Problem> reply) {
+        if (engine == null) {
+            return;
         }
+        process.execute(() -> Futures.whenDone(Futures.attempt(() -> call.apply(engine)), (value, failure) -> {
+            Problem refusal = failure == null ? null : Problem.of(failure);
+            replies.add(() -> {
+                world.observe(refusal == null ? "ok" : refusal.toJson().toString());
+                world.tally.count(refusal == null ? "replies" : "refusals " + refusal.code());
+                reply.accept(value, refusal);
+            });
+        }));
     }
 
-    void onReply(Runnable reply) {
-        replies.add(reply);
+    /** On the world's clock. */
+    long deadline(Event decision) {
+        return deadlines.get(decision.field("decisionId"));
+    }
+
+    private void tell(Consumer<Engine> call) {
+        start(running -> {
+            call.accept(running);
+            return CompletableFuture.completedFuture(true);
+        });
+    }
+
+    private <T> void start(Function<Engine, CompletableFuture<T>> call) {
+        ask(call, (value, refusal) -> {});
+    }
+
+    private long nextBatch() {
+        if (engine == null) {
+            return Time.NEVER;
+        }
+        long wake = process.hasWork() ? world.now : engine.nextWake() == Time.NEVER ? Time.NEVER : process.born + engine.nextWake();
+        return Math.max(wake, process.thaw());
     }
 
     private void planFaults() {
-        for (int crashes = world.random.nextInt(3); crashes > 0; crashes--) {
-            world.within(8000, this::crashSoon);
+        sometimes(50, this::crashSoon);
+        sometimes(50, this::crashSoon);
+        sometimes(40, () -> process.freeze(world.standstill()));
+        sometimes(20, () -> {
+            boolean allowed = engine != null && !disk.killAtNextWrite;
+            disk.full = allowed && world.chance(50);
+            disk.historyFull = allowed;
+            world.within(1500, () -> disk.full = disk.historyFull = false);
+        });
+        sometimes(20, () -> {
+            tell(running -> running.resumeState.pause(true));
+            world.within(1500, () -> tell(running -> running.resumeState.pause(false)));
+        });
+        sometimes(25, () -> start(running -> running.departures.leave(world.chance(50) ? "d" : "w")));
+        sometimes(15, () -> {
+            start(running -> running.departures.drain(false));
+            world.within(3000, () -> tell(running -> running.departures.undrain()));
+        });
+        sometimes(10, server::forgetSession);
+        for (long at = 300 * Time.MILLISECOND; at < STORM; at = at * 3 / 2) {
+            world.at(at, () -> server.tables.forEach(table -> start(running -> running.joins.join(table.id, Json.object()))));
         }
-        if (world.chance(15)) {
-            world.within(7000, () -> {
-                disk.full = engine != null && !disk.killAtNextWrite;
-                world.within(1500, () -> disk.full = false);
-            });
-        }
-        if (world.chance(20)) {
-            world.within(7000, () -> {
-                call(running -> running.resumeState.pause(true));
-                world.within(1500, () -> call(running -> running.resumeState.pause(false)));
-            });
-        }
-        if (world.chance(10)) {
-            world.within(8000, server::forgetSession);
-        }
-        for (long at = 300 * Time.MILLISECOND; at < STORM; at = at * 2) {
-            world.at(at, () -> call(this::join));
-        }
+        disk.whileWriting = () -> {
+            if (world.fault(1)) {
+                long stall = world.standstill();
+                world.tally.count("slow writes");
+                if (world.chance(30)) {
+                    process.freeze(stall);
+                }
+                world.pass(stall);
+            }
+        };
     }
 
-    private void join(Engine running) {
-        for (ModelTable table : server.tables) {
-            try {
-                running.joins.join(table.id, Json.object());
-            } catch (Problem refusal) {
-                world.tally.count("refusals " + refusal.code());
-            }
+    private void sometimes(int percent, Runnable fault) {
+        if (world.chance(percent)) {
+            world.within(8000, fault);
         }
     }
 
     /** Not while the disk refuses writes: what is then decided cannot be expected to survive. */
     private void crashSoon() {
-        if (engine == null || disk.full || engine.guard.storageError() != null) {
+        if (engine == null || disk.historyFull || engine.guard.storageError() != null) {
             return;
         }
-        disk.killAtNextWrite = true;
-        if (world.chance(40) && !touched) {
-            disk.killAtNextWrite = false;
+        disk.killAtNextWrite = inBatch || world.chance(60);
+        if (!disk.killAtNextWrite) {
             world.tally.count("crashes between batches");
             die();
         }
     }
 
-    private void finishBatch() {
+    private void runBatch() {
+        inBatch = true;
         try {
+            process.runSomeTasks();
             engine.finishBatch();
         } catch (ModelDisk.Killed killed) {
             if (killed.committed) {
@@ -143,6 +180,8 @@ final class Simulation {
             }
             die();
             return;
+        } finally {
+            inBatch = false;
         }
         events.forEach(agent::see);
         replies.forEach(Runnable::run);
@@ -151,50 +190,53 @@ final class Simulation {
         agent.checkOpen(engine);
     }
 
+    private void published(Event event) {
+        world.observe(event.kind() + new String(event.json(), StandardCharsets.US_ASCII));
+        if (event.kind() == Kind.DECISION) {
+            String id = event.field("decisionId");
+            deadlines.put(id, process.born + engine.decisions.get(id).deadline());
+        } else if (event.kind() == Kind.TABLE_LEFT) {
+            world.tally.count("tables left: " + event.field("reason"));
+        }
+        events.add(event);
+        disk.addToHistory(event);
+    }
+
+    private void actionLeft(JsonNode message) {
+        JsonNode payload = message.path("payload");
+        world.require(disk.takeLine(message.path("tableId").asString(), payload), "an action left with no line in the history");
+        world.require(
+                !payload.has("amount") || setup.limits().dailyLoss() == null || server.lossKnown < LOSS_LIMIT,
+                "a bet left at the loss limit");
+        agent.left(payload);
+    }
+
     private void die() {
         network.closeSocket();
         engine = null;
-        life++;
+        server.lossKnown = 0;
+        disk.loseUnwritten();
+        agent.crashed();
         events.clear();
         replies.clear();
         world.within(2500, this::start);
     }
 
     private void start() {
-        int thisLife = life;
-        long origin = world.now;
-        // The wall clock may have been set while the process was down.
-        long wallError = world.chance(25) ? world.random.nextLong(-5000, 5000) : 0;
-        Time time = new Time() {
-            @Override
-            public long now() {
-                return world.now - origin;
-            }
-
-            @Override
-            public long wallMillis() {
-                return world.millis() + wallError;
-            }
-        };
-        Executor owner = task -> {
-            if (life == thisLife) {
-                call(running -> task.run());
-            }
-        };
-        born = origin;
-        network = new ModelNetwork(world, server, owner, time);
+        process = new ModelProcess(world);
+        network = new ModelNetwork(world, server, process, this::actionLeft);
         Wiring wiring = new Wiring(
-                time,
+                process,
                 world.random.split(),
                 network,
                 new Secrets(),
                 disk,
-                () -> {},
-                List.of(events::add),
+                disk::flushHistory,
+                List.of(this::published),
                 ModelGames::parsed,
-                owner,
+                process,
                 task -> world.within(20, task));
-        engine = new Engine(SETUP, wiring);
+        engine = new Engine(setup, wiring);
         try {
             engine.start();
         } catch (IOException e) {
@@ -203,6 +245,6 @@ final class Simulation {
         events.forEach(agent::accountedFor);
         events.clear();
         agent.catchUp(engine);
-        world.at(world.now, () -> call(running -> {}));
+        process.execute(() -> {});
     }
 }

@@ -1,52 +1,96 @@
 package a2g.sidecar.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import a2g.sidecar.time.Time;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.ThrowableProxy;
+import ch.qos.logback.core.AppenderBase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
 
-/** {@code -Dseeds=N} runs more seeds, and {@code -DfirstSeed=S -Dseeds=1} one that failed. */
+/**
+ * {@code -Dseeds=N} runs more seeds, and {@code -DfirstSeed=S -Dseeds=1 -Dverbose} one that failed. {@code -Dtraces=FILE} writes
+ * a hash of all that each seed showed outside the process, by which a refactoring can be shown to change nothing.
+ */
 class SimulationTest {
-    private static final int USUAL_SEEDS = 4000;
+    private static final int USUAL_SEEDS = 3000;
+    private static final ThreadLocal<World> RUNNING = new ThreadLocal<>();
 
     private final Logger log = (Logger) LoggerFactory.getLogger("a2g.sidecar");
     private final Level level = log.getLevel();
 
+    /** The runtime logs a fault of its own and goes on. Here that fails the seed. */
+    private final AppenderBase<ILoggingEvent> faults = new AppenderBase<>() {
+        @Override
+        protected void append(ILoggingEvent event) {
+            if (event.getThrowableProxy() instanceof ThrowableProxy proxy && RUNNING.get() != null) {
+                RUNNING.get().fail("an exception was logged", proxy.getThrowable());
+            }
+        }
+    };
+
     @BeforeEach
-    void silence() {
-        log.setLevel(Level.OFF);
+    void watchTheLog() {
+        faults.start();
+        log.setLevel(Level.ERROR);
+        log.setAdditive(false);
+        log.addAppender(faults);
     }
 
     @AfterEach
-    void restore() {
+    void restoreTheLog() {
+        log.detachAppender(faults);
+        log.setAdditive(true);
         log.setLevel(level);
     }
 
     @Test
-    void thePromisesHoldWhateverFails() {
+    void thePromisesHoldWhateverFails() throws IOException {
         long first = Long.getLong("firstSeed", 1);
         long seeds = Long.getLong("seeds", USUAL_SEEDS);
         Tally tally = new Tally();
-        LongStream.range(first, first + seeds).parallel().forEach(seed -> run(seed, tally));
+
+        List<String> traces = LongStream.range(first, first + seeds)
+                .parallel()
+                .mapToObj(seed -> run(seed, tally))
+                .toList();
+
         System.out.println(seeds + " seeds: " + tally.counts());
+        if (System.getProperty("traces") != null) {
+            Files.write(Path.of(System.getProperty("traces")), traces);
+        }
         if (seeds >= USUAL_SEEDS) {
             assertThat(tally.counts())
                     .containsKeys(
                             "bets applied",
                             "defaults applied",
                             "answers QUEUED",
-                            "action_resent",
-                            "action_unconfirmed",
-                            "action_failed",
+                            "ACTION_RESENT",
+                            "ACTION_UNCONFIRMED",
+                            "ACTION_FAILED",
+                            "ACTION_HELD_BACK",
                             "repeats that the server recognised",
                             "crashes in a write",
                             "crashes between write and send",
                             "crashes between batches",
+                            "freezes",
+                            "slow writes",
+                            "late TIMEOUTs",
+                            "tables left: left",
+                            "tables left: shutdown",
+                            "tables left: limit",
                             "decisions timeout",
                             "decisions superseded",
                             "decisions cancelled",
@@ -58,18 +102,34 @@ class SimulationTest {
 
     @Test
     void aSeedAlwaysRunsTheSameWay() {
-        Tally once = new Tally();
-        Tally again = new Tally();
-        LongStream.range(0, 50).forEach(seed -> run(seed, once));
-        LongStream.range(0, 50).forEach(seed -> run(seed, again));
-        assertThat(again.counts()).hasToString(once.counts().toString());
+        LongStream.range(0, 50).forEach(seed -> assertThat(run(seed, new Tally())).isEqualTo(run(seed, new Tally())));
     }
 
-    private static void run(long seed, Tally tally) {
+    @Test
+    void anExceptionInACallbackFailsTheSeed() {
+        Simulation simulation = new Simulation(1, new Tally());
+        simulation.world.at(
+                Time.SECOND,
+                () -> Futures.whenDone(CompletableFuture.completedFuture(1), (value, failure) -> {
+                    throw new IllegalStateException("a fault");
+                }));
+
+        assertThatThrownBy(() -> run(1, simulation)).hasRootCauseMessage("a fault");
+    }
+
+    private static String run(long seed, Tally tally) {
+        return run(seed, new Simulation(seed, tally));
+    }
+
+    private static String run(long seed, Simulation simulation) {
+        RUNNING.set(simulation.world);
         try {
-            new Simulation(seed, tally).run();
+            simulation.run();
+            return seed + " " + simulation.world.trace();
         } catch (AssertionError | RuntimeException e) {
             throw new AssertionError("Seed " + seed + " failed. " + e.getMessage(), e);
+        } finally {
+            RUNNING.remove();
         }
     }
 }

@@ -1,12 +1,18 @@
 package a2g.sidecar.runtime;
 
+import a2g.sidecar.json.Sha256;
 import a2g.sidecar.time.Time;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
 import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
 
 /** A simulation's one clock, its agenda and its dice. */
 final class World {
+    private static final boolean VERBOSE = Boolean.getBoolean("verbose");
+
     final SplittableRandom random;
     final Tally tally;
     long now;
@@ -16,7 +22,9 @@ final class World {
 
     private final PriorityQueue<Step> agenda =
             new PriorityQueue<>(Comparator.comparingLong(Step::at).thenComparingLong(Step::serial));
+    private final MessageDigest trace = Sha256.digest();
     private long planned;
+    private AssertionError broken;
 
     private record Step(long at, long serial, Runnable task) {}
 
@@ -41,6 +49,33 @@ final class World {
         agenda.remove().task.run();
     }
 
+    /** Lets the rest of the world go on while the caller stands still. */
+    void pass(long nanos) {
+        long end = now + nanos;
+        while (nextStep() <= end) {
+            now = Math.max(now, nextStep());
+            step();
+        }
+        now = end;
+    }
+
+    /** From a moment to several turns' time. */
+    long standstill() {
+        return random.nextLong(chance(50) ? 300 : chance(70) ? 2000 : 6500) * Time.MILLISECOND;
+    }
+
+    /** Adds to the trace something that can be seen from outside the process. */
+    void observe(String what) {
+        if (VERBOSE) {
+            System.out.println(now / Time.MILLISECOND + " " + what.strip());
+        }
+        trace.update((now + " " + what + "\n").getBytes(StandardCharsets.UTF_8));
+    }
+
+    String trace() {
+        return HexFormat.of().formatHex(trace.digest());
+    }
+
     boolean chance(int percent) {
         return random.nextInt(100) < percent;
     }
@@ -53,9 +88,23 @@ final class World {
         return 1_800_000_000_000L + now / Time.MILLISECOND;
     }
 
-    void require(boolean holds, String broken) {
+    void require(boolean holds, String what) {
         if (!holds) {
-            throw new AssertionError("At %d ms: %s".formatted(now / Time.MILLISECOND, broken));
+            fail(what, null);
+        }
+        rethrow();
+    }
+
+    /** Remembered, since a future's callback would swallow it. */
+    void fail(String what, Throwable cause) {
+        if (broken == null) {
+            broken = new AssertionError("At %d ms: %s".formatted(now / Time.MILLISECOND, what), cause);
+        }
+    }
+
+    void rethrow() {
+        if (broken != null) {
+            throw broken;
         }
     }
 }

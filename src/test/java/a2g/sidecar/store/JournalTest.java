@@ -8,8 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.testing.Printed;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -46,11 +48,13 @@ class JournalTest {
     }
 
     @Test
-    void writesAndOpensFormat1() throws IOException {
-        journal.rewrite((ObjectNode) json(FORMAT_1.lines().toList().get(1)));
+    void writesFormat2AndOpensBoth() throws IOException {
+        String format2 = FORMAT_1.replace("\"version\":1", "\"version\":2");
+        journal.rewrite(Stream.of((ObjectNode) json(FORMAT_1.lines().toList().get(1))));
         journal.append((ObjectNode) json(FORMAT_1.lines().toList().get(2)));
 
-        assertThat(file).hasContent(FORMAT_1);
+        assertThat(file).hasContent(format2);
+        assertThat(load(format2)).isEqualTo(RECORDS);
         assertThat(load(FORMAT_1)).isEqualTo(RECORDS);
     }
 
@@ -68,7 +72,7 @@ class JournalTest {
     @CsvSource(delimiter = '|', textBlock = """
             0xA          | 0xB          | another wallet
             casino       | arcade       | another server
-            "version":1  | "version":2  | a newer sidecar
+            "version":1  | "version":3  | a newer sidecar
             a2g-resume   | diary        | not a resume state
             "staked":2}} | "staked":2   | not valid JSON
             """)
@@ -83,14 +87,14 @@ class JournalTest {
     @Test
     void asksForARewriteAtFirstWhenGrownAndAfterAFailedWrite() throws IOException {
         assertThat(journal.needsRewrite()).isTrue();
-        journal.rewrite(Json.object());
+        journal.rewrite(Stream.of());
         for (int megabytes = 0; megabytes < 17; megabytes++) {
             assertThat(journal.needsRewrite()).isFalse();
             journal.append(Json.object().put("spec", "x".repeat(1_000_000)));
         }
         assertThat(journal.needsRewrite()).isTrue();
 
-        journal.rewrite(Json.object());
+        journal.rewrite(Stream.of());
         assertThat(Files.size(file)).isLessThan(100);
         files.close();
         assertThatThrownBy(() -> journal.append(Json.object())).isInstanceOf(IOException.class);
@@ -99,6 +103,8 @@ class JournalTest {
 
     private JsonNode load(String content) throws IOException {
         Files.writeString(file, content);
-        return journal.load();
+        ObjectNode records = Json.object();
+        journal.load().forEach((name, bytes) -> records.set(name, json(new String(bytes, StandardCharsets.US_ASCII))));
+        return records;
     }
 }

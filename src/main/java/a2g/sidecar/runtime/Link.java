@@ -102,8 +102,8 @@ final class Link implements SessionEffects, Upstream.SignInListener {
     }
 
     @Override
-    public boolean mayHoldSeats() {
-        return engine.seats.count() > 0;
+    public boolean isJoining() {
+        return engine.seats.count() > engine.seats.seated().count();
     }
 
     @Override

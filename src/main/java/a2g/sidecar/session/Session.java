@@ -21,8 +21,8 @@ import org.slf4j.LoggerFactory;
  * OPENING        -> AUTHENTICATING  hello, with no seat held and no join under way
  * OPENING        -> RESUMING        hello, with either
  * AUTHENTICATING -> READY           authenticated
- * RESUMING       -> READY           every table has reported, or some have and 5 s are over
- * RESUMING       -> READY           only a join was under way, and the server answers a question about the balance
+ * RESUMING       -> READY           every table has reported and, if a join was under way, the balance has come
+ * RESUMING       -> READY           some of that has come, and 5 s are over
  * any socket     -> WAITING         a close, silence, or a passing error in the handshake
  * any socket     -> SIGNING_IN      AUTH_*, a resume that is refused or unanswered, three handshakes cut short
  * any            -> FAILED          ACCOUNT_NOT_LINKED, VERSION_UNSUPPORTED
@@ -65,7 +65,8 @@ public final class Session {
     private int flaps;
     private int cutShort;
     private boolean tableReported;
-    private boolean noReportExpected;
+    private boolean awaitingReports;
+    private boolean awaitingBalance;
     private @Nullable String lastSeenMessageId;
     private @Nullable Failure lastError;
 
@@ -166,7 +167,8 @@ public final class Session {
 
     public void tableReported(boolean wasLast) {
         tableReported = true;
-        if (wasLast && phase == Phase.RESUMING) {
+        awaitingReports &= !wasLast;
+        if (wasLast && !awaitingBalance && phase == Phase.RESUMING) {
             becomeReady();
         }
     }
@@ -188,8 +190,9 @@ public final class Session {
         } else if (message instanceof ServerMessage.Balance answer) {
             account.balance = answer.balance();
             effects.changed();
-            if (phase == Phase.RESUMING && noReportExpected) {
-                becomeReady();
+            if (phase == Phase.RESUMING && awaitingBalance) {
+                awaitingBalance = false;
+                tableReported(!awaitingReports);
             }
         }
     }
@@ -263,14 +266,15 @@ public final class Session {
             return;
         }
         account.greeted(hello, serverMillis, time.wallMillis());
-        if (effects.mayHoldSeats() && account.sessionId != null) {
+        if ((effects.holdsSeats() || effects.isJoining()) && account.sessionId != null) {
             tableReported = false;
-            noReportExpected = !effects.holdsSeats();
+            awaitingReports = effects.holdsSeats();
+            awaitingBalance = effects.isJoining();
             enter(Phase.RESUMING, Time.NEVER);
             effects.resuming();
             ask(ClientMessage.reconnect(account.sessionId, lastSeenMessageId), RESUME_TIMEOUT);
-            if (noReportExpected) {
-                // The join may have taken no seat, and a resume with none gets no answer of its own.
+            if (awaitingBalance) {
+                // No one knows if that table will report. The answer to this comes after any report.
                 effects.send(ClientMessage.balanceQuery());
             }
         } else if (account.token != null && !effects.holdsSeats()) {

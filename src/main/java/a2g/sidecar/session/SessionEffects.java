@@ -22,8 +22,8 @@ public interface SessionEffects {
 
     boolean holdsSeats();
 
-    /** A seat is held, or a join may have taken one. */
-    boolean mayHoldSeats();
+    /** A join is under way, or its reply was lost, so it may have taken a seat. */
+    boolean isJoining();
 
     /** Every seat must now report. */
     void resuming();

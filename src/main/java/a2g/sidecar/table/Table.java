@@ -31,8 +31,8 @@ import tools.jackson.databind.node.ObjectNode;
  * and only while the table is live: connected, with every message that has come applied.
  */
 public final class Table {
-    /** A retry after a crash is for the latest decision or one just before it. */
-    private static final int REMEMBERED_DECISIONS = 2;
+    /** After a crash, an agent asks about the last one that it saw. A standstill may have put several behind that. */
+    private static final int REMEMBERED_DECISIONS = 8;
 
     /** How many turns late an error can come and still be known for what it is. */
     private static final int REMEMBERED_TURNS = 8;

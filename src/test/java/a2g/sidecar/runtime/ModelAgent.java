@@ -52,8 +52,10 @@ final class ModelAgent {
             }
             case DECISION_CLOSED -> {
                 world.require(open.remove(id) != null && ended.add(id), "a decision ended twice, or unseen");
+                // After a crash, the server's clock may move a deadline by as much as a message takes to come.
+                long moved = sawCrash ? ModelNetwork.LONGEST_DELAY : 0;
                 world.require(
-                        !event.field("reason").equals("timeout") || world.now >= deadlines.getOrDefault(id, 0L),
+                        !event.field("reason").equals("timeout") || world.now + moved >= deadlines.getOrDefault(id, 0L),
                         "a decision timed out before its deadline");
                 world.tally.count("decisions " + event.field("reason"));
             }
@@ -86,7 +88,7 @@ final class ModelAgent {
                 return false;
             } catch (Problem gone) {
                 world.require(
-                        gone.code() == Code.DECISION_CLOSED || engine.seats.get(known.getValue()) == null,
+                        gone.code() == Code.DECISION_CLOSED || engine.seats.seated().noneMatch(seat -> seat.id().equals(known.getValue())),
                         "a decision was lost in a crash");
                 return ended.add(known.getKey());
             }

@@ -17,7 +17,7 @@ import tools.jackson.databind.JsonNode;
 /** One life's network. Any message may be the one at which the socket drops, with a close or in silence. */
 final class ModelNetwork implements Upstream {
     /** There and back fits in the last twentieth of the shortest timeout, which the sidecar keeps free. */
-    private static final long LONGEST_DELAY = 60 * Time.MILLISECOND;
+    static final long LONGEST_DELAY = 60 * Time.MILLISECOND;
 
     private final World world;
     private final ModelServer server;

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
@@ -62,12 +63,25 @@ class SimulationTest {
         long seeds = Long.getLong("seeds", USUAL_SEEDS);
         Tally tally = new Tally();
 
+        Map<Long, AssertionError> failed = new ConcurrentSkipListMap<>();
+
         List<String> traces = LongStream.range(first, first + seeds)
                 .parallel()
-                .mapToObj(seed -> run(seed, tally))
+                .mapToObj(seed -> {
+                    try {
+                        return run(seed, tally);
+                    } catch (AssertionError e) {
+                        failed.put(seed, e);
+                        return e.getMessage();
+                    }
+                })
                 .toList();
 
         System.out.println(seeds + " seeds: " + tally.counts());
+        if (!failed.isEmpty()) {
+            List<String> some = failed.values().stream().limit(10).map(Throwable::getMessage).toList();
+            throw new AssertionError(failed.size() + " seeds failed: " + some, failed.values().iterator().next());
+        }
         if (System.getProperty("traces") != null) {
             Files.write(Path.of(System.getProperty("traces")), traces);
         }

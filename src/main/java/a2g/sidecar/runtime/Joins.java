@@ -92,7 +92,8 @@ final class Joins {
         Seat seat = earlier == null ? engine.seats.make(room.tableId(), spec) : earlier;
         seat.standing = Standing.JOINING;
         engine.seats.add(seat);
-        return engine.calls.call(call).handle((reply, failure) -> {
+        // A seat that went with its session must not be bought in the next one, where no one would play it.
+        return engine.calls.call(call, () -> seat.standing != Standing.GONE).handle((reply, failure) -> {
             try {
                 return joined(seat, earlier != null, call, reply, failure);
             } finally {

@@ -33,6 +33,11 @@ final class ServerCalls {
 
     /** Fails only if the server cannot have carried the call out. */
     CompletableFuture<RestReply> call(RestCall call) {
+        return call(call, () -> true);
+    }
+
+    /** {@code wanted} is asked just before each attempt leaves. */
+    CompletableFuture<RestReply> call(RestCall call, BooleanSupplier wanted) {
         if (inFlight >= MAX_IN_FLIGHT) {
             return CompletableFuture.failedFuture(new Problem(
                     Code.TOO_MANY, "%d calls to the server are waiting. Wait for some to end.".formatted(inFlight)));
@@ -40,7 +45,7 @@ final class ServerCalls {
         inFlight++;
         CompletableFuture<RestReply> result = new CompletableFuture<>();
         Futures.whenDone(result, (reply, failure) -> inFlight--);
-        attempt(call, 1, false, result);
+        attempt(new Pending(call, wanted, result), 1, false);
         return result;
     }
 
@@ -58,29 +63,35 @@ final class ServerCalls {
                         .formatted(error == null ? "" : " (" + error.code() + ")"));
     }
 
-    private void attempt(RestCall call, int number, boolean renewed, CompletableFuture<RestReply> result) {
-        String token = engine.account.token();
-        if (token == null) {
-            result.completeExceptionally(notConnected());
-            return;
-        }
-        engine.outbox.later(() -> engine.wiring.upstream().call(call, token, reply -> {
-            if (reply.status() == 401 && renewed) {
-                // A new token did not help, and sign-ins are too scarce to spend on this again and again.
-                noRenewalBefore = engine.time.now() + Time.MINUTE;
-                result.complete(reply);
-            } else if (reply.status() == 401 && engine.time.now() >= noRenewalBefore) {
-                withNewToken(token, result, () -> attempt(call, number, true, result));
-            } else if (call.isRead()
-                    && reply.isWorthRetrying()
-                    && number < READ_ATTEMPTS
-                    && reply.retryAfter() <= LONGEST_RETRY_AFTER) {
-                long delay = Math.max(reply.retryAfter(), Backoff.USUAL.after(number));
-                engine.timers.after(delay, () -> attempt(call, number + 1, renewed, result));
+    private record Pending(RestCall call, BooleanSupplier wanted, CompletableFuture<RestReply> result) {}
+
+    private void attempt(Pending pending, int number, boolean renewed) {
+        engine.outbox.later(() -> {
+            String token = engine.account.token();
+            if (token == null || !pending.wanted.getAsBoolean()) {
+                engine.wiring.owner().execute(() -> pending.result.completeExceptionally(notConnected()));
             } else {
-                result.complete(reply);
+                engine.wiring.upstream().call(pending.call, token, reply -> replied(pending, number, renewed, token, reply));
             }
-        }));
+        });
+    }
+
+    private void replied(Pending pending, int number, boolean renewed, String token, RestReply reply) {
+        if (reply.status() == 401 && renewed) {
+            // A new token did not help, and sign-ins are too scarce to spend on this again and again.
+            noRenewalBefore = engine.time.now() + Time.MINUTE;
+            pending.result.complete(reply);
+        } else if (reply.status() == 401 && engine.time.now() >= noRenewalBefore) {
+            withNewToken(token, pending.result, () -> attempt(pending, number, true));
+        } else if (pending.call.isRead()
+                && reply.isWorthRetrying()
+                && number < READ_ATTEMPTS
+                && reply.retryAfter() <= LONGEST_RETRY_AFTER) {
+            long delay = Math.max(reply.retryAfter(), Backoff.USUAL.after(number));
+            engine.timers.after(delay, () -> attempt(pending, number + 1, renewed));
+        } else {
+            pending.result.complete(reply);
+        }
     }
 
     private void withNewToken(String refused, CompletableFuture<RestReply> result, Runnable again) {

@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
  * The connection to the server.
  *
  * <pre>
- * SIGNING_IN     -> WAITING         a token is granted
+ * SIGNING_IN     -> WAITING         a token is granted, or was saved
  * WAITING        -> OPENING         the backoff is over
  * OPENING        -> AUTHENTICATING  hello, with no seat held and no join under way
  * OPENING        -> RESUMING        hello, with either
@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
  * RESUMING       -> READY           every table has reported and, if a join was under way, the balance has come
  * RESUMING       -> READY           some of that has come, and 5 s are over
  * any socket     -> WAITING         a close, silence, or a passing error in the handshake
- * any socket     -> SIGNING_IN      AUTH_*, a resume that is refused or unanswered, three handshakes cut short
+ * any socket     -> SIGNING_IN      AUTH_*, a refused handshake, an unanswered or impossible resume, three cut short
  * any            -> FAILED          ACCOUNT_NOT_LINKED, VERSION_UNSUPPORTED
  * </pre>
  */

@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
  * QUEUED    -> RECORDING    the table is live: the action is written to disk, and then the socket is read to its end
  * QUEUED    -> FAILED       its decision closed, or spending stopped
  * RECORDING -> SENT         after all that, its turn still stands and it is still allowed
- * RECORDING -> QUEUED       the socket dropped first (AGAIN, if an earlier attempt had left)
+ * RECORDING -> QUEUED       the socket dropped first (AGAIN, if an earlier attempt had left; so too on its passing error)
  * RECORDING -> FAILED       the turn is over, spending stopped, or it could not be written (as from AGAIN, if it came from there)
  * SENT      -> AGAIN        the socket dropped or INTERNAL_ERROR (in doubt from now on); RATE_LIMITED
  * SENT      -> FAILED       the server refused it
  * SENT      -> SETTLED      the server said that it had it already
  * AGAIN     -> RECORDING    the table is live and the backoff over; with the same messageId if ever in doubt
  * AGAIN     -> FAILED       the turn is over, or spending stopped: it fails with the server's last error
- * AGAIN     -> SETTLED      the same, where that error was INTERNAL_ERROR, so that it may have counted
+ * AGAIN     -> SETTLED      the same, where it was ever in doubt, so that it may have counted
  * AGAIN     -> UNCONFIRMED  the same, with no error to go by; a refusal that still comes settles it
  * </pre>
  */

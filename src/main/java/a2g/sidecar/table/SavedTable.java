@@ -261,7 +261,7 @@ public final class SavedTable {
         Stage stage = Stage.valueOf(saved.required("stage").stringValue());
         // Format 1 had no FAILED.
         submission.stage = stage == Stage.SETTLED && submission.attempts == 0 ? Stage.FAILED : stage;
-        submission.inHistory = !submission.messageId.isEmpty();
+        submission.inHistory = submission.attempts > 0;
         submission.everInDoubt = saved.has("inDoubt");
         submission.setback = failure(saved.get("setback"));
         return submission;

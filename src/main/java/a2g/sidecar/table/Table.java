@@ -248,7 +248,9 @@ public final class Table {
 
     /** Ends an action on an error. Says whether it failed. Its stake is given back only if it surely cost nothing. */
     boolean settle(Submission action, Failure failure) {
-        boolean mayHaveCounted = failure.code().equals("INTERNAL_ERROR") || failure.code().equals("DUPLICATE_MESSAGE");
+        boolean mayHaveCounted = failure.code().equals("INTERNAL_ERROR")
+                || failure.code().equals("DUPLICATE_MESSAGE")
+                || (action.everInDoubt && failure.isTransient());
         action.enter(mayHaveCounted ? Stage.SETTLED : Stage.FAILED);
         if (hadArrived(action, failure)) {
             return false;

@@ -16,14 +16,14 @@ import org.slf4j.LoggerFactory;
  * One request of the server's, a turn or a betting window, from its arrival until the server moves on.
  *
  * <pre>
- * Due     -> Open     every message of the table is applied, and time is left
+ * Due     -> Open     every message of the table is applied; and it came live, or time is left
  * Due     -> Closed   its time ran out in an outage, so the agent is never asked
  * Open    -> Closing  the agent answers a turn; or it passes, or 80% of the timeout is over, and a default can be sent
  * Open    -> Closed   it passes, or 80% of the timeout is over, and no default is needed or allowed
  * Closing -> Open     the agent's answer was held back, and time is left
  * Closing -> Closed   the action has left; or the default was held back; or there is no time to send the answer
  * Closed  -> Due      the server refused the agent's answer, three times at most
- * any     -> Over     a new request, a result, the window's close, TIMEOUT, or the seat is gone
+ * any     -> Over     a new request, a result, the window's close, TIMEOUT, an error that says so, or the seat is gone
  * </pre>
  *
  * Only {@link #enter} changes the state. A window stays Open while it takes bets. {@link Delivery} has the life of each
@@ -141,7 +141,7 @@ final class Turn {
             if (first != null) {
                 return first;
             }
-            if (!(state instanceof Open)) {
+            if (!(state instanceof Open open && open.decision == asked)) {
                 throw closedProblem(asked);
             }
             return accept(asked, answer, now);
@@ -153,6 +153,9 @@ final class Turn {
     /** Completes when the decision has closed. */
     CompletableFuture<CloseReason> pass(Decision asked, long now) {
         advance(now);
+        if (asked != openDecision()) {
+            return asked.receipts.passLate();
+        }
         if (state instanceof Open) {
             expire(asked, CloseReason.PASSED, now);
         } else if (!(state instanceof Closing closing && closing.reason == CloseReason.PASSED)) {
@@ -296,7 +299,7 @@ final class Turn {
     }
 
     private Problem closedProblem(Decision asked) {
-        return state instanceof Closing closing ? Receipts.closedProblem(closing.reason) : asked.receipts.closedProblem();
+        return state instanceof Closing closing && closing.decision == asked ? Receipts.closedProblem(closing.reason) : asked.receipts.closedProblem();
     }
 
     /** A refusal that leaves the decision open tells the agent what it may still do. */

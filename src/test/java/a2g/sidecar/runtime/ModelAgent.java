@@ -110,6 +110,10 @@ final class ModelAgent {
         }
     }
 
+    boolean isDone() {
+        return open.isEmpty() && !owed.containsValue(true);
+    }
+
     void checkAllEnded() {
         world.require(open.isEmpty(), "a decision never ended");
         world.require(!owed.containsValue(true), "an accepted action was neither sent nor reported as failed");

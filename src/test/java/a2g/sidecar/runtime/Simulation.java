@@ -64,7 +64,7 @@ final class Simulation {
         for (int steps = 0; ; steps++) {
             world.require(steps < 20_000, "the engine keeps waking with nothing to do");
             long next = Math.max(world.now, Math.min(world.nextStep(), nextBatch()));
-            if (next > STORM + CALM) {
+            if (next > STORM + CALM || (world.now > STORM + CALM / 4 && engine != null && agent.isDone())) {
                 break;
             }
             world.now = next;

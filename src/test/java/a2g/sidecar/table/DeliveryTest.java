@@ -259,6 +259,18 @@ class DeliveryTest {
     }
 
     @Test
+    void againToSettledWhenItWasInDoubtAndThenRateLimited() {
+        Submission action = inDoubt();
+        seat.resume();
+        seat.send();
+        seat.error("RATE_LIMITED", action.messageId());
+
+        seat.guard.paused(true);
+
+        assertEnded(action, Stage.SETTLED, "failed d1.1 RATE_LIMITED", "10");
+    }
+
+    @Test
     void againToUnconfirmedWhenTheTurnIsOverWithNoError() {
         Submission action = inDoubt();
 

@@ -35,7 +35,7 @@ class ArchitectureTest {
     @CsvSource(delimiter = '|', textBlock = """
             a2g.sidecar.practice    | practice boot
             a2g.sidecar.web         | web boot
-            a2g.sidecar.runtime     | runtime web boot
+            a2g.sidecar.runtime     | runtime web metrics boot
             a2g.sidecar.upstream    | upstream runtime boot
             a2g.sidecar.identity    | identity upstream web boot
             a2g.sidecar.store       | store history runtime boot

@@ -7,6 +7,7 @@ import a2g.sidecar.history.HistoryReader;
 import a2g.sidecar.identity.Identity;
 import a2g.sidecar.net.Threads;
 import a2g.sidecar.runtime.Sidecar;
+import a2g.sidecar.web.LargeReplies;
 import a2g.sidecar.web.WebConfiguration;
 import a2g.sidecar.web.connection.ConnectionLimits;
 import a2g.sidecar.web.mcp.McpRoutes;
@@ -92,8 +93,8 @@ public final class SidecarApplication {
     }
 
     @Bean
-    static RouterFunction<ServerResponse> mcpRouter(Sidecar sidecar, Threads threads) {
-        return McpRoutes.router(sidecar, threads.workers(), Version.current());
+    static RouterFunction<ServerResponse> mcpRouter(LargeReplies large, Sidecar sidecar, Threads threads) {
+        return McpRoutes.router(sidecar, large, threads.workers(), Version.current());
     }
 
     @Bean

@@ -2,6 +2,8 @@ package a2g.sidecar.metrics;
 
 import a2g.sidecar.events.Event;
 import a2g.sidecar.problem.Code;
+import a2g.sidecar.runtime.RuntimeMeters;
+import a2g.sidecar.runtime.Vitals;
 import a2g.sidecar.table.CloseReason;
 import a2g.sidecar.wire.Violation;
 import io.micrometer.core.instrument.Counter;
@@ -22,7 +24,7 @@ import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 
 /** Every meter. Events are counted on the runtime's thread; the other methods may be called from any. */
-public final class Meters implements Consumer<Event> {
+public final class Meters implements Consumer<Event>, RuntimeMeters {
     private static final Duration[] AGENT_BUCKETS =
             millis(10, 50, 100, 250, 500, 1000, 2500, 5000, 10000, 20000, 30000, 60000);
     private static final Duration[] CALL_BUCKETS = millis(5, 25, 100, 250, 500, 1000, 2500, 5000, 10000);
@@ -96,7 +98,8 @@ public final class Meters implements Consumer<Event> {
                 }
             }
             case ROUND_RESULT -> game(event).rounds.increment();
-            case ACTION_FAILED, ACTION_HELD_BACK -> failedActions.get(event.field("code")).increment();
+            case ACTION_FAILED, ACTION_HELD_BACK ->
+                failedActions.get(event.field("code")).increment();
             case SERVER_ERROR -> serverErrors.get(event.field("code")).increment();
             case VIOLATION -> violations(event.field("code")).increment();
             case FAIRNESS -> fairness(event.field("verified")).increment();
@@ -108,10 +111,12 @@ public final class Meters implements Consumer<Event> {
         }
     }
 
+    @Override
     public void actionRejected(Code code) {
         registry.counter("a2g.actions.rejected", "code", code.name()).increment();
     }
 
+    @Override
     public void delay(long nanos) {
         delay.record(nanos, TimeUnit.NANOSECONDS);
     }

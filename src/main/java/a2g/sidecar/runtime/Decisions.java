@@ -127,8 +127,9 @@ final class Decisions implements TableEffects {
 
     @Override
     public void failed(Submission action, String code, String message) {
-        engine.events.publish(
-                new Event(action.wasRefused() ? Kind.ACTION_HELD_BACK : Kind.ACTION_FAILED, describe(action).put("code", code).put("message", message)));
+        engine.events.publish(new Event(
+                action.wasRefused() ? Kind.ACTION_HELD_BACK : Kind.ACTION_FAILED,
+                describe(action).put("code", code).put("message", message)));
     }
 
     @Override

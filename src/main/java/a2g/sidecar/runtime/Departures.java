@@ -137,7 +137,8 @@ final class Departures {
 
     private void stopWaitingForRounds() {
         overdue = true;
-        engine.outbox.later(() -> leaveTimeout.set(draining && !drained.isDone() ? engine.time.now() + TIME_TO_LEAVE : Time.NEVER));
+        engine.outbox.later(
+                () -> leaveTimeout.set(draining && !drained.isDone() ? engine.time.now() + TIME_TO_LEAVE : Time.NEVER));
         considerAll();
     }
 

@@ -119,20 +119,23 @@ final class Outbox {
         tables.forEach(engine.seats::changed);
         actions.keySet().removeIf(action -> !action.isRecording());
         return actions.entrySet().stream()
-                .filter(entry -> entry.getValue() <= writtenBy && tables.contains(entry.getKey().table()))
+                .filter(entry -> entry.getValue() <= writtenBy
+                        && tables.contains(entry.getKey().table()))
                 .map(Map.Entry::getKey)
                 .toList();
     }
 
     private static Message message(Submission action) {
         Table table = action.table();
-        return new Message(ClientMessage.submitAction(table.gameType(), table.id(), action.payload()), action.messageId());
+        return new Message(
+                ClientMessage.submitAction(table.gameType(), table.id(), action.payload()), action.messageId());
     }
 
     private List<byte[]> encode(List<Message> outgoing) {
         List<byte[]> frames = new ArrayList<>(outgoing.size());
         for (Message message : outgoing) {
-            frames.add(message.content.write(message.messageId, sequence + frames.size() + 1, engine.time.wallMillis()));
+            frames.add(
+                    message.content.write(message.messageId, sequence + frames.size() + 1, engine.time.wallMillis()));
         }
         return frames;
     }

@@ -134,7 +134,8 @@ final class ResumeState {
     private void rewrite() throws IOException {
         savedSpecs.clear();
         savedParts.clear();
-        journal.rewrite(Stream.concat(Stream.of(commonRecords(true)), engine.seats.all().stream().map(seat -> add(Json.object(), seat))));
+        journal.rewrite(Stream.concat(
+                Stream.of(commonRecords(true)), engine.seats.all().stream().map(seat -> add(Json.object(), seat))));
     }
 
     private ObjectNode commonRecords(boolean withAccount) {
@@ -144,7 +145,7 @@ final class ResumeState {
                     "account",
                     engine.account.save().put("salt", engine.ids.salt()).put("loss", engine.guard.loss()));
         }
-        
+
         long current = engine.link.isReady() ? engine.time.now() : engine.link.session.droppedAt();
         records.putObject("cursor")
                 .put("sequence", engine.outbox.sequence())
@@ -157,8 +158,11 @@ final class ResumeState {
     private ObjectNode add(ObjectNode records, Seat seat) {
         boolean gone = seat.standing == Standing.GONE;
         Map<String, Object> parts = gone ? Map.of() : SavedTable.parts(seat.table);
-        Map<String, Object> before = Objects.requireNonNullElse(gone ? savedParts.remove(seat.id()) : savedParts.put(seat.id(), parts), Map.of());
-        before.keySet().stream().filter(name -> !parts.containsKey(name)).forEach(name -> records.putNull(name + ":" + seat.id()));
+        Map<String, Object> before = Objects.requireNonNullElse(
+                gone ? savedParts.remove(seat.id()) : savedParts.put(seat.id(), parts), Map.of());
+        before.keySet().stream()
+                .filter(name -> !parts.containsKey(name))
+                .forEach(name -> records.putNull(name + ":" + seat.id()));
         parts.forEach((name, part) -> {
             if (part != before.get(name)) {
                 records.set(name + ":" + seat.id(), SavedTable.record(part));
@@ -192,9 +196,10 @@ final class ResumeState {
     }
 
     private void storageFailed(IOException cause) {
-        String message = ("A2G_STATE_DIR cannot be written (%s), so joins and actions are refused and the server plays the"
-                        + " defaults. Free some space or mend the disk; play then resumes by itself.")
-                .formatted(cause.getMessage());
+        String message =
+                ("A2G_STATE_DIR cannot be written (%s), so joins and actions are refused and the server plays the"
+                                + " defaults. Free some space or mend the disk; play then resumes by itself.")
+                        .formatted(cause.getMessage());
         if (engine.guard.storageError() == null) {
             LOG.error(message);
         }
@@ -241,7 +246,10 @@ final class ResumeState {
                 seat.mark = Json.string(saved.get("mark"));
                 seat.commitments.restore(saved.required("seeds"));
                 seat.restored = true;
-                seats.put(seat, SavedTable.restore(seat.table, saved, part -> take(records, part + ":" + tableId), engine.time));
+                seats.put(
+                        seat,
+                        SavedTable.restore(
+                                seat.table, saved, part -> take(records, part + ":" + tableId), engine.time));
             }
         }
         JsonNode account = require(records, "account");

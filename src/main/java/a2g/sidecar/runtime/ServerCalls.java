@@ -8,6 +8,7 @@ import a2g.sidecar.wire.RestCall;
 import a2g.sidecar.wire.RestReply;
 import a2g.sidecar.wire.ServerMessage.Failure;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import tools.jackson.databind.JsonNode;
 
 /** REST calls with our token. A read is tried up to three times; any call is made again after a 401, once. */
@@ -71,7 +72,9 @@ final class ServerCalls {
             if (token == null || !pending.wanted.getAsBoolean()) {
                 engine.wiring.owner().execute(() -> pending.result.completeExceptionally(notConnected()));
             } else {
-                engine.wiring.upstream().call(pending.call, token, reply -> replied(pending, number, renewed, token, reply));
+                engine.wiring
+                        .upstream()
+                        .call(pending.call, token, reply -> replied(pending, number, renewed, token, reply));
             }
         });
     }

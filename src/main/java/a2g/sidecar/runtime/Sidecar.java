@@ -4,8 +4,6 @@ import a2g.sidecar.events.EventSink;
 import a2g.sidecar.events.Poll;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
-import a2g.sidecar.metrics.Meters;
-import a2g.sidecar.metrics.Vitals;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.table.Answer;
 import a2g.sidecar.table.Decision;
@@ -32,11 +30,12 @@ public final class Sidecar {
     private final Engine engine;
     private final RuntimeLoop loop;
     private final Executor network;
-    private final Meters meters;
+    private final RuntimeMeters meters;
     private List<Runnable> replies = new ArrayList<>();
 
     /** Takes up the saved state. Nothing runs before {@link #start}. */
-    public Sidecar(Setup setup, Wiring wiring, RuntimeLoop loop, Executor network, Meters meters) throws IOException {
+    public Sidecar(Setup setup, Wiring wiring, RuntimeLoop loop, Executor network, RuntimeMeters meters)
+            throws IOException {
         this.engine = new Engine(setup, wiring);
         this.loop = loop;
         this.network = network;
@@ -151,7 +150,9 @@ public final class Sidecar {
     }
 
     public CompletableFuture<JsonNode> pass(String decisionId) {
-        return later(() -> engine.decisions.pass(decisionId).thenApply(closed -> Json.object().put("status", "passed")));
+        return later(() -> engine.decisions
+                .pass(decisionId)
+                .thenApply(closed -> Json.object().put("status", "passed")));
     }
 
     /** Fails if there is no room for another stream. */

@@ -4,7 +4,6 @@ import a2g.sidecar.events.Event;
 import a2g.sidecar.events.Kind;
 import a2g.sidecar.events.Present;
 import a2g.sidecar.json.Json;
-import a2g.sidecar.metrics.Vitals;
 import a2g.sidecar.session.Session;
 import a2g.sidecar.table.Decision;
 import a2g.sidecar.time.Time;

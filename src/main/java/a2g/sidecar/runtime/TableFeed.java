@@ -42,7 +42,8 @@ final class TableFeed {
         if (seat != null && isForTable(message)) {
             if (message instanceof Gameplay) {
                 engine.seats.confirm(seat);
-                seat.spokeBeforeReport |= !seat.awaitingReport && !engine.link.isReady() && message instanceof ServerMessage.Request;
+                seat.spokeBeforeReport |=
+                        !seat.awaitingReport && !engine.link.isReady() && message instanceof ServerMessage.Request;
             }
             deliver(seat, new Arrival(envelope, at, false), bytes);
             return true;

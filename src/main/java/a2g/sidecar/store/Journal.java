@@ -30,6 +30,7 @@ public final class Journal {
 
     /** More than this cannot have been written under this heap. */
     private static final long MAX_RECORD_BYTES = Runtime.getRuntime().maxMemory() / 8 * 7;
+
     private static final long GROWTH_BEFORE_REWRITE = 16 << 20;
 
     private final StateFiles files;

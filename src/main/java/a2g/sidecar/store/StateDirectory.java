@@ -17,7 +17,7 @@ import java.util.Iterator;
 
 /** The state directory, held by one process at a time: two would answer each turn twice. */
 public final class StateDirectory implements StateFiles, Closeable {
-    
+
     private static final byte[] PAUSE_RECORD =
             "{\"format\":\"a2g-pause\",\"version\":1}\n".getBytes(StandardCharsets.US_ASCII);
 

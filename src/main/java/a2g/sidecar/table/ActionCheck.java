@@ -52,7 +52,9 @@ final class ActionCheck {
     /** Why an action that is already counted in the stakes may no longer leave, or null. */
     static @Nullable Problem again(Table table, Checked checked) {
         return table.guard.checkAction(
-                table.gameType(), checked.spend(), table.staked.subtract(checked.spend().stake()));
+                table.gameType(),
+                checked.spend(),
+                table.staked.subtract(checked.spend().stake()));
     }
 
     private static Checked one(Table table, ObjectNode action, JsonNode offers, String pointer) {

@@ -35,7 +35,8 @@ public final class Decision {
         return turn.table;
     }
 
-    public Receipts receipts() { return receipts;
+    public Receipts receipts() {
+        return receipts;
     }
 
     public long openedAt() {

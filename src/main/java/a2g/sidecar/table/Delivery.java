@@ -58,7 +58,8 @@ final class Delivery {
     /** Has each action that is due written down for sending. */
     void record(long now) {
         for (Submission action : submissions) {
-            if (table.isLive() && (action.stage == Stage.QUEUED || (action.stage == Stage.AGAIN && now >= action.notBefore))) {
+            if (table.isLive()
+                    && (action.stage == Stage.QUEUED || (action.stage == Stage.AGAIN && now >= action.notBefore))) {
                 if (action.messageId.isEmpty() || (action.stage == Stage.AGAIN && !action.everInDoubt)) {
                     action.messageId = table.effects.messageId(table.id(), requestKey, messagesMade++);
                 }

@@ -64,7 +64,9 @@ public final class SavedTable {
         }
         if (part instanceof List<?> turns) {
             ArrayNode saved = Json.array();
-            turns.stream().map(PastTurn.class::cast).forEach(past -> saved.addArray().add(past.requestKey()).add(past.messages()));
+            turns.stream()
+                    .map(PastTurn.class::cast)
+                    .forEach(past -> saved.addArray().add(past.requestKey()).add(past.messages()));
             return saved;
         }
         return (JsonNode) part;
@@ -98,7 +100,8 @@ public final class SavedTable {
         table.inRound = saved.required("inRound").booleanValue();
         table.pastTurns = Objects.requireNonNullElse(parts.take("past"), Json.array())
                 .valueStream()
-                .map(past -> new PastTurn(past.required(0).stringValue(), past.required(1).intValue()))
+                .map(past -> new PastTurn(
+                        past.required(0).stringValue(), past.required(1).intValue()))
                 .toList();
         List<Receipts> closed = new ArrayList<>();
         saved.path("recent").forEach(receipts -> closed.add(receipts(receipts)));
@@ -119,7 +122,9 @@ public final class SavedTable {
 
     /** An action that was being written may have left, so its decision closes now as it then would have. */
     public static void resume(Table table) {
-        if (table.turn != null && table.turn.state() instanceof Turn.Closing closing && closing.action().hasLeft()) {
+        if (table.turn != null
+                && table.turn.state() instanceof Turn.Closing closing
+                && closing.action().hasLeft()) {
             closing.action().attempts--;
             table.sent(closing.action());
         }
@@ -143,20 +148,23 @@ public final class SavedTable {
         }
         Turn.State state = new Turn.Closed(null);
         if (receipts != null) {
-            numbered("key.", parts, Json.array()).forEach(key -> receipts.remember(posting(key.required(2).stringValue(), key)));
+            numbered("key.", parts, Json.array())
+                    .forEach(key -> receipts.remember(posting(key.required(2).stringValue(), key)));
             Decision decision = new Decision(turn, receipts, rejection, turn.askedAt());
             if (receipts.reason != null) {
                 closed.add(receipts);
                 state = new Turn.Closed(decision);
             } else if (saved.has("closing") || receipts.answer != null) {
-                
+
                 CloseReason reason = CloseReason.valueOf(saved.path("closing").asString("ANSWERED"));
                 state = new Turn.Closing(decision, reason, actions.get(actions.size() - 1));
             } else {
                 state = new Turn.Open(decision);
             }
         }
-        turn.restore(saved.has("due") ? new Turn.Due(rejection, false) : state, saved.path("askedAgain").asInt(0));
+        turn.restore(
+                saved.has("due") ? new Turn.Due(rejection, false) : state,
+                saved.path("askedAgain").asInt(0));
     }
 
     private static List<JsonNode> numbered(String prefix, Parts parts, JsonNode inFormat1) {
@@ -181,7 +189,10 @@ public final class SavedTable {
     static ObjectNode save(Receipts receipts) {
         ObjectNode saved = saveWithoutKeys(receipts);
         for (Posting posting : keys(receipts)) {
-            saved.withObjectProperty("keys").putArray(posting.key).add(posting.fingerprint).add(posting.receipt().name());
+            saved.withObjectProperty("keys")
+                    .putArray(posting.key)
+                    .add(posting.fingerprint)
+                    .add(posting.receipt().name());
         }
         return saved;
     }
@@ -191,21 +202,29 @@ public final class SavedTable {
         if (receipts.reason != null) {
             saved.put("reason", receipts.reason.name());
         }
-        return receipts.answer == null || receipts.answer.wasHeldBack() ? saved : saved.put("answer", receipts.answer.fingerprint);
+        return receipts.answer == null || receipts.answer.wasHeldBack()
+                ? saved
+                : saved.put("answer", receipts.answer.fingerprint);
     }
 
     private static List<Posting> keys(Receipts receipts) {
-        return receipts.keyed.values().stream().filter(posting -> !posting.wasRefused()).toList();
+        return receipts.keyed.values().stream()
+                .filter(posting -> !posting.wasRefused())
+                .toList();
     }
 
     private static JsonNode save(Posting posting) {
-        posting.saved = Json.array().add(posting.fingerprint).add(posting.receipt().name()).add(posting.key);
+        posting.saved = Json.array()
+                .add(posting.fingerprint)
+                .add(posting.receipt().name())
+                .add(posting.key);
         return posting.saved;
     }
 
     private static Receipts receipts(JsonNode saved) {
         Receipts receipts = new Receipts(saved.required("id").stringValue());
-        receipts.reason = saved.has("reason") ? CloseReason.valueOf(saved.path("reason").stringValue()) : null;
+        receipts.reason =
+                saved.has("reason") ? CloseReason.valueOf(saved.path("reason").stringValue()) : null;
         if (saved.has("answer")) {
             receipts.answer = new Posting(saved.path("answer").longValue(), null);
             receipts.answer.delivered(Receipt.QUEUED);
@@ -274,7 +293,10 @@ public final class SavedTable {
     private static @Nullable Failure failure(@Nullable JsonNode saved) {
         return saved == null
                 ? null
-                : new Failure(saved.required("code").stringValue(), saved.required("message").stringValue(), null);
+                : new Failure(
+                        saved.required("code").stringValue(),
+                        saved.required("message").stringValue(),
+                        null);
     }
 
     private static void flag(ObjectNode saved, String name, boolean value) {

@@ -289,7 +289,8 @@ public final class Table {
                 && pastTurns.stream()
                         .anyMatch(past -> past.requestKey.equals(messageId)
                                 || IntStream.range(0, past.messages)
-                                        .anyMatch(number -> messageId.equals(effects.messageId(id, past.requestKey, number))));
+                                        .anyMatch(number ->
+                                                messageId.equals(effects.messageId(id, past.requestKey, number))));
     }
 
     private void rememberTurn(String requestKey, int messages) {

@@ -175,7 +175,11 @@ final class Turn {
 
     /** The server has refused the agent's answer. */
     void askAgain(Submission refused, Failure failure) {
-        if (state instanceof Closed closed && closed.decision != null && !prompt.window() && !refused.automatic && askedAgain < MAX_ASKED_AGAIN) {
+        if (state instanceof Closed closed
+                && closed.decision != null
+                && !prompt.window()
+                && !refused.automatic
+                && askedAgain < MAX_ASKED_AGAIN) {
             table.remember(closed.decision.receipts);
             askedAgain++;
             enter(new Due(failure, table.isLive()), CloseReason.ANSWERED);
@@ -199,9 +203,7 @@ final class Turn {
         Decision open = openDecision();
         enter(new Over(), state instanceof Closing closing && closing.action.automatic ? closing.reason : reason);
         delivery.giveUpAll(
-                open != null
-                        ? open.receipts.closedProblem()
-                        : Receipts.closedProblem(reason),
+                open != null ? open.receipts.closedProblem() : Receipts.closedProblem(reason),
                 "The table moved on before the action could be sent.");
     }
 
@@ -209,7 +211,7 @@ final class Turn {
     private void enter(State next, CloseReason reason) {
         State last = state;
         Decision wasOpen = openDecision();
-        
+
         state = next;
         LOG.debug("{} -> {}", last.getClass().getSimpleName(), next.getClass().getSimpleName());
         if (last instanceof Due && next instanceof Open open) {
@@ -221,7 +223,6 @@ final class Turn {
             table.effects.closed(wasOpen, reason, sent ? ((Closing) last).action.action() : null);
             wasOpen.closed.complete(reason);
         }
-        
     }
 
     private Decision newDecision(Due due, long now) {
@@ -299,7 +300,9 @@ final class Turn {
     }
 
     private Problem closedProblem(Decision asked) {
-        return state instanceof Closing closing && closing.decision == asked ? Receipts.closedProblem(closing.reason) : asked.receipts.closedProblem();
+        return state instanceof Closing closing && closing.decision == asked
+                ? Receipts.closedProblem(closing.reason)
+                : asked.receipts.closedProblem();
     }
 
     /** A refusal that leaves the decision open tells the agent what it may still do. */

@@ -106,8 +106,8 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
         long before = bytesRead;
         boolean wasReading = open.config().isAutoRead();
         Runnable afterThePass = () -> {
-            boolean emptied = closed.get()
-                    || (wasReading && open.config().isAutoRead() && bytesRead - before < FULL_PASS_BYTES);
+            boolean emptied =
+                    closed.get() || (wasReading && open.config().isAutoRead() && bytesRead - before < FULL_PASS_BYTES);
             // Else the next pass comes once the runtime has got through what this one brought.
             owner.execute(emptied ? () -> done.accept(start) : () -> catchUp(done));
         };

@@ -38,7 +38,7 @@ class EventRoutes {
     }
 
     @Bean
-    RouterFunction<ServerResponse> eventRouter(HistoryReader history, Threads threads) {
+    RouterFunction<ServerResponse> eventRouter(LargeReplies large, HistoryReader history, Threads threads) {
         return RouterFunctions.route()
                 .GET("/v1/events", this::stream)
                 .GET(
@@ -47,7 +47,7 @@ class EventRoutes {
                                 query(request, "tableId"), query(request, "after"), Requests.waitTime(request))))
                 .GET(
                         "/v1/history",
-                        reading(request ->
+                        large.reading(request ->
                                 CompletableFuture.supplyAsync(() -> newest(history, request), threads.workers())))
                 .build();
     }

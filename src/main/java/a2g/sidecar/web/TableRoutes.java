@@ -22,9 +22,9 @@ class TableRoutes {
     private static final MediaType MARKDOWN = new MediaType(MediaType.TEXT_MARKDOWN, StandardCharsets.UTF_8);
 
     @Bean
-    RouterFunction<ServerResponse> gameRouter(Sidecar sidecar) {
+    RouterFunction<ServerResponse> gameRouter(LargeReplies large, Sidecar sidecar) {
         return RouterFunctions.route()
-                .GET("/v1/games", reading(request -> sidecar.games()))
+                .GET("/v1/games", large.reading(request -> sidecar.games()))
                 .GET(
                         "/v1/games/{gameType}",
                         reading(request ->
@@ -37,9 +37,9 @@ class TableRoutes {
     }
 
     @Bean
-    RouterFunction<ServerResponse> tableRouter(Sidecar sidecar) {
+    RouterFunction<ServerResponse> tableRouter(LargeReplies large, Sidecar sidecar) {
         return RouterFunctions.route()
-                .GET("/v1/lobby", reading(request -> sidecar.lobby(query(request, "gameType"))))
+                .GET("/v1/lobby", large.reading(request -> sidecar.lobby(query(request, "gameType"))))
                 .POST("/v1/lobby", changing(201, (request, body) -> sidecar.createTable(Requests.object(body))))
                 .GET("/v1/tables", reading(request -> sidecar.tables()))
                 .GET("/v1/tables/{tableId}", reading(request -> sidecar.table(id(request))))

@@ -1,7 +1,6 @@
 package a2g.sidecar.web;
 
 import static a2g.sidecar.web.Replies.changing;
-import static a2g.sidecar.web.Replies.reading;
 import static a2g.sidecar.web.Requests.query;
 
 import a2g.sidecar.identity.Identity;
@@ -29,11 +28,12 @@ import tools.jackson.databind.JsonNode;
 @Configuration(proxyBeanMethods = false)
 class WalletRoutes {
     @Bean
-    RouterFunction<ServerResponse> walletRouter(Sidecar sidecar, Identity identity, Threads threads) {
+    RouterFunction<ServerResponse> walletRouter(
+            LargeReplies large, Sidecar sidecar, Identity identity, Threads threads) {
         return RouterFunctions.route()
-                .GET("/v1/wallet/balance", reading(request -> sidecar.wallet(RestCall.balance())))
-                .GET("/v1/wallet/config", reading(request -> sidecar.wallet(RestCall.walletConfig())))
-                .GET("/v1/wallet/transactions", reading(request -> sidecar.wallet(transactions(request))))
+                .GET("/v1/wallet/balance", large.reading(request -> sidecar.wallet(RestCall.balance())))
+                .GET("/v1/wallet/config", large.reading(request -> sidecar.wallet(RestCall.walletConfig())))
+                .GET("/v1/wallet/transactions", large.reading(request -> sidecar.wallet(transactions(request))))
                 .GET("/v1/auth/challenge", request -> Replies.json(200, challenge(identity)))
                 .POST(
                         "/v1/auth/signature",

@@ -28,6 +28,11 @@ public class WebConfiguration {
     }
 
     @Bean
+    LargeReplies largeReplies() {
+        return new LargeReplies(Runtime.getRuntime().maxMemory() / 8);
+    }
+
+    @Bean
     ListQueue listQueue() {
         return new ListQueue((int) Math.max(1, Runtime.getRuntime().maxMemory() / ListQueue.HEAP_PER_LIST));
     }

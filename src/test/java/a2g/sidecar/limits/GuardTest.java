@@ -68,7 +68,7 @@ class GuardTest {
     }
 
     @Test
-    void whateverStopsPlayLetsOnlyThePlainDefaultThrough() {
+    void whateverStopsPlayLetsOnlyThePlainDefaultThroughAndAFullDiskNotEvenThat() {
         Map<Code, Consumer<Guard>> stops = Map.of(
                 Code.PAUSED, guard -> guard.paused(true),
                 Code.STORAGE_UNAVAILABLE, guard -> guard.storageError("The disk is full."),
@@ -81,7 +81,8 @@ class GuardTest {
 
             stop.accept(guard);
 
-            assertThat(guard.checkAction("g", DEFAULT, BigDecimal.ZERO)).isNull();
+            assertThat(guard.checkAction("g", DEFAULT, BigDecimal.ZERO) == null)
+                    .isEqualTo(code != Code.STORAGE_UNAVAILABLE);
             assertThat(guard.checkAction("g", FREE, BigDecimal.ZERO).code()).isEqualTo(code);
             assertThat(guard.checkAction("g", spend("{'action':'land','amount':1}", "{}"), BigDecimal.ZERO)
                             .code())

@@ -33,7 +33,8 @@ class EngineTest {
     void anActionWhoseTurnEndsInItsOwnBatchNeverLeaves() {
         play.say(turn("a"));
         Answer fold = Answer.of(Json.object().put("action", "fold"), null);
-        CompletableFuture<Receipt> reply = play.engine.decisions.answer(play.engine.decisions.next("t").id(), fold);
+        CompletableFuture<Receipt> reply =
+                play.engine.decisions.answer(play.engine.decisions.next("t").id(), fold);
         play.say(turn("b"));
         assertThat(play.sent("submit_action")).isEmpty();
         assertThat(reply).isCompletedExceptionally();
@@ -204,7 +205,8 @@ class EngineTest {
             String id = play.engine.decisions.next("t").id();
             for (int bet = 0; bet < 300; bet++) {
                 int before = play.disk.readResume().available();
-                play.engine.decisions.answer(id, Answer.of(Json.object().put("action", "bet").put("amount", 0), "key-" + bet));
+                play.engine.decisions.answer(
+                        id, Answer.of(Json.object().put("action", "bet").put("amount", 0), "key-" + bet));
                 play.settle();
                 bytes.add(play.disk.readResume().available() - before);
             }

@@ -33,7 +33,7 @@ final class ModelAgent {
     private final Map<String, Long> deadlines = new HashMap<>();
 
     private final Set<Integer> leftTags = new HashSet<>();
-    
+
     private boolean sawCrash;
     private int tags;
 
@@ -88,7 +88,10 @@ final class ModelAgent {
                 return false;
             } catch (Problem gone) {
                 world.require(
-                        gone.code() == Code.DECISION_CLOSED || engine.seats.seated().noneMatch(seat -> seat.id().equals(known.getValue())),
+                        gone.code() == Code.DECISION_CLOSED
+                                || engine.seats
+                                        .seated()
+                                        .noneMatch(seat -> seat.id().equals(known.getValue())),
                         "a decision was lost in a crash");
                 return ended.add(known.getKey());
             }
@@ -106,7 +109,9 @@ final class ModelAgent {
         for (String id : open.keySet()) {
             Decision decision = engine.decisions.get(id);
             world.require(decision != null, "a decision was lost silently");
-            world.require(engine.catchUp.isAsking() || engine.time.now() < decision.deadline(), "a decision outlived its deadline");
+            world.require(
+                    engine.catchUp.isAsking() || engine.time.now() < decision.deadline(),
+                    "a decision outlived its deadline");
         }
     }
 
@@ -131,7 +136,8 @@ final class ModelAgent {
         for (int tries = world.random.nextInt(4); tries > 0; tries--) {
             long patience = world.chance(80) ? 400 : 7000;
             if (world.chance(8)) {
-                world.within(patience, () -> simulation.ask(engine -> engine.decisions.pass(id), (closed, refusal) -> {}));
+                world.within(
+                        patience, () -> simulation.ask(engine -> engine.decisions.pass(id), (closed, refusal) -> {}));
             } else {
                 bet(id, decision.path("gameState").path("turn").asInt(), patience);
             }
@@ -161,7 +167,9 @@ final class ModelAgent {
             return;
         }
         world.tally.count("answers " + receipt);
-        world.require(sawCrash || receipt == Receipt.QUEUED || leftTags.contains(tag), "an action that had not left was called sent");
+        world.require(
+                sawCrash || receipt == Receipt.QUEUED || leftTags.contains(tag),
+                "an action that had not left was called sent");
         owed.putIfAbsent(tag, true);
     }
 }

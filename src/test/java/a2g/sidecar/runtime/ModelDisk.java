@@ -59,7 +59,8 @@ final class ModelDisk implements StateFiles {
         }
         unwritten.stream()
                 .filter(event -> event.kind() == Kind.ACTION || event.kind() == Kind.ACTION_RESENT)
-                .forEach(event -> recorded.add(event.field("tableId") + event.data().path("action")));
+                .forEach(event ->
+                        recorded.add(event.field("tableId") + event.data().path("action")));
         unwritten.clear();
     }
 

@@ -119,7 +119,8 @@ final class ModelNetwork implements Upstream {
             if (isAction) {
                 onAction.accept(message);
             }
-            ModelTable.Asked turn = isAction ? server.table(message.path("tableId").asString()).left(message.path("payload")) : null;
+            ModelTable.Asked turn =
+                    isAction ? server.table(message.path("tableId").asString()).left(message.path("payload")) : null;
             used.toServer(() -> server.receive(used, message, turn));
         }
     }
@@ -140,10 +141,12 @@ final class ModelNetwork implements Upstream {
         world.at(arrival(), () -> {
             RestReply reply = server.call(call, token);
             RestReply heard = world.fault(5) ? RestReply.unusable(0, "no answer") : reply;
-            world.at(arrival(), () -> sidecar.execute(() -> {
-                server.heard(call, heard);
-                done.accept(heard);
-            }));
+            world.at(
+                    arrival(),
+                    () -> sidecar.execute(() -> {
+                        server.heard(call, heard);
+                        done.accept(heard);
+                    }));
         });
     }
 

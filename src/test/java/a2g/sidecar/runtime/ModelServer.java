@@ -127,7 +127,11 @@ final class ModelServer {
                 log.replaceAll(sent -> sent.table == table(path[3]) ? new Sent(sent.message, null, sent.watch) : sent);
             }
             case "transactions" ->
-                body.put("total", 1).putArray("transactions").addObject().put("type", "game_loss").put("amount", loss);
+                body.put("total", 1)
+                        .putArray("transactions")
+                        .addObject()
+                        .put("type", "game_loss")
+                        .put("amount", loss);
             default -> throw new AssertionError("An unexpected call: " + call);
         }
         return reply(200, body);
@@ -178,7 +182,12 @@ final class ModelServer {
                 ObjectNode report = table.message("reconnect_state");
                 report.putArray("missedMessages")
                         .addAll(missed.stream().map(Sent::message).toList());
-                tell(null, report, new Watch(() -> missed.forEach(sent -> sent.watch.arrived()), () -> missed.forEach(sent -> sent.watch.applied())));
+                tell(
+                        null,
+                        report,
+                        new Watch(
+                                () -> missed.forEach(sent -> sent.watch.arrived()),
+                                () -> missed.forEach(sent -> sent.watch.applied())));
             }
         }
     }

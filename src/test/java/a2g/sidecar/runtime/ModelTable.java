@@ -84,7 +84,9 @@ final class ModelTable {
                 "an action left that was not offered");
         world.require(payload.size() == (isBet ? 4 : 1), "an action left that the schema does not allow");
         world.require(turn.number > endKnown, "an action left for a turn that the sidecar knew to be over");
-        world.require(turn.endArrived >= world.now - CatchUp.TOLERANCE, "an action left while the end of its turn lay unread");
+        world.require(
+                turn.endArrived >= world.now - CatchUp.TOLERANCE,
+                "an action left while the end of its turn lay unread");
         world.require(world.now < turn.expires, "an action left after its turn's timeout");
         return turn;
     }
@@ -157,7 +159,8 @@ final class ModelTable {
             world.within(900, () -> {
                 if (sitting == thisSitting && open != null && world.chance(60)) {
                     world.tally.count("late TIMEOUTs");
-                    server.tell(this, message("game_error").put("code", "TIMEOUT").put("relatedMessageId", turn.requestId));
+                    server.tell(
+                            this, message("game_error").put("code", "TIMEOUT").put("relatedMessageId", turn.requestId));
                 }
             });
         }

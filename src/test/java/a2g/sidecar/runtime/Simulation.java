@@ -112,7 +112,9 @@ final class Simulation {
         if (engine == null) {
             return Time.NEVER;
         }
-        long wake = process.hasWork() ? world.now : engine.nextWake() == Time.NEVER ? Time.NEVER : process.born + engine.nextWake();
+        long wake = process.hasWork()
+                ? world.now
+                : engine.nextWake() == Time.NEVER ? Time.NEVER : process.born + engine.nextWake();
         return Math.max(wake, process.thaw());
     }
 
@@ -137,7 +139,10 @@ final class Simulation {
         });
         sometimes(10, server::forgetSession);
         for (long at = 300 * Time.MILLISECOND; at < STORM; at = at * 3 / 2) {
-            world.at(at, () -> server.tables.forEach(table -> start(running -> running.joins.join(table.id, Json.object()))));
+            world.at(
+                    at,
+                    () -> server.tables.forEach(
+                            table -> start(running -> running.joins.join(table.id, Json.object()))));
         }
         disk.whileWriting = () -> {
             if (world.fault(1)) {
@@ -204,7 +209,9 @@ final class Simulation {
 
     private void actionLeft(JsonNode message) {
         JsonNode payload = message.path("payload");
-        world.require(disk.takeLine(message.path("tableId").asString(), payload), "an action left with no line in the history");
+        world.require(
+                disk.takeLine(message.path("tableId").asString(), payload),
+                "an action left with no line in the history");
         world.require(
                 !payload.has("amount") || setup.limits().dailyLoss() == null || server.lossKnown < LOSS_LIMIT,
                 "a bet left at the loss limit");

@@ -80,8 +80,13 @@ class SimulationTest {
 
         System.out.println(seeds + " seeds: " + tally.counts());
         if (!failed.isEmpty()) {
-            List<String> some = failed.values().stream().limit(10).map(Throwable::getMessage).toList();
-            throw new AssertionError(failed.size() + " seeds failed: " + some, failed.values().iterator().next());
+            List<String> some = failed.values().stream()
+                    .limit(10)
+                    .map(Throwable::getMessage)
+                    .toList();
+            throw new AssertionError(
+                    failed.size() + " seeds failed: " + some,
+                    failed.values().iterator().next());
         }
         if (System.getProperty("traces") != null) {
             Files.write(Path.of(System.getProperty("traces")), traces);
@@ -117,7 +122,8 @@ class SimulationTest {
 
     @Test
     void aSeedAlwaysRunsTheSameWay() {
-        LongStream.range(0, 50).forEach(seed -> assertThat(run(seed, new Tally())).isEqualTo(run(seed, new Tally())));
+        LongStream.range(0, 50)
+                .forEach(seed -> assertThat(run(seed, new Tally())).isEqualTo(run(seed, new Tally())));
     }
 
     @Test

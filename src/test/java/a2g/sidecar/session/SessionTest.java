@@ -227,7 +227,12 @@ class SessionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"OPENING, AUTH_REQUIRED", "AUTHENTICATING, AUTH_INVALID", "RESUMING, AUTH_EXPIRED", "READY, AUTH_EXPIRED"})
+    @CsvSource({
+        "OPENING, AUTH_REQUIRED",
+        "AUTHENTICATING, AUTH_INVALID",
+        "RESUMING, AUTH_EXPIRED",
+        "READY, AUTH_EXPIRED"
+    })
     void anySocketToSigningInOnAnAuthError(Phase from, String code) {
         link.reach(from);
 
@@ -271,7 +276,12 @@ class SessionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"OPENING, VERSION_UNSUPPORTED", "AUTHENTICATING, ACCOUNT_NOT_LINKED", "RESUMING, VERSION_UNSUPPORTED", "READY, ACCOUNT_NOT_LINKED"})
+    @CsvSource({
+        "OPENING, VERSION_UNSUPPORTED",
+        "AUTHENTICATING, ACCOUNT_NOT_LINKED",
+        "RESUMING, VERSION_UNSUPPORTED",
+        "READY, ACCOUNT_NOT_LINKED"
+    })
     void anySocketToFailedOnAFatalError(Phase from, String code) {
         link.reach(from);
 

@@ -267,7 +267,11 @@ class DeliveryTest {
 
         seat.guard.paused(true);
 
-        assertEnded(action, Stage.SETTLED, "failed d1.1 RATE_LIMITED", "10");
+        seat.send();
+
+        assertThat(action.stage).isEqualTo(Stage.SETTLED);
+        assertThat(seat.frames).containsExactly("r1-0 climb", "r1-0 climb");
+        assertThat(seat.table.staked()).isEqualByComparingTo("10");
     }
 
     @Test

@@ -102,7 +102,10 @@ class OpenApiDocumentTest {
     private <T> void assertLists(String schema, T[] values, Function<T, String> name) {
         assertThat(document.knownValues(schema))
                 .as(schema)
-                .containsExactlyInAnyOrderElementsOf(
-                        Arrays.stream(values).map(name).filter(Objects::nonNull).toList());
+                .containsExactlyInAnyOrderElementsOf(Arrays.stream(values)
+                        .map(name)
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .toList());
     }
 }

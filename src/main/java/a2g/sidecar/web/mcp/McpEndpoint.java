@@ -3,7 +3,7 @@ package a2g.sidecar.web.mcp;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.MalformedJsonException;
 import a2g.sidecar.problem.Problem;
-import a2g.sidecar.web.Replies;
+import a2g.sidecar.web.LargeReplies;
 import a2g.sidecar.web.Requests;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
@@ -33,7 +33,10 @@ final class McpEndpoint {
     private final JacksonMcpJsonMapper json = new JacksonMcpJsonMapper(mapper);
     private final McpStatelessServerHandler handler;
 
-    McpEndpoint(McpTools tools, String version) {
+    private final LargeReplies large;
+
+    McpEndpoint(McpTools tools, LargeReplies large, String version) {
+        this.large = large;
         Transport transport = new Transport();
         JsonNode described = descriptions();
         McpServer.StatelessAsyncSpecification server = McpServer.async(transport)
@@ -48,7 +51,7 @@ final class McpEndpoint {
                     mapper.treeToValue(tool, McpSchema.Tool.class),
                     (context, request) -> Mono.<JsonNode>fromFuture(
                                     () -> tools.call(request.name(), (JsonNode) context.get(ARGUMENTS)))
-                            .map(reply -> result(reply, false))
+                            .map(reply -> result(large.requireRoomToCopy(reply), false))
                             .onErrorResume(failure ->
                                     Mono.just(result(Problem.of(failure).toJson(), true))));
         }
@@ -69,7 +72,7 @@ final class McpEndpoint {
             return Mono.defer(() -> handler.handleRequest(context, request))
                     .<JsonNode>map(mapper::valueToTree)
                     .onErrorResume(failure -> Mono.just(error(body.path("id"), failure)))
-                    .flatMap(reply -> Replies.json(200, reply));
+                    .flatMap(large::respond);
         }
         // A stateless server has nothing to do on a notification or a response.
         return ServerResponse.accepted().build();

@@ -1,6 +1,7 @@
 package a2g.sidecar.web.mcp;
 
 import a2g.sidecar.runtime.Sidecar;
+import a2g.sidecar.web.LargeReplies;
 import a2g.sidecar.web.Requests;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -14,8 +15,10 @@ import reactor.core.scheduler.Schedulers;
 public final class McpRoutes {
     private McpRoutes() {}
 
-    public static RouterFunction<ServerResponse> router(Sidecar sidecar, Executor workers, String version) {
-        Supplier<McpEndpoint> endpoint = SingletonSupplier.of(() -> new McpEndpoint(new McpTools(sidecar), version));
+    public static RouterFunction<ServerResponse> router(
+            Sidecar sidecar, LargeReplies large, Executor workers, String version) {
+        Supplier<McpEndpoint> endpoint =
+                SingletonSupplier.of(() -> new McpEndpoint(new McpTools(sidecar), large, version));
         return RouterFunctions.route()
                 .POST(
                         "/mcp",

@@ -1,4 +1,4 @@
-package a2g.sidecar.metrics;
+package a2g.sidecar.runtime;
 
 /** The gauges' values at one moment. An unknown one is NaN. */
 public record Vitals(
@@ -13,5 +13,5 @@ public record Vitals(
         double stakeUse,
         double lossUse) {
 
-    static final Vitals UNKNOWN = new Vitals(false, false, true, 0, 0, 0, Double.NaN, Double.NaN, 0, 0);
+    public static final Vitals UNKNOWN = new Vitals(false, false, true, 0, 0, 0, Double.NaN, Double.NaN, 0, 0);
 }

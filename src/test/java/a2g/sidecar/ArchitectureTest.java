@@ -2,13 +2,19 @@ package a2g.sidecar;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.runtime.Sidecar;
+import a2g.sidecar.runtime.seating.Seat;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -29,6 +35,53 @@ class ArchitectureTest {
     @Test
     void packagesFormNoCycle() {
         slices().matching("a2g.sidecar.(**)").should().beFreeOfCycles().check(MAIN);
+    }
+
+    @Test
+    void theClassesOfTheRuntimeFormNoCycle() {
+        SliceAssignment byClass = new SliceAssignment() {
+            @Override
+            public SliceIdentifier getIdentifierOf(JavaClass type) {
+                return type.getPackageName().startsWith("a2g.sidecar.runtime")
+                        ? SliceIdentifier.of(type.getName().replaceFirst("\\$.*", ""))
+                        : SliceIdentifier.ignore();
+            }
+
+            @Override
+            public String getDescription() {
+                return "the runtime's classes";
+            }
+        };
+        slices().assignedFrom(byClass).should().beFreeOfCycles().check(MAIN);
+    }
+
+    @ParameterizedTest(name = "runtime.{0} is used only by {1}")
+    @CsvSource(delimiter = '|', textBlock = """
+            catalog  | catalog seating inbound recovery
+            seating  | seating inbound recovery
+            inbound  | inbound
+            recovery | recovery
+            """)
+    void eachPartOfTheRuntimeKnowsOnlyThoseBeforeIt(String used, String users) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(ours(users.replaceAll("\\w+", "runtime.$0")))
+                .and()
+                .resideOutsideOfPackages("a2g.sidecar.runtime", "a2g.sidecar.boot")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("a2g.sidecar.runtime." + used)
+                .check(MAIN);
+    }
+
+    @Test
+    void onlyTheSidecarHoldsTheEngineAndASeatsStateIsItsOwn() {
+        fields().that()
+                .haveRawType("a2g.sidecar.runtime.Engine")
+                .should()
+                .beDeclaredIn(Sidecar.class)
+                .check(MAIN);
+        fields().that().areDeclaredIn(Seat.class).should().bePrivate().check(MAIN);
     }
 
     @ParameterizedTest(name = "{0} is used only by {1}")
@@ -71,7 +124,7 @@ class ArchitectureTest {
     void theStateMachinesArePlainJava() {
         noClasses()
                 .that()
-                .resideInAnyPackage(ours("table session limits fairness wire events runtime time"))
+                .resideInAnyPackage(ours("table session limits fairness memory wire events runtime time"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.springframework..", "reactor..", "io.netty..", "java.nio.file..")
@@ -82,7 +135,7 @@ class ArchitectureTest {
     void theStateMachinesAreGivenTheirTimeAndIds() {
         noClasses()
                 .that()
-                .resideInAnyPackage(ours("table session limits fairness wire events runtime"))
+                .resideInAnyPackage(ours("table session limits fairness memory wire events runtime"))
                 .should()
                 .callMethod(System.class, "nanoTime")
                 .orShould()

@@ -13,7 +13,7 @@ final class Cursor {
     private static final byte[] EMPTY_OBJECT = {'{', '}'};
 
     private final EventLog log;
-    private final Present present;
+    private final CurrentState current;
     private final @Nullable String tableId;
     private final Deque<Entry> preface = new ArrayDeque<>();
 
@@ -26,9 +26,9 @@ final class Cursor {
      * A reader with no id, or one that is gone, starts from now with the status and the open decisions. A stream gets
      * those even when it resumes; a poll that goes on from its last id does not.
      */
-    Cursor(EventLog log, Present present, @Nullable String tableId, @Nullable String lastId, boolean stream) {
+    Cursor(EventLog log, CurrentState current, @Nullable String tableId, @Nullable String lastId, boolean stream) {
         this.log = log;
-        this.present = present;
+        this.current = current;
         this.tableId = tableId;
         this.replayEnd = log.head();
         long last = lastId == null ? -1 : log.number(lastId);
@@ -37,7 +37,7 @@ final class Cursor {
         if (resumed && !stream) {
             return;
         }
-        tell(Kind.STATUS, null, present.status());
+        tell(Kind.STATUS, null, current.status());
         if (lastId != null && !resumed) {
             tell(Kind.GAP, null, EMPTY_OBJECT);
         }
@@ -45,7 +45,7 @@ final class Cursor {
         for (long number = position + 1; number <= replayEnd; number++) {
             replayed.add(log.get(number).decisionId());
         }
-        for (String decisionId : present.unanswered(tableId)) {
+        for (String decisionId : current.unanswered(tableId)) {
             if (!replayed.contains(decisionId)) {
                 tell(Kind.DECISION, decisionId, EMPTY_OBJECT);
             }
@@ -75,7 +75,7 @@ final class Cursor {
             if (entry.decisionId() == null || (!past && now - entry.at() < FRESH)) {
                 return entry;
             }
-            byte[] fresh = present.decision(entry.decisionId());
+            byte[] fresh = current.decision(entry.decisionId());
             if (fresh != null || !past) {
                 return fresh == null ? entry : entry.with(fresh);
             }

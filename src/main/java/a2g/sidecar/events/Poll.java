@@ -11,21 +11,21 @@ public final class Poll {
     private static final int MAX_BYTES = 1 << 20;
 
     private final EventLog log;
-    private final Present present;
+    private final CurrentState current;
     private final @Nullable String tableId;
     private Cursor cursor;
 
-    public Poll(EventLog log, Present present, @Nullable String tableId, @Nullable String after) {
+    public Poll(EventLog log, CurrentState current, @Nullable String tableId, @Nullable String after) {
         this.log = log;
-        this.present = present;
+        this.current = current;
         this.tableId = tableId;
-        this.cursor = new Cursor(log, present, tableId, after, false);
+        this.cursor = new Cursor(log, current, tableId, after, false);
     }
 
     /** The reply, or null if there is no event yet and the poll may still wait. */
     public @Nullable JsonNode take(long now, boolean lastChance) {
         if (cursor.isLost()) {
-            cursor = new Cursor(log, present, tableId, log.id(cursor.position()), false);
+            cursor = new Cursor(log, current, tableId, log.id(cursor.position()), false);
         }
         ArrayNode events = Json.array();
         int bytes = 0;

@@ -27,7 +27,7 @@ public final class Streams {
     private static final byte[] FRAME_END = ascii("\n\n");
 
     private final EventLog log;
-    private final Present present;
+    private final CurrentState current;
     private final Time time;
     private final Timers.Timer keepAlive;
     private final List<Stream> open = new ArrayList<>();
@@ -45,9 +45,9 @@ public final class Streams {
         }
     }
 
-    public Streams(EventLog log, Present present, Time time, Timers timers) {
+    public Streams(EventLog log, CurrentState current, Time time, Timers timers) {
         this.log = log;
-        this.present = present;
+        this.current = current;
         this.time = time;
         this.keepAlive = timers.timer(this::keepAlive);
     }
@@ -70,7 +70,7 @@ public final class Streams {
             sink.cutOff();
             return;
         }
-        open.add(new Stream(new Cursor(log, present, tableId, lastEventId, true), sink));
+        open.add(new Stream(new Cursor(log, current, tableId, lastEventId, true), sink));
         keepAlive.setNoLaterThan(time.now() + KEEP_ALIVE_EVERY);
     }
 

@@ -1,6 +1,5 @@
 package a2g.sidecar.gamespec;
 
-import a2g.sidecar.gamespec.SchemaLinker.Result;
 import a2g.sidecar.gamespec.SchemaLinker.Root;
 import a2g.sidecar.json.Json;
 import java.nio.charset.StandardCharsets;

@@ -34,7 +34,7 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
     private final long maxBytes;
     private final String wallet;
     private final Time time;
-    private final Timestamps timestamps = new Timestamps();
+
     private final ByteArrayOutputStream pending = new ByteArrayOutputStream();
     private long lost;
     private long number;
@@ -62,7 +62,7 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
             lost++;
             return;
         }
-        String head = "{\"v\":1,\"at\":\"" + timestamps.format(time.wallMillis()) + "\",\"type\":\"" + type
+        String head = "{\"v\":1,\"at\":\"" + Timestamps.format(time.wallMillis()) + "\",\"type\":\"" + type
                 + "\",\"wallet\":\"" + wallet + "\",";
         byte[] data = LongNumbers.quoted(event.json());
         pending.writeBytes(head.getBytes(StandardCharsets.ISO_8859_1));

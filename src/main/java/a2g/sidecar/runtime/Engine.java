@@ -1,100 +1,142 @@
 package a2g.sidecar.runtime;
 
-import a2g.sidecar.events.Event;
 import a2g.sidecar.events.EventLog;
-import a2g.sidecar.events.Kind;
 import a2g.sidecar.events.Streams;
-import a2g.sidecar.json.Json;
-import a2g.sidecar.limits.Guard;
+import a2g.sidecar.limits.SpendingLimits;
+import a2g.sidecar.memory.SeenIds;
+import a2g.sidecar.runtime.catalog.Lobby;
+import a2g.sidecar.runtime.catalog.Specs;
+import a2g.sidecar.runtime.connection.CatchUp;
+import a2g.sidecar.runtime.connection.Changes;
+import a2g.sidecar.runtime.connection.ErrorEvents;
+import a2g.sidecar.runtime.connection.Ids;
+import a2g.sidecar.runtime.connection.Outbox;
+import a2g.sidecar.runtime.connection.ServerCalls;
+import a2g.sidecar.runtime.connection.ServerConnection;
+import a2g.sidecar.runtime.inbound.MessageRouter;
+import a2g.sidecar.runtime.inbound.TableMessages;
+import a2g.sidecar.runtime.recovery.Pause;
+import a2g.sidecar.runtime.recovery.ResumeState;
+import a2g.sidecar.runtime.recovery.SeatRecords;
+import a2g.sidecar.runtime.recovery.Storage;
+import a2g.sidecar.runtime.seating.Answers;
+import a2g.sidecar.runtime.seating.Decisions;
+import a2g.sidecar.runtime.seating.Departures;
+import a2g.sidecar.runtime.seating.Joins;
+import a2g.sidecar.runtime.seating.LossReader;
+import a2g.sidecar.runtime.seating.Seats;
 import a2g.sidecar.session.Account;
+import a2g.sidecar.session.Session;
+import a2g.sidecar.store.Journal;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.time.Timers;
-import a2g.sidecar.wire.Secrets;
-import a2g.sidecar.wire.Violation;
+import a2g.sidecar.upstream.Upstream;
 import java.io.IOException;
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
- * All session and table state, and the parts that work on it. One thread calls it, in batches: some messages, actions
- * and callbacks, then {@link #finishBatch}. Nothing that a batch decided leaves the process before the batch is on disk.
+ * Builds the runtime's parts, and ends each batch. One thread calls it: some messages, actions and callbacks, then
+ * {@link #finishBatch}. Nothing that a batch decided leaves the process before the batch is on disk.
  */
 final class Engine {
-    final Setup setup;
-    final Wiring wiring;
     final Time time;
-    final Timers timers;
-    final Ids ids;
-    final Guard guard;
+    final SpendingLimits limits;
     final EventLog events;
-    final Account account = new Account();
-    final Outbox outbox;
     final CatchUp catchUp;
-    final Link link;
     final ServerCalls calls;
     final Specs specs;
     final Lobby lobby;
-    final Seats seats;
-    final TableFeed feed;
     final Decisions decisions;
-    final Joins joins;
+    final Seats seats;
+    final Answers answers;
     final Departures departures;
-    final LossWatch lossWatch;
+    final Joins joins;
+    final Pause pause;
     final Status status;
     final Streams streams;
-    final Waiters waiters;
-    final ResumeState resumeState;
+    final LongPolls longPolls;
 
+    private final Timers timers;
+    private final Outbox outbox;
+    private final ServerConnection connection;
+    private final MessageRouter router;
+    private final ResumeState resumeState;
+    private final Storage storage;
+
+    /** Each part is built from those above it, and knows none below it. */
     Engine(Setup setup, Wiring wiring) {
-        this.setup = setup;
-        this.wiring = wiring;
         time = wiring.time();
         timers = new Timers(time);
-        ids = new Ids(wiring.random());
-        guard = new Guard(setup.limits());
+        limits = new SpendingLimits(setup.limits());
+        Upstream upstream = wiring.upstream();
+        Ids ids = new Ids(wiring.random());
+        SeenIds handled = new SeenIds(wiring.random().nextLong());
+        Account account = new Account();
+        Changes changes = new Changes();
         events = new EventLog(ids.epoch(), time, wiring.eventReaders());
-        outbox = new Outbox(this);
-        catchUp = new CatchUp(wiring.upstream(), time, outbox::caughtUp);
-        link = new Link(this);
-        calls = new ServerCalls(this);
-        specs = new Specs(this);
-        lobby = new Lobby(this);
-        seats = new Seats(this);
-        feed = new TableFeed(this);
-        decisions = new Decisions(this);
-        joins = new Joins(this);
-        departures = new Departures(this);
-        lossWatch = new LossWatch(this);
-        status = new Status(this);
+
+        outbox = new Outbox(upstream, ids, changes, time);
+        catchUp = new CatchUp(upstream, time);
+        connection = new ServerConnection(
+                upstream,
+                account,
+                outbox,
+                catchUp,
+                limits,
+                events,
+                wiring.secrets(),
+                changes,
+                effects -> new Session(effects, account, setup.idleTimeout().toNanos(), time, wiring.random()));
+        calls = new ServerCalls(connection, account, outbox, upstream, wiring.owner(), timers, time);
+
+        specs = new Specs(calls, wiring.specParser(), wiring.owner(), wiring.workers(), time);
+        lobby = new Lobby(calls);
+
+        decisions = new Decisions(outbox, ids, events, time);
+        seats = new Seats(decisions, limits, connection, events, timers, time);
+        answers = new Answers(decisions, seats, time);
+        LossReader loss = new LossReader(seats, limits, calls, account, changes, timers, time);
+        departures = new Departures(seats, loss, calls, outbox, changes, setup.drainTimeout(), timers, time);
+        joins = new Joins(seats, departures, loss, lobby, specs, limits, connection, calls, account, time);
+
+        ErrorEvents errors = new ErrorEvents(events, wiring.secrets());
+        TableMessages messages = new TableMessages(specs, loss, connection, outbox, ids, errors, events, time);
+        router = new MessageRouter(messages, seats, departures, loss, connection, errors, handled, timers, time);
+
+        Journal journal = new Journal(wiring.files(), setup.server(), setup.wallet());
+        SeatRecords records = new SeatRecords(seats, specs, wiring.specParser(), handled, time);
+        resumeState = new ResumeState(journal, records, connection, account, outbox, ids, limits, changes, time);
+        storage = new Storage(resumeState, wiring.history(), limits, changes, timers, time);
+        pause = new Pause(wiring.files(), limits, seats, changes);
+
+        status = new Status(setup, connection, account, limits, seats, decisions, departures, changes, events, time);
         streams = new Streams(events, status, time, timers);
-        waiters = new Waiters(this);
-        resumeState = new ResumeState(this);
+        longPolls = new LongPolls(timers, time);
     }
 
     /** Takes up the saved state, and proves that the state can be written. Nothing is sent before the first batch. */
     void start() throws IOException {
+        pause.restore();
         resumeState.restore();
-        link.session.start();
+        connection.start(router);
     }
 
     void finishBatch() {
         seats.actOnReports();
         timers.runDue(catchUp.horizon());
-        link.session.advance(catchUp.horizon());
+        connection.session().advance(catchUp.horizon());
         status.publishIfChanged();
-        if (!resumeState.commit() && outbox.holdsActions()) {
+        if (!storage.commit() && outbox.holdsActions()) {
             // Storage now stops play, so this takes them back.
-            outbox.judgeActions();
-            resumeState.commit();
+            outbox.judgeActions(seats::changed);
+            storage.commit();
         }
         status.publishIfChanged();
         catchUp.watch(seats.count() > 0);
         outbox.written();
         if (outbox.holdsActions() || nextDue() <= time.now()) {
-            catchUp.ask();
+            catchUp.ask(readAt -> outbox.caughtUp(readAt, seats::changed));
         }
-        waiters.serve();
+        longPolls.serve();
         streams.pump();
     }
 
@@ -104,28 +146,6 @@ final class Engine {
     }
 
     private long nextDue() {
-        return Math.min(Math.min(timers.nextDue(), link.session.nextWake()), catchUp.nextCheck());
-    }
-
-    void violation(Violation code, String message, @Nullable String tableId) {
-        trouble(Kind.VIOLATION, code.name(), message, tableId);
-    }
-
-    void trouble(Kind kind, String code, String message, @Nullable String tableId) {
-        Secrets secrets = wiring.secrets();
-        ObjectNode data = Json.object().put("code", code).put("message", secrets.hide(message));
-        events.publish(new Event(kind, tableId == null ? data : data.put("tableId", secrets.hide(tableId))));
-    }
-
-    /** Completes when {@code awaited} has ended in any way, or {@code longest} after this batch's calls have left. */
-    CompletableFuture<Boolean> atMost(long longest, CompletableFuture<?> awaited) {
-        CompletableFuture<Boolean> ended = new CompletableFuture<>();
-        Timers.Timer timeout = timers.timer(() -> ended.complete(false));
-        outbox.later(() -> timeout.set(ended.isDone() ? Time.NEVER : time.now() + longest));
-        Futures.whenDone(awaited, (value, failure) -> {
-            timeout.cancel();
-            ended.complete(true);
-        });
-        return ended;
+        return Math.min(Math.min(timers.nextDue(), connection.session().nextWake()), catchUp.nextCheck());
     }
 }

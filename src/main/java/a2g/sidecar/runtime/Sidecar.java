@@ -4,11 +4,13 @@ import a2g.sidecar.events.EventSink;
 import a2g.sidecar.events.Poll;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
+import a2g.sidecar.problem.Futures;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.table.Answer;
 import a2g.sidecar.table.Decision;
 import a2g.sidecar.table.Receipt;
 import a2g.sidecar.time.Time;
+import a2g.sidecar.upstream.Upstream;
 import a2g.sidecar.wire.RestCall;
 import java.io.IOException;
 import java.time.Duration;
@@ -30,6 +32,8 @@ public final class Sidecar {
     private final Engine engine;
     private final RuntimeLoop loop;
     private final Executor network;
+    private final Executor workers;
+    private final Upstream upstream;
     private final RuntimeMeters meters;
     private List<Runnable> replies = new ArrayList<>();
 
@@ -39,6 +43,8 @@ public final class Sidecar {
         this.engine = new Engine(setup, wiring);
         this.loop = loop;
         this.network = network;
+        this.workers = wiring.workers();
+        this.upstream = wiring.upstream();
         this.meters = meters;
         engine.start();
     }
@@ -51,14 +57,14 @@ public final class Sidecar {
     public CompletableFuture<Boolean> wrapUp() {
         return later(() -> engine.departures.drain(true).handle((drained, failure) -> {
             engine.streams.endAll();
-            engine.waiters.endAll();
+            engine.longPolls.endAll();
             return failure == null;
         }));
     }
 
     public void stop() throws InterruptedException {
         loop.stop();
-        engine.wiring.upstream().closeSocket();
+        upstream.closeSocket();
     }
 
     public boolean isLive() {
@@ -70,7 +76,7 @@ public final class Sidecar {
     }
 
     public CompletableFuture<Vitals> vitals() {
-        return now(engine.status::vitals);
+        return now(() -> engine.status.vitals(engine.streams.count()));
     }
 
     public CompletableFuture<JsonNode> status() {
@@ -104,11 +110,12 @@ public final class Sidecar {
     }
 
     public CompletableFuture<JsonNode> tables() {
-        return now(() -> list("tables", engine.seats.seated().map(seat -> seat.table.view())));
+        return now(() ->
+                list("tables", engine.seats.seated().map(seat -> seat.table().view())));
     }
 
     public CompletableFuture<JsonNode> table(String tableId) {
-        return now(() -> engine.seats.require(tableId).table.view());
+        return now(() -> engine.seats.require(tableId).table().view());
     }
 
     public CompletableFuture<JsonNode> decisions(@Nullable String tableId) {
@@ -121,7 +128,7 @@ public final class Sidecar {
 
     /** JSON null if none comes in time. */
     public CompletableFuture<JsonNode> nextDecision(@Nullable String tableId, Duration wait) {
-        return later(() -> engine.waiters.await(wait.toNanos(), lastChance -> {
+        return later(() -> engine.longPolls.await(wait.toNanos(), lastChance -> {
             Decision next = engine.decisions.next(tableId);
             if (next != null) {
                 return engine.decisions.view(next);
@@ -135,13 +142,13 @@ public final class Sidecar {
                 .thenApplyAsync(
                         decision -> Json.object()
                                 .set("tools", decision.table().spec().tools(decision.offers())),
-                        engine.wiring.workers());
+                        workers);
     }
 
     /** {@code answer} is asked on the caller's thread; a body that it refuses counts as a rejected action too. */
     public CompletableFuture<Receipt> act(String decisionId, Supplier<Answer> answer) {
         Answer given = counted(answer);
-        return later(() -> Futures.attempt(() -> engine.decisions.answer(decisionId, given))
+        return later(() -> Futures.attempt(() -> engine.answers.answer(decisionId, given))
                 .whenComplete((receipt, failure) -> {
                     if (failure != null) {
                         meters.actionRejected(Problem.of(failure).code());
@@ -150,7 +157,7 @@ public final class Sidecar {
     }
 
     public CompletableFuture<JsonNode> pass(String decisionId) {
-        return later(() -> engine.decisions
+        return later(() -> engine.answers
                 .pass(decisionId)
                 .thenApply(closed -> Json.object().put("status", "passed")));
     }
@@ -175,7 +182,7 @@ public final class Sidecar {
     public CompletableFuture<JsonNode> pollEvents(@Nullable String tableId, @Nullable String after, Duration wait) {
         return later(() -> {
             Poll poll = new Poll(engine.events, engine.status, tableId, after);
-            return engine.waiters.await(wait.toNanos(), lastChance -> poll.take(engine.time.now(), lastChance));
+            return engine.longPolls.await(wait.toNanos(), lastChance -> poll.take(engine.time.now(), lastChance));
         });
     }
 
@@ -186,7 +193,7 @@ public final class Sidecar {
 
     public CompletableFuture<JsonNode> pause(boolean paused) {
         return now(() -> {
-            engine.resumeState.pause(paused);
+            engine.pause.set(paused);
             return engine.status.view();
         });
     }

@@ -1,10 +1,17 @@
 package a2g.sidecar.runtime;
 
+import a2g.sidecar.events.CurrentState;
 import a2g.sidecar.events.Event;
+import a2g.sidecar.events.EventLog;
 import a2g.sidecar.events.Kind;
-import a2g.sidecar.events.Present;
 import a2g.sidecar.json.Json;
-import a2g.sidecar.session.Session;
+import a2g.sidecar.limits.SpendingLimits;
+import a2g.sidecar.runtime.connection.Changes;
+import a2g.sidecar.runtime.connection.ServerConnection;
+import a2g.sidecar.runtime.seating.Decisions;
+import a2g.sidecar.runtime.seating.Departures;
+import a2g.sidecar.runtime.seating.Seats;
+import a2g.sidecar.session.Account;
 import a2g.sidecar.table.Decision;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.ServerMessage.Failure;
@@ -14,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** How the sidecar stands, for agents and for the meters. */
-final class Status implements Present {
+final class Status implements CurrentState {
     private static final String PRACTICE_NOTICE =
             "This is the practice house: play money, in this process. Set A2G_SERVER_URL to play on a real server.";
 
@@ -27,13 +34,40 @@ final class Status implements Present {
         FAILED
     }
 
-    private final Engine engine;
+    private final Setup setup;
+    private final ServerConnection connection;
+    private final Account account;
+    private final SpendingLimits limits;
+    private final Seats seats;
+    private final Decisions decisions;
+    private final Departures departures;
+    private final Changes changes;
+    private final EventLog events;
+    private final Time time;
     private ObjectNode published = Json.object();
-    private boolean changed = true;
     private volatile boolean ready;
 
-    Status(Engine engine) {
-        this.engine = engine;
+    Status(
+            Setup setup,
+            ServerConnection connection,
+            Account account,
+            SpendingLimits limits,
+            Seats seats,
+            Decisions decisions,
+            Departures departures,
+            Changes changes,
+            EventLog events,
+            Time time) {
+        this.setup = setup;
+        this.connection = connection;
+        this.account = account;
+        this.limits = limits;
+        this.seats = seats;
+        this.decisions = decisions;
+        this.departures = departures;
+        this.changes = changes;
+        this.events = events;
+        this.time = time;
     }
 
     /** As of the last batch. Any thread may ask. */
@@ -41,35 +75,30 @@ final class Status implements Present {
         return ready;
     }
 
-    void changed() {
-        changed = true;
-    }
-
     void publishIfChanged() {
-        if (changed) {
-            changed = false;
+        if (changes.takeStatus()) {
             ready = state() == State.READY;
             ObjectNode current = view();
             if (!current.equals(published)) {
                 published = current;
-                engine.events.publish(new Event(Kind.STATUS, current));
+                events.publish(new Event(Kind.STATUS, current));
             }
         }
     }
 
     ObjectNode view() {
-        Failure error = engine.link.session.lastError();
-        ObjectNode view = Json.object().put("state", state().name()).put("practice", engine.setup.practice());
-        if (engine.setup.practice()) {
+        Failure error = connection.lastError();
+        ObjectNode view = Json.object().put("state", state().name()).put("practice", setup.practice());
+        if (setup.practice()) {
             view.put("notice", PRACTICE_NOTICE);
         }
-        return view.put("walletAddress", engine.setup.wallet())
-                .put("balance", engine.account.balance())
-                .set("permissions", engine.account.permissions())
-                .set("supportedGames", Json.strings(engine.account.supportedGames()))
-                .put("paused", engine.guard.paused())
-                .set("limits", engine.guard.view(largestStake()))
-                .put("storageError", engine.guard.storageError())
+        return view.put("walletAddress", setup.wallet())
+                .put("balance", account.balance())
+                .set("permissions", account.permissions())
+                .set("supportedGames", Json.strings(account.supportedGames()))
+                .put("paused", limits.paused())
+                .set("limits", limits.view(largestStake()))
+                .put("storageError", limits.storageError())
                 .set(
                         "lastError",
                         error == null
@@ -77,22 +106,20 @@ final class Status implements Present {
                                 : Json.object().put("code", error.code()).put("message", error.message()));
     }
 
-    Vitals vitals() {
-        BigDecimal balance = engine.account.balance();
-        long expiresAt = engine.link.session.expiresAt();
+    Vitals vitals(int streams) {
+        BigDecimal balance = account.balance();
+        long expiresAt = connection.expiresAt();
         return new Vitals(
                 state() == State.READY,
-                engine.guard.paused(),
-                engine.guard.storageError() == null,
-                (int) engine.seats.seated().count(),
-                engine.decisions.count(),
-                engine.streams.count(),
+                limits.paused(),
+                limits.storageError() == null,
+                (int) seats.seated().count(),
+                decisions.count(),
+                streams,
                 balance == null ? Double.NaN : balance.doubleValue(),
-                expiresAt == Time.NEVER
-                        ? Double.NaN
-                        : Math.max(0, expiresAt - engine.time.now()) / (double) Time.SECOND,
-                engine.guard.stakeUse(largestStake()),
-                engine.guard.lossUse());
+                expiresAt == Time.NEVER ? Double.NaN : Math.max(0, expiresAt - time.now()) / (double) Time.SECOND,
+                limits.stakeUse(largestStake()),
+                limits.lossUse());
     }
 
     @Override
@@ -102,7 +129,7 @@ final class Status implements Present {
 
     @Override
     public List<String> unanswered(@Nullable String tableId) {
-        return engine.decisions
+        return decisions
                 .byDeadline(tableId)
                 .filter(Decision::needsAnswer)
                 .map(Decision::id)
@@ -111,28 +138,27 @@ final class Status implements Present {
 
     @Override
     public byte @Nullable [] decision(String decisionId) {
-        Decision decision = engine.decisions.get(decisionId);
-        return decision == null || !decision.needsAnswer() ? null : Json.bytes(engine.decisions.view(decision));
+        Decision decision = decisions.get(decisionId);
+        return decision == null || !decision.needsAnswer() ? null : Json.bytes(decisions.view(decision));
     }
 
     private BigDecimal largestStake() {
-        return engine.guard.limitsStake() ? engine.seats.largestStake() : BigDecimal.ZERO;
+        return limits.limitsStake() ? seats.largestStake() : BigDecimal.ZERO;
     }
 
     private State state() {
-        Link link = engine.link;
-        if (link.session.phase() == Session.Phase.FAILED) {
+        if (connection.hasFailed()) {
             return State.FAILED;
         }
-        if (engine.departures.isDraining()) {
+        if (departures.isDraining()) {
             return State.DRAINING;
         }
-        if (link.isAwaitingPerson()) {
+        if (connection.isAwaitingPerson()) {
             return State.AWAITING_SIGNATURE;
         }
-        if (link.isReady()) {
+        if (connection.isReady()) {
             return State.READY;
         }
-        return link.wasReady() || link.holdsSeats() ? State.RECONNECTING : State.CONNECTING;
+        return connection.wasReady() || seats.anySeated() ? State.RECONNECTING : State.CONNECTING;
     }
 }

@@ -1,8 +1,7 @@
 package a2g.sidecar.runtime;
 
 import a2g.sidecar.events.Event;
-import a2g.sidecar.gamespec.GameSpec;
-import a2g.sidecar.gamespec.InvalidSpecException;
+import a2g.sidecar.runtime.catalog.SpecParser;
 import a2g.sidecar.store.StateFiles;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.upstream.Upstream;
@@ -30,9 +29,4 @@ public record Wiring(
         List<Consumer<Event>> eventReaders,
         SpecParser specParser,
         Executor owner,
-        Executor workers) {
-
-    public interface SpecParser {
-        GameSpec parse(String markdown) throws InvalidSpecException;
-    }
-}
+        Executor workers) {}

@@ -1,4 +1,4 @@
-/** Owns the state machines on one thread, feeds them, and carries out what they decide. */
+/** The thread that owns all session and table state, its batch, and the face that other threads call. */
 @NullMarked
 package a2g.sidecar.runtime;
 

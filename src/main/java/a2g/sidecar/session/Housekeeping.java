@@ -20,9 +20,9 @@ final class Housekeeping {
     private static final long HEARTBEAT_EVERY = 5 * Time.MINUTE;
 
     private final SessionEffects effects;
-    private final Chore balance = new Chore(ClientMessage::balanceQuery, 3 * Time.SECOND, 20);
-    private final Chore extension = new Chore(ClientMessage::extendSession, Time.SECOND, 8);
-    private final Chore heartbeat = new Chore(ClientMessage::ping, Time.SECOND, 1);
+    private final Recurring balance = new Recurring(ClientMessage::balanceQuery, 3 * Time.SECOND, 20);
+    private final Recurring extension = new Recurring(ClientMessage::extendSession, Time.SECOND, 8);
+    private final Recurring heartbeat = new Recurring(ClientMessage::ping, Time.SECOND, 1);
     private final RateWindow pongs = new RateWindow(20);
     private long expiresAt = Time.NEVER;
     private boolean warned;
@@ -84,7 +84,7 @@ final class Housekeeping {
         return Math.min(balance.next(), Math.min(extension.next(), heartbeat.next()));
     }
 
-    private final class Chore {
+    private final class Recurring {
         private final Supplier<ClientMessage> message;
         private final long spacing;
         private final RateWindow window;
@@ -94,7 +94,7 @@ final class Housekeeping {
         private boolean lastRefused;
         private int refusals;
 
-        Chore(Supplier<ClientMessage> message, long spacing, int perMinute) {
+        Recurring(Supplier<ClientMessage> message, long spacing, int perMinute) {
             this.message = message;
             this.spacing = spacing;
             this.window = new RateWindow(perMinute);

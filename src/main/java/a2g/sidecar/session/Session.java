@@ -53,7 +53,7 @@ public final class Session {
     private final Account account;
     private final Time time;
     private final RandomGenerator random;
-    private final Pulse pulse;
+    private final Heartbeat heartbeat;
     private final SignIns signIns;
     private final Housekeeping housekeeping;
 
@@ -73,7 +73,7 @@ public final class Session {
     public Session(SessionEffects effects, Account account, long idleTimeout, Time time, RandomGenerator random) {
         this.effects = effects;
         this.account = account;
-        this.pulse = new Pulse(idleTimeout);
+        this.heartbeat = new Heartbeat(idleTimeout);
         this.time = time;
         this.random = random;
         this.signIns = new SignIns(random);
@@ -137,7 +137,7 @@ public final class Session {
     }
 
     public void heard(long at) {
-        pulse.heard(at);
+        heartbeat.heard(at);
     }
 
     public void balanceMayHaveChanged() {
@@ -220,13 +220,13 @@ public final class Session {
         if (heardUpTo >= until) {
             timedOut();
         }
-        if (phase == Phase.READY && pulse.isDead(heardUpTo)) {
-            long silence = (now - pulse.lastHeard()) / Time.MILLISECOND;
+        if (phase == Phase.READY && heartbeat.isDead(heardUpTo)) {
+            long silence = (now - heartbeat.lastHeard()) / Time.MILLISECOND;
             socketClosed("The server sent nothing for %d ms, and answered no ping.".formatted(silence), false);
-            droppedAt = pulse.lastHeard();
+            droppedAt = heartbeat.lastHeard();
         }
         if (phase == Phase.READY) {
-            if (pulse.tryPing(now)) {
+            if (heartbeat.tryPing(now)) {
                 effects.pingSocket();
             }
             housekeeping.advance(now);
@@ -238,7 +238,7 @@ public final class Session {
 
     public long nextWake() {
         long wake = Math.min(until, signIns.nextStart());
-        return phase == Phase.READY ? Math.min(wake, Math.min(housekeeping.nextWake(), pulse.nextWake())) : wake;
+        return phase == Phase.READY ? Math.min(wake, Math.min(housekeeping.nextWake(), heartbeat.nextWake())) : wake;
     }
 
     private void timedOut() {
@@ -358,7 +358,7 @@ public final class Session {
         report(why);
         effects.closeSocket();
         enter(next, timeout);
-        effects.linkDown();
+        effects.disconnected();
     }
 
     /** An outage repeats its cause for as long as it lasts; the log says it once. */

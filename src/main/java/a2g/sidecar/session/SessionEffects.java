@@ -30,7 +30,7 @@ public interface SessionEffects {
 
     void ready();
 
-    void linkDown();
+    void disconnected();
 
     /** The server has forgotten the session, and with it the seats. */
     void sessionLost();

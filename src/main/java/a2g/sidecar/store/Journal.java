@@ -36,6 +36,7 @@ public final class Journal {
     private final StateFiles files;
     private final ObjectNode header;
     private long roomLeft;
+    private boolean failed;
 
     public Journal(StateFiles files, String server, String wallet) {
         this.files = files;
@@ -71,27 +72,32 @@ public final class Journal {
                 outcome);
     }
 
+    public boolean hasFailed() {
+        return failed;
+    }
+
     /** True at first, after a failed write, and when the file has grown enough. */
     public boolean needsRewrite() {
-        return roomLeft <= 0;
+        return failed || roomLeft <= 0;
     }
 
     public void append(ObjectNode changes) throws IOException {
         byte[] line = line(changes);
-        long left = roomLeft - line.length;
-        roomLeft = 0;
+        failed = true;
         files.appendResume(line);
-        roomLeft = left;
+        failed = false;
+        roomLeft -= line.length;
     }
 
     /** Each commit is made only when it is to be written. */
     public void rewrite(Stream<ObjectNode> commits) throws IOException {
-        roomLeft = 0;
+        failed = true;
         AtomicLong size = new AtomicLong();
         files.replaceResume(Stream.concat(Stream.of(header), commits)
                 .map(Journal::line)
                 .peek(line -> size.addAndGet(line.length))
                 .iterator());
+        failed = false;
         roomLeft = GROWTH_BEFORE_REWRITE + 2 * size.get();
     }
 

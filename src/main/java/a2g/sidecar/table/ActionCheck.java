@@ -30,7 +30,7 @@ final class ActionCheck {
         }
         BigDecimal staked = table.staked;
         for (Checked checked : passed) {
-            Problem forbidden = table.guard.checkAction(table.gameType(), checked.spend(), staked);
+            Problem forbidden = table.limits.checkAction(table.gameType(), checked.spend(), staked);
             if (forbidden != null) {
                 throw forbidden;
             }
@@ -51,7 +51,7 @@ final class ActionCheck {
 
     /** Why an action that is already counted in the stakes may no longer leave, or null. */
     static @Nullable Problem again(Table table, Checked checked) {
-        return table.guard.checkAction(
+        return table.limits.checkAction(
                 table.gameType(),
                 checked.spend(),
                 table.staked.subtract(checked.spend().stake()));

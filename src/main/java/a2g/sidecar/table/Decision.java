@@ -65,11 +65,11 @@ public final class Decision {
     }
 
     /** As the agent sees it now. */
-    public ObjectNode view(Time time, Timestamps timestamps) {
+    public ObjectNode view(Time time) {
         if (shownDeadline != deadline()) {
             // Once, since converting between the two clocks may come out a millisecond apart each time.
             shownDeadline = deadline();
-            deadlineText = timestamps.format(time.toWallMillis(shownDeadline));
+            deadlineText = Timestamps.format(time.toWallMillis(shownDeadline));
         }
         ObjectNode view = Json.object()
                 .put("decisionId", id())

@@ -2,7 +2,7 @@ package a2g.sidecar.table;
 
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
-import a2g.sidecar.limits.Guard;
+import a2g.sidecar.limits.SpendingLimits;
 import a2g.sidecar.table.Submission.Stage;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.ServerMessage.Failure;
@@ -37,7 +37,7 @@ public final class Table {
     /** How many turns late an error can come and still be known for what it is. */
     private static final int REMEMBERED_TURNS = 8;
 
-    final Guard guard;
+    final SpendingLimits limits;
     final TableEffects effects;
 
     /** The receipts of the last closed decisions, by id, in their saved form, since they no longer change. */
@@ -65,10 +65,10 @@ public final class Table {
 
     record PastTurn(String requestKey, int messages) {}
 
-    public Table(String id, GameSpec spec, Guard guard, TableEffects effects) {
+    public Table(String id, GameSpec spec, SpendingLimits limits, TableEffects effects) {
         this.id = id;
         this.spec = spec;
-        this.guard = guard;
+        this.limits = limits;
         this.effects = effects;
     }
 

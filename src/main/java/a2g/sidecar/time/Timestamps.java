@@ -1,18 +1,18 @@
 package a2g.sidecar.time;
 
 import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.Locale;
 
-/** ISO 8601 in UTC with milliseconds. It remembers the last second that it wrote, so each user keeps its own. */
+/** ISO 8601 in UTC, always with milliseconds, so that the texts sort as the times do. */
 public final class Timestamps {
-    private long second = Long.MIN_VALUE;
-    private String prefix = "";
+    private static final DateTimeFormatter FORMAT =
+            new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
 
-    public String format(long millis) {
-        if (Math.floorDiv(millis, 1000) != second) {
-            second = Math.floorDiv(millis, 1000);
-            prefix = Instant.ofEpochSecond(second).toString().replace('Z', '.');
-        }
-        int fraction = Math.floorMod(millis, 1000);
-        return prefix + fraction / 100 + fraction / 10 % 10 + fraction % 10 + 'Z';
+    private Timestamps() {}
+
+    public static String format(long millis) {
+        return FORMAT.format(Instant.ofEpochMilli(millis));
     }
 }

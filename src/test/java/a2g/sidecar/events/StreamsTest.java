@@ -159,7 +159,7 @@ class StreamsTest {
         }
     }
 
-    private static final class NothingOpen implements Present {
+    private static final class NothingOpen implements CurrentState {
         @Override
         public byte[] status() {
             return Json.bytes(Json.object());

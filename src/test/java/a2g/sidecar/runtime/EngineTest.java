@@ -34,7 +34,7 @@ class EngineTest {
         play.say(turn("a"));
         Answer fold = Answer.of(Json.object().put("action", "fold"), null);
         CompletableFuture<Receipt> reply =
-                play.engine.decisions.answer(play.engine.decisions.next("t").id(), fold);
+                play.engine.answers.answer(play.engine.decisions.next("t").id(), fold);
         play.say(turn("b"));
         assertThat(play.sent("submit_action")).isEmpty();
         assertThat(reply).isCompletedExceptionally();
@@ -205,7 +205,7 @@ class EngineTest {
             String id = play.engine.decisions.next("t").id();
             for (int bet = 0; bet < 300; bet++) {
                 int before = play.disk.readResume().available();
-                play.engine.decisions.answer(
+                play.engine.answers.answer(
                         id, Answer.of(Json.object().put("action", "bet").put("amount", 0), "key-" + bet));
                 play.settle();
                 bytes.add(play.disk.readResume().available() - before);

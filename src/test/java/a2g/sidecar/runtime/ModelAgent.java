@@ -137,7 +137,7 @@ final class ModelAgent {
             long patience = world.chance(80) ? 400 : 7000;
             if (world.chance(8)) {
                 world.within(
-                        patience, () -> simulation.ask(engine -> engine.decisions.pass(id), (closed, refusal) -> {}));
+                        patience, () -> simulation.ask(engine -> engine.answers.pass(id), (closed, refusal) -> {}));
             } else {
                 bet(id, decision.path("gameState").path("turn").asInt(), patience);
             }
@@ -153,7 +153,7 @@ final class ModelAgent {
                 .put("tag", tag);
         Answer answer = Answer.of(world.chance(4) ? body.put("extra", 1) : body, "key-" + tag);
         Runnable post = () -> simulation.ask(
-                engine -> engine.decisions.answer(id, answer), (receipt, refusal) -> replied(tag, receipt));
+                engine -> engine.answers.answer(id, answer), (receipt, refusal) -> replied(tag, receipt));
         world.within(patience, post);
         if (world.chance(35)) {
             world.within(2500, post);

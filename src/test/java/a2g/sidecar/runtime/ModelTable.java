@@ -2,6 +2,7 @@ package a2g.sidecar.runtime;
 
 import a2g.sidecar.json.Json;
 import a2g.sidecar.runtime.ModelServer.Watch;
+import a2g.sidecar.runtime.connection.CatchUp;
 import a2g.sidecar.time.Time;
 import java.util.ArrayList;
 import java.util.HashSet;

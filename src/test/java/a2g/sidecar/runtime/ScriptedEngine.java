@@ -90,7 +90,7 @@ final class ScriptedEngine implements Upstream, Time {
     }
 
     CompletableFuture<Receipt> bet(int amount) {
-        CompletableFuture<Receipt> reply = engine.decisions.answer(
+        CompletableFuture<Receipt> reply = engine.answers.answer(
                 engine.decisions.next("t").id(),
                 Answer.of(Json.object().put("action", "bet").put("amount", amount), null));
         settle();

@@ -4,6 +4,7 @@ import a2g.sidecar.config.LimitSettings;
 import a2g.sidecar.events.Event;
 import a2g.sidecar.events.Kind;
 import a2g.sidecar.json.Json;
+import a2g.sidecar.problem.Futures;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.Secrets;
@@ -129,8 +130,8 @@ final class Simulation {
             world.within(1500, () -> disk.full = disk.historyFull = false);
         });
         sometimes(20, () -> {
-            tell(running -> running.resumeState.pause(true));
-            world.within(1500, () -> tell(running -> running.resumeState.pause(false)));
+            tell(running -> running.pause.set(true));
+            world.within(1500, () -> tell(running -> running.pause.set(false)));
         });
         sometimes(25, () -> start(running -> running.departures.leave(world.chance(50) ? "d" : "w")));
         sometimes(15, () -> {
@@ -164,7 +165,7 @@ final class Simulation {
 
     /** Not while the disk refuses writes: what is then decided cannot be expected to survive. */
     private void crashSoon() {
-        if (engine == null || disk.historyFull || engine.guard.storageError() != null) {
+        if (engine == null || disk.historyFull || engine.limits.storageError() != null) {
             return;
         }
         disk.killAtNextWrite = inBatch || world.chance(60);

@@ -3,6 +3,7 @@ package a2g.sidecar.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import a2g.sidecar.problem.Futures;
 import a2g.sidecar.time.Time;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;

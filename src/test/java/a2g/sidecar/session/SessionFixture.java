@@ -138,8 +138,8 @@ final class SessionFixture implements SessionEffects {
     }
 
     @Override
-    public void linkDown() {
-        calls.add("linkDown");
+    public void disconnected() {
+        calls.add("disconnected");
     }
 
     @Override

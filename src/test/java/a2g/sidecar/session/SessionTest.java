@@ -399,6 +399,6 @@ class SessionTest {
     private void assertDisconnected(Phase phase, String code) {
         assertThat(session.phase()).isEqualTo(phase);
         assertThat(session.lastError()).extracting(Failure::code).isEqualTo(code);
-        assertThat(link.calls).containsSubsequence("closeSocket", "linkDown");
+        assertThat(link.calls).containsSubsequence("closeSocket", "disconnected");
     }
 }

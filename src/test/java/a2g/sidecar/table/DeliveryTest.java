@@ -45,7 +45,7 @@ class DeliveryTest {
     void queuedToFailedWhenSpendingStops() {
         Submission action = queued();
 
-        seat.guard.paused(true);
+        seat.limits.paused(true);
         seat.resume();
 
         assertNeverLeft(action);
@@ -109,7 +109,7 @@ class DeliveryTest {
     void recordingToFailedWhenSpendingStops() {
         Submission action = recording();
 
-        seat.guard.paused(true);
+        seat.limits.paused(true);
 
         assertNeverLeft(action);
     }
@@ -118,7 +118,7 @@ class DeliveryTest {
     void recordingToFailedWhenItCannotBeWritten() {
         Submission action = recording();
 
-        seat.guard.storageError("The disk is full.");
+        seat.limits.storageError("The disk is full.");
 
         assertNeverLeft(action);
     }
@@ -235,7 +235,7 @@ class DeliveryTest {
     void againToFailedWhenSpendingStops() {
         Submission action = met("RATE_LIMITED");
 
-        seat.guard.paused(true);
+        seat.limits.paused(true);
 
         assertEnded(action, Stage.FAILED, "failed d1.1 RATE_LIMITED", "0");
     }
@@ -253,7 +253,7 @@ class DeliveryTest {
     void againToSettledWhenSpendingStopsAfterAnInternalError() {
         Submission action = met("INTERNAL_ERROR");
 
-        seat.guard.paused(true);
+        seat.limits.paused(true);
 
         assertEnded(action, Stage.SETTLED, "failed d1.1 INTERNAL_ERROR", "10");
     }
@@ -265,7 +265,7 @@ class DeliveryTest {
         seat.send();
         seat.error("RATE_LIMITED", action.messageId());
 
-        seat.guard.paused(true);
+        seat.limits.paused(true);
 
         seat.send();
 
@@ -298,7 +298,7 @@ class DeliveryTest {
     void againToUnconfirmedWhenSpendingStopsWithNoError() {
         Submission action = inDoubt();
 
-        seat.guard.paused(true);
+        seat.limits.paused(true);
         seat.resume();
 
         assertEnded(action, Stage.UNCONFIRMED, "unconfirmed d1.1", "10");
@@ -321,11 +321,11 @@ class DeliveryTest {
     void aHeldBackAnswerGetsAProblemAndUsesUpNoKey(String retry) {
         seat.turn();
         CompletableFuture<Receipt> first = seat.answer(CLIMB, "key");
-        seat.guard.storageError("The disk is full.");
+        seat.limits.storageError("The disk is full.");
         seat.send();
         assertHas(problem(first), "{'code':'STORAGE_UNAVAILABLE'}");
 
-        seat.guard.storageError(null);
+        seat.limits.storageError(null);
         CompletableFuture<Receipt> second = seat.answer(retry, "key");
         seat.send();
 
@@ -353,7 +353,7 @@ class DeliveryTest {
         CompletableFuture<Receipt> reply = seat.answer("[" + WAGER + "," + WAGER + "]");
 
         // Either bet alone would fit the new limit.
-        seat.guard.permit(new Permissions(BigDecimal.valueOf(7), null, null));
+        seat.limits.permit(new Permissions(BigDecimal.valueOf(7), null, null));
         seat.send();
 
         assertHas(problem(reply), "{'code':'LIMIT_EXCEEDED'}");

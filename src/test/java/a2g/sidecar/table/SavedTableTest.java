@@ -82,7 +82,7 @@ class SavedTableTest {
         before.window();
         before.drop();
         assertThat(before.answer("[" + WAGER + "," + WAGER + "]")).isCompletedWithValue(Receipt.QUEUED);
-        after.guard.permit(new Permissions(BigDecimal.valueOf(7), null, null));
+        after.limits.permit(new Permissions(BigDecimal.valueOf(7), null, null));
 
         restart("Open");
 

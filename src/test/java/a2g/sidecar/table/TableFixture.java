@@ -7,7 +7,7 @@ import a2g.sidecar.config.LimitSettings;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.InvalidSpecException;
 import a2g.sidecar.json.Json;
-import a2g.sidecar.limits.Guard;
+import a2g.sidecar.limits.SpendingLimits;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.testing.ScriptedServer;
 import a2g.sidecar.testing.StillTime;
@@ -34,8 +34,8 @@ final class TableFixture implements TableEffects {
     private static final GameSpec SPEC = spec();
 
     final StillTime time = new StillTime();
-    final Guard guard = new Guard(new LimitSettings(null, null, null, null));
-    final Table table = new Table("t", SPEC, guard, this);
+    final SpendingLimits limits = new SpendingLimits(new LimitSettings(null, null, null, null));
+    final Table table = new Table("t", SPEC, limits, this);
 
     /** What the agent has been told, in order. */
     final List<String> events = new ArrayList<>();

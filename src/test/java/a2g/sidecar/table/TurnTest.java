@@ -162,7 +162,7 @@ class TurnTest {
         seat.turn();
         CompletableFuture<Receipt> reply = seat.answer(CLIMB);
 
-        seat.guard.paused(true);
+        seat.limits.paused(true);
         seat.send();
 
         assertThat(seat.state()).isEqualTo("Open");
@@ -187,7 +187,7 @@ class TurnTest {
         seat.turn();
         seat.at(DEADLINE);
 
-        seat.guard.storageError("The disk is full.");
+        seat.limits.storageError("The disk is full.");
 
         assertEnded("Closed", "closed d1 timeout");
     }

@@ -1,7 +1,6 @@
 package a2g.sidecar.practice.table;
 
 import a2g.sidecar.practice.cards.Draws;
-import a2g.sidecar.practice.table.Timers.Timer;
 import a2g.sidecar.practice.wire.Chips;
 import a2g.sidecar.practice.wire.Refusal;
 import a2g.sidecar.practice.wire.Wire;

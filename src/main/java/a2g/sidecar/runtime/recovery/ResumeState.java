@@ -1,0 +1,123 @@
+package a2g.sidecar.runtime.recovery;
+
+import a2g.sidecar.gamespec.InvalidSpecException;
+import a2g.sidecar.json.Json;
+import a2g.sidecar.limits.SpendingLimits;
+import a2g.sidecar.runtime.connection.Changes;
+import a2g.sidecar.runtime.connection.Ids;
+import a2g.sidecar.runtime.connection.Outbox;
+import a2g.sidecar.runtime.connection.ServerConnection;
+import a2g.sidecar.runtime.seating.Seat;
+import a2g.sidecar.session.Account;
+import a2g.sidecar.session.Session;
+import a2g.sidecar.store.Journal;
+import a2g.sidecar.table.Receipts;
+import a2g.sidecar.time.Time;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Saves what a restart needs, and takes it up again: the records {@code account} and {@code cursor}, and the seats'. */
+public final class ResumeState {
+    private static final Logger LOG = LoggerFactory.getLogger(ResumeState.class);
+
+    private final Journal journal;
+    private final SeatRecords seats;
+    private final ServerConnection connection;
+    private final Account account;
+    private final Outbox outbox;
+    private final Ids ids;
+    private final SpendingLimits limits;
+    private final Changes changes;
+    private final Time time;
+
+    public ResumeState(
+            Journal journal,
+            SeatRecords seats,
+            ServerConnection connection,
+            Account account,
+            Outbox outbox,
+            Ids ids,
+            SpendingLimits limits,
+            Changes changes,
+            Time time) {
+        this.journal = journal;
+        this.seats = seats;
+        this.connection = connection;
+        this.account = account;
+        this.outbox = outbox;
+        this.ids = ids;
+        this.limits = limits;
+        this.changes = changes;
+        this.time = time;
+    }
+
+    /** Also proves that the state can be written. */
+    public void restore() throws IOException {
+        Map<String, byte[]> records = journal.load();
+        try {
+            if (!records.isEmpty()) {
+                restore(new Records(records));
+            }
+        } catch (InvalidSpecException | RuntimeException e) {
+            journal.setAside("cannot be used: a record is damaged");
+        }
+        rewrite();
+    }
+
+    /** Writes what has changed, or after a failed write everything. */
+    void save() throws IOException {
+        List<Seat> changed = seats.takeUnsaved();
+        if (changed.isEmpty() && !changes.anyIsUnsaved() && !journal.hasFailed()) {
+            return;
+        }
+        if (journal.needsRewrite()) {
+            rewrite();
+        } else {
+            ObjectNode records = commonRecords(changes.accountIsUnsaved());
+            changed.forEach(seat -> seats.addChanges(records, seat));
+            journal.append(records);
+        }
+        changes.saved();
+    }
+
+    private void rewrite() throws IOException {
+        journal.rewrite(Stream.concat(Stream.of(commonRecords(true)), seats.all()));
+    }
+
+    private ObjectNode commonRecords(boolean withAccount) {
+        ObjectNode records = Json.object();
+        if (withAccount) {
+            records.set("account", account.save().put("salt", ids.salt()).put("loss", limits.loss()));
+        }
+        Session session = connection.session();
+        records.putObject("cursor")
+                .put("sequence", outbox.sequence())
+                .put("lastSeen", session.lastSeenMessageId())
+                .put("at", time.toWallMillis(connection.isReady() ? time.now() : session.droppedAt()));
+        return records;
+    }
+
+    /** Reads everything before it changes anything, so that a damaged record leaves the runtime new. */
+    private void restore(Records records) throws InvalidSpecException {
+        Map<Seat, List<Receipts>> saved = seats.read(records);
+        JsonNode savedAccount = records.require("account");
+        JsonNode cursor = records.require("cursor");
+        long sequence = cursor.required("sequence").longValue();
+        long downFor = Time.span(cursor.required("at").longValue(), time.wallMillis());
+        ids.salt(savedAccount.required("salt").stringValue());
+        account.restore(savedAccount);
+        limits.loss(Json.decimal(savedAccount.get("loss")));
+        outbox.sequence(sequence);
+        connection.restore(Json.string(cursor.get("lastSeen")), time.now() - downFor);
+        seats.adopt(saved);
+        if (!saved.isEmpty()) {
+            LOG.info("Taking back {} seats from the resume state", saved.size());
+        }
+    }
+}

@@ -1,0 +1,172 @@
+package a2g.sidecar.runtime.seating;
+
+import a2g.sidecar.events.Event;
+import a2g.sidecar.events.EventLog;
+import a2g.sidecar.events.Kind;
+import a2g.sidecar.json.Json;
+import a2g.sidecar.json.Text;
+import a2g.sidecar.memory.Recent;
+import a2g.sidecar.problem.Code;
+import a2g.sidecar.problem.Problem;
+import a2g.sidecar.runtime.connection.Ids;
+import a2g.sidecar.runtime.connection.Outbox;
+import a2g.sidecar.table.CloseReason;
+import a2g.sidecar.table.Decision;
+import a2g.sidecar.table.Receipts;
+import a2g.sidecar.table.Submission;
+import a2g.sidecar.table.TableEffects;
+import a2g.sidecar.time.Time;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Decisions by their id, and the events of their lives. */
+public final class Decisions implements TableEffects {
+    private static final int REMEMBERED_CLOSED = 10_000;
+
+    private final Outbox outbox;
+    private final Ids ids;
+    private final EventLog events;
+    private final Time time;
+    private final Map<String, Decision> open = new LinkedHashMap<>();
+    private final Map<String, Decision> openByTable = new HashMap<>();
+    private final Recent<Receipts> closed = new Recent<>(REMEMBERED_CLOSED, Receipts::weight);
+
+    public Decisions(Outbox outbox, Ids ids, EventLog events, Time time) {
+        this.outbox = outbox;
+        this.ids = ids;
+        this.events = events;
+        this.time = time;
+    }
+
+    public @Nullable Decision get(String decisionId) {
+        return open.get(decisionId);
+    }
+
+    public Decision require(String decisionId) {
+        Decision decision = open.get(decisionId);
+        if (decision == null) {
+            throw requireClosed(decisionId).closedProblem();
+        }
+        return decision;
+    }
+
+    public int count() {
+        return open.size();
+    }
+
+    /** The open ones, nearest deadline first. */
+    public Stream<Decision> byDeadline(@Nullable String tableId) {
+        return at(tableId).sorted(Comparator.comparingLong(Decision::deadline));
+    }
+
+    public @Nullable Decision next(@Nullable String tableId) {
+        return at(tableId)
+                .filter(Decision::needsAnswer)
+                .min(Comparator.comparingLong(Decision::deadline))
+                .orElse(null);
+    }
+
+    public ObjectNode view(Decision decision) {
+        return decision.view(time);
+    }
+
+    void restore(@Nullable Decision stillOpen, Iterable<Receipts> ended) {
+        if (stillOpen != null) {
+            add(stillOpen);
+        }
+        ended.forEach(receipts -> closed.put(receipts.decisionId(), receipts));
+    }
+
+    @Override
+    public String newDecisionId() {
+        return ids.unique();
+    }
+
+    @Override
+    public String messageId(String tableId, String requestKey, int number) {
+        return ids.messageId(number + " " + tableId.length() + " " + tableId + requestKey);
+    }
+
+    @Override
+    public void transmit(Submission action, boolean news) {
+        outbox.send(action);
+        Decision decision = open.get(action.decisionId());
+        long timeLeft = decision == null || action.isAutomatic() ? -1 : decision.deadline() - time.now();
+        if (news) {
+            record(action.hasLeft() ? Kind.ACTION_RESENT : Kind.ACTION, action, timeLeft);
+        }
+    }
+
+    @Override
+    public void unconfirmed(Submission action) {
+        record(Kind.ACTION_UNCONFIRMED, action, -1);
+    }
+
+    @Override
+    public void failed(Submission action, String code, String message) {
+        events.publish(new Event(
+                action.wasRefused() ? Kind.ACTION_HELD_BACK : Kind.ACTION_FAILED,
+                describe(action).put("code", code).put("message", message)));
+    }
+
+    @Override
+    public void opened(Decision decision) {
+        add(decision);
+        events.publish(new Event(Kind.DECISION, view(decision), decision.table().gameType(), -1));
+    }
+
+    @Override
+    public void closed(Decision decision, CloseReason reason, @Nullable ObjectNode action) {
+        open.remove(decision.id());
+        openByTable.remove(decision.table().id());
+        closed.put(decision.id(), decision.receipts());
+        ObjectNode data = Json.object()
+                .put("decisionId", decision.id())
+                .put("tableId", decision.table().id())
+                .put("reason", reason.label())
+                .set("action", action);
+        long wasOpen = time.now() - decision.openedAt();
+        events.publish(new Event(Kind.DECISION_CLOSED, data, decision.table().gameType(), wasOpen));
+    }
+
+    private Stream<Decision> at(@Nullable String tableId) {
+        if (tableId == null) {
+            return open.values().stream();
+        }
+        return Stream.ofNullable(openByTable.get(tableId));
+    }
+
+    private void add(Decision decision) {
+        open.put(decision.id(), decision);
+        openByTable.put(decision.table().id(), decision);
+    }
+
+    Receipts requireClosed(String decisionId) {
+        Receipts receipts = closed.get(decisionId);
+        if (receipts == null) {
+            throw new Problem(
+                    Code.DECISION_NOT_FOUND,
+                    "No decision has the id '%s', or it ended long ago. GET /v1/decisions lists the open ones."
+                            .formatted(Text.oneLine(decisionId)));
+        }
+        return receipts;
+    }
+
+    private void record(Kind kind, Submission action, long timeLeft) {
+        ObjectNode data = describe(action).put("automatic", action.isAutomatic());
+        events.publish(new Event(kind, data, action.table().gameType(), timeLeft));
+    }
+
+    private static ObjectNode describe(Submission action) {
+        return Json.object()
+                .put("decisionId", action.decisionId())
+                .put("tableId", action.table().id())
+                .put("actionId", action.actionId())
+                .set("action", action.action());
+    }
+}

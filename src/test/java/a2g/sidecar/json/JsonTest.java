@@ -4,6 +4,7 @@ import static a2g.sidecar.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -55,6 +56,32 @@ class JsonTest {
     @Test
     void aByteOrderMarkIsSkippedAndOutputIsAscii() throws MalformedJsonException {
         assertThat(Json.text(Json.parse("\ufeff[\"\u00e9\u2028\"]\r\n"))).isEqualToIgnoringCase("[\"\\u00e9\\u2028\"]");
+    }
+
+    @Test
+    void everyCharacterOutsidePrintableAsciiIsEscapedInNamesAndValues() {
+        String text = "/\"\\\n\r\t\b\f\0\177\u00e9\ud83c\udca1\ud800";
+        String written = "\"/\\\"\\\\\\n\\r\\t\\u0008\\u000C\\u0000\\u007F\\u00E9\\uD83C\\uDCA1\\uD800\"";
+
+        assertThat(Json.text(Json.object().put(text, text))).isEqualTo("{" + written + ":" + written + "}");
+    }
+
+    @Test
+    void anExponentIsWrittenOut() throws MalformedJsonException {
+        assertThat(Json.text(Json.parse("[1e3,1.50e-7]"))).isEqualTo("[1000,0.000000150]");
+    }
+
+    @Test
+    void onlyUtf8IsRead() {
+        assertThatThrownBy(() -> Json.parse("[1]".getBytes(StandardCharsets.UTF_16)))
+                .hasMessageContaining("not valid JSON");
+    }
+
+    @Test
+    void anEncodedPartIsCopiedIntoPlaceHoweverLarge() {
+        JsonNode large = Json.encoded(Json.array().add("\u00e9".repeat(100_000)));
+
+        assertThat(Json.text(Json.array().add(large).add(1))).isEqualTo("[[\"" + "\\u00E9".repeat(100_000) + "\"],1]");
     }
 
     @Test

@@ -101,6 +101,18 @@
     </dependency>
     <dependency>
       <groupId>org.web3j</groupId>
+      <artifactId>core</artifactId>
+      <version>${web3j.version}</version>
+      <exclusions>
+        <!-- Only the keystore's classes are used, and they need none of a node client's libraries. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.web3j</groupId>
       <artifactId>utils</artifactId>
       <version>${web3j.version}</version>
     </dependency>

@@ -8,23 +8,35 @@ import static a2g.sidecar.identity.SignerChoice.SIGNER_URL;
 import a2g.sidecar.config.SettingException;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.MalformedJsonException;
+import a2g.sidecar.net.Bodies;
+import io.netty.buffer.Unpooled;
 import java.net.ConnectException;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Flow;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
+import reactor.adapter.JdkFlowAdapter;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Asks a JSON-RPC service for each signature. An agent reads our errors, and the service's words or the HTTP client's
- * may repeat the URL or the token, so only numeric codes are passed on.
+ * Asks a JSON-RPC service for each signature. Agents can read our errors, and a message from the service or the
+ * HTTP client may contain the URL or the token, so only numeric codes are passed on.
  */
 final class CustodySigner implements Signer {
     static final Duration TIMEOUT = Duration.ofSeconds(30);
@@ -33,15 +45,18 @@ final class CustodySigner implements Signer {
     private static final String ETH_SIGN = "eth_sign";
     private static final String PERSONAL_SIGN = "personal_sign";
     private static final int METHOD_NOT_FOUND = -32_601;
+    private static final int MAX_PORT = 65_535;
 
-    private final CustodyEndpoint endpoint;
+    private final URI url;
+    private final @Nullable String authorization;
     private final String method;
     private final String address;
     private final Duration timeout;
     private final HttpClient http;
 
-    CustodySigner(CustodyEndpoint endpoint, @Nullable String method, String address, Duration timeout) {
-        this.endpoint = endpoint;
+    CustodySigner(String url, @Nullable String token, @Nullable String method, String address, Duration timeout) {
+        this.url = parseUrl(url);
+        this.authorization = authorization(this.url.getUserInfo(), token);
         this.method = method == null ? ETH_SIGN : method.toLowerCase(Locale.ROOT);
         this.address = address;
         this.timeout = timeout;
@@ -60,24 +75,19 @@ final class CustodySigner implements Signer {
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // Every outcome ends in the future that is returned.
     public CompletableFuture<String> sign(ChallengeCheck.Passed challenge) {
         byte[] message = challenge.bytes();
-        CompletableFuture<String> signature = new CompletableFuture<>();
-        CompletableFuture<HttpResponse<byte[]>> exchange =
-                http.sendAsync(endpoint.post(call(message)), head -> new BoundedBody(MAX_REPLY_BYTES));
-        // A request's own timeout ends with the headers; this one covers the body too.
-        exchange.thenAccept(reply -> settle(signature, reply, message))
-                .orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
-                .exceptionally(failure -> {
-                    signature.completeExceptionally(unanswered(failure));
-                    return null;
-                });
-        signature.whenComplete((signed, failure) -> exchange.cancel(true));
-        return signature;
+        return Mono.fromFuture(() -> http.sendAsync(request(message), HttpResponse.BodyHandlers.ofPublisher()))
+                .zipWhen(CustodySigner::body)
+                // A request's own timeout ends with the headers; this one covers the body too.
+                .timeout(timeout)
+                .onErrorMap(this::unanswered)
+                .flatMap(reply ->
+                        Mono.fromCallable(() -> verified(result(reply.getT1().statusCode(), reply.getT2()), message)))
+                .toFuture();
     }
 
-    private byte[] call(byte[] message) {
+    private HttpRequest request(byte[] message) {
         String data = "0x" + HexFormat.of().formatHex(message);
         ObjectNode call = Json.object().put("jsonrpc", "2.0").put("id", 1).put("method", method);
         if (method.equals(ETH_SIGN)) {
@@ -85,26 +95,29 @@ final class CustodySigner implements Signer {
         } else {
             call.putArray("params").add(data).add(address);
         }
-        return Json.bytes(call);
+        HttpRequest.Builder request = HttpRequest.newBuilder(url)
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(call)));
+        return (authorization == null ? request : request.header("Authorization", authorization)).build();
     }
 
-    private void settle(CompletableFuture<String> signature, HttpResponse<byte[]> reply, byte[] message) {
-        try {
-            signature.complete(verified(result(reply), message));
-        } catch (SigningException e) {
-            signature.completeExceptionally(e);
+    private static Mono<byte[]> body(HttpResponse<Flow.Publisher<List<ByteBuffer>>> reply) {
+        Flux<ByteBuffer> parts =
+                JdkFlowAdapter.flowPublisherToFlux(reply.body()).concatMapIterable(list -> list);
+        return Bodies.read(parts.map(Unpooled::wrappedBuffer), MAX_REPLY_BYTES);
+    }
+
+    private String result(int status, byte[] reply) throws SigningException {
+        if (reply.length > MAX_REPLY_BYTES) {
+            throw failed("answered with more than " + MAX_REPLY_BYTES / 1024 + " KiB.");
         }
-    }
-
-    private String result(HttpResponse<byte[]> reply) throws SigningException {
-        int status = reply.statusCode();
         if (status == 401 || status == 403) {
             throw failed("answered HTTP " + status + ". Check " + SIGNER_TOKEN + ".");
         }
         if (status / 100 == 3) {
             throw failed("answered with a redirect (HTTP " + status + "), which is not followed. Set the final URL.");
         }
-        JsonNode body = jsonOrEmpty(reply.body());
+        JsonNode body = jsonOrEmpty(reply);
         if (body.hasNonNull("error")) {
             int code = body.path("error").path("code").asInt(0);
             String cure = code == METHOD_NOT_FOUND
@@ -133,9 +146,6 @@ final class CustodySigner implements Signer {
             if (cause instanceof TimeoutException) {
                 return failed("did not answer " + method + " within " + timeout.toSeconds() + " s.");
             }
-            if (cause instanceof BoundedBody.TooLargeException) {
-                return failed("answered with more than " + MAX_REPLY_BYTES / 1024 + " KiB.");
-            }
             if (cause instanceof SSLException) {
                 return failed("failed in TLS. Check that it speaks https and that this JVM trusts its certificate.");
             }
@@ -144,6 +154,35 @@ final class CustodySigner implements Signer {
             }
         }
         return failed("broke off, or does not speak HTTP.");
+    }
+
+    private static URI parseUrl(String text) {
+        try {
+            URI url = new URI(text);
+            boolean web = "http".equalsIgnoreCase(url.getScheme()) || "https".equalsIgnoreCase(url.getScheme());
+            if (web && url.getHost() != null && url.getPort() <= MAX_PORT) {
+                return url;
+            }
+        } catch (URISyntaxException e) {
+            // Its message quotes the URL, any part of which may be a secret.
+        }
+        throw new SettingException(
+                SIGNER_URL + " must be an http(s) URL, such as http://127.0.0.1:9000, with no underscore in its host.");
+    }
+
+    private static @Nullable String authorization(@Nullable String user, @Nullable String token) {
+        if (token != null && !token.matches("[!-~]++")) {
+            throw new SettingException(SIGNER_TOKEN + " must be the token alone: visible ASCII with no spaces.");
+        }
+        if (user == null) {
+            return token == null ? null : "Bearer " + token;
+        }
+        if (token != null) {
+            throw new SettingException(SIGNER_URL + " holds credentials and " + SIGNER_TOKEN + " is set. Keep one.");
+        }
+        // The JDK's client ignores credentials in a URL.
+        byte[] credentials = (user.contains(":") ? user : user + ":").getBytes(StandardCharsets.UTF_8);
+        return "Basic " + Base64.getEncoder().encodeToString(credentials);
     }
 
     private static JsonNode jsonOrEmpty(byte[] body) {

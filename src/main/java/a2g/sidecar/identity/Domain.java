@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An RFC 3986 authority with an optional scheme: who asks for a sign-in.
  *
- * @param host in one spelling, so that equal hosts are equal texts
+ * @param host normalised, so that equal hosts are equal strings
  */
 record Domain(@Nullable String scheme, boolean hasUser, String host, int port) {
     private static final int NO_PORT = -1;
@@ -22,7 +22,7 @@ record Domain(@Nullable String scheme, boolean hasUser, String host, int port) {
     /** Null if the text is not an authority. */
     static @Nullable Domain parse(String text) {
         Matcher parts = GRAMMAR.matcher(text.toLowerCase(Locale.ROOT));
-        // Lower case alone would let the Kelvin sign pass for a k.
+        // The original must match too, since lower-casing turns the Kelvin sign into a k.
         if (!parts.matches() || !GRAMMAR.matcher(text).matches()) {
             return null;
         }

@@ -8,10 +8,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.web3j.crypto.ECDSASignature;
 import org.web3j.crypto.ECKeyPair;
+import org.web3j.crypto.Keys;
 import org.web3j.crypto.Sign;
 import org.web3j.utils.Numeric;
 
-/** Personal-message signatures, in the one spelling that every verifier takes: low s, and v of 27 or 28. */
+/** Personal-message signatures, in the form that every verifier accepts: low s, and v of 27 or 28. */
 final class Eip191 {
     static final BigInteger CURVE_ORDER = Sign.CURVE_PARAMS.getN();
 
@@ -25,7 +26,7 @@ final class Eip191 {
         return hex(new BigInteger(1, signed.getR()), new BigInteger(1, signed.getS()), signed.getV()[0] - FIRST_V);
     }
 
-    /** Gives the signature in our spelling, if it is the address's signature of the message. */
+    /** Checks that the address signed the message, and returns the signature in that form. */
     static String verify(byte[] message, String signature, String address) throws SigningException {
         Matcher parts = SIGNATURE.matcher(signature.strip());
         if (!parts.matches()) {
@@ -40,7 +41,7 @@ final class Eip191 {
                     Code.INVALID_SIGNATURE,
                     "The signature is not by " + address + " over the exact text of the current challenge (EIP-191).");
         }
-        // Key services give either of the two equivalent values of s; the other one belongs to the other parity.
+        // A custody service may give the high s. Changing it to the low one flips the parity.
         return hex(given.r, given.toCanonicalised().s, given.isCanonical() ? parity : 1 - parity);
     }
 
@@ -54,7 +55,7 @@ final class Eip191 {
         }
         try {
             BigInteger publicKey = Sign.recoverFromSignature(parity, signature, Sign.getEthereumMessageHash(message));
-            return publicKey == null ? null : Addresses.ofPublicKey(publicKey);
+            return publicKey == null ? null : Keys.toChecksumAddress(Keys.getAddress(publicKey));
         } catch (IllegalArgumentException notOnTheCurve) {
             return null;
         }

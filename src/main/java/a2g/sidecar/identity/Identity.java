@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A wallet that signs this server's sign-in and nothing else. Safe to call from any thread. */
 public final class Identity {
-    private final ChallengeCheck check;
+    private final ChallengeCheck challenges;
     private final Signer signer;
 
-    private Identity(ChallengeCheck check, Signer signer) {
-        this.check = check;
+    private Identity(ChallengeCheck challenges, Signer signer) {
+        this.challenges = challenges;
         this.signer = signer;
     }
 
@@ -52,7 +52,7 @@ public final class Identity {
      */
     public CompletableFuture<String> sign(String message, String nonce) {
         try {
-            return signer.sign(check.admit(message, nonce, address()));
+            return signer.sign(challenges.check(message, nonce, address()));
         } catch (SigningException e) {
             if (signer instanceof PersonSigner person) {
                 person.withdraw();

@@ -3,40 +3,51 @@ package a2g.sidecar.identity;
 import a2g.sidecar.config.SettingException;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.MalformedJsonException;
-import java.math.BigInteger;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
 import java.text.Normalizer;
-import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.bouncycastle.crypto.StreamCipher;
-import org.bouncycastle.crypto.engines.AESEngine;
-import org.bouncycastle.crypto.modes.SICBlockCipher;
-import org.bouncycastle.crypto.params.KeyParameter;
-import org.bouncycastle.crypto.params.ParametersWithIV;
-import org.web3j.crypto.Hash;
+import java.util.Locale;
+import org.web3j.crypto.Wallet;
+import org.web3j.crypto.WalletFile;
+import org.web3j.crypto.exception.CipherException;
 import tools.jackson.databind.JsonNode;
 
-/** A Web3 Secret Storage (V3) file. Errors name its fields and never quote it. */
+/**
+ * A Web3 Secret Storage (V3) file. web3j decrypts it, after its cost in time and memory is checked here. Errors name its
+ * fields and never quote it.
+ */
 final class Keystore {
-    private static final int AES_BYTES = 16;
+    private static final String CIPHER = "aes-128-ctr";
+    private static final String PRF = "hmac-sha256";
+    private static final int MAX_SALT_BYTES = 1024;
+    private static final int MAX_PBKDF2_ROUNDS = 10_000_000;
 
-    private final KeyDerivation derivation;
-    private final byte[] iv;
-    private final byte[] ciphertext;
-    private final byte[] mac;
+    /** The limit on n * r * p: eight times a standard keystore's. */
+    private static final int MAX_SCRYPT_WORK = 1 << 24;
 
-    private Keystore(JsonNode crypto) {
-        if (!"aes-128-ctr".equalsIgnoreCase(Json.string(crypto.get("cipher")))) {
-            throw unusable("its cipher is not aes-128-ctr");
+    private static final int MAX_SCRYPT_R_AND_P = 64;
+
+    private final WalletFile file = new WalletFile();
+
+    private Keystore(JsonNode json) {
+        if (!CIPHER.equalsIgnoreCase(Json.string(json.get("cipher")))) {
+            throw unusable("its cipher is not " + CIPHER);
         }
-        iv = bytes(crypto.path("cipherparams"), "iv", AES_BYTES, AES_BYTES);
+        WalletFile.Crypto crypto = new WalletFile.Crypto();
+        crypto.setCipher(CIPHER);
+        crypto.setCipherparams(new WalletFile.CipherParams());
+        crypto.getCipherparams().setIv(hex(json.path("cipherparams"), "iv", 16, 16));
         // Early clients dropped a key's leading zeros, and Java ones kept a sign byte.
-        ciphertext = bytes(crypto, "ciphertext", 1, 33);
-        mac = bytes(crypto, "mac", 32, 32);
-        derivation = KeyDerivation.of(crypto);
+        crypto.setCiphertext(hex(json, "ciphertext", 1, 33));
+        crypto.setMac(hex(json, "mac", 32, 32));
+        crypto.setKdf(json.path("kdf").asString("").toLowerCase(Locale.ROOT));
+        switch (crypto.getKdf()) {
+            case "scrypt" -> crypto.setKdfparams(scrypt(json.path("kdfparams")));
+            case "pbkdf2" -> crypto.setKdfparams(pbkdf2(json.path("kdfparams")));
+            default -> throw unusable("its kdf is neither scrypt nor pbkdf2");
+        }
+        file.setVersion(3);
+        file.setCrypto(crypto);
     }
 
     static Keystore parse(String text) {
@@ -58,40 +69,94 @@ final class Keystore {
         // geth derives from the password's bytes as typed, ethers from their NFKC form.
         String normalised = Normalizer.normalize(password, Normalizer.Form.NFKC);
         for (String spelling : new LinkedHashSet<>(List.of(password, normalised, password.strip()))) {
-            byte[] derived = derivation.derive(spelling.getBytes(StandardCharsets.UTF_8));
-            if (MessageDigest.isEqual(mac, macOf(derived))) {
-                return new LocalKey(decrypt(derived), SignerChoice.KEYSTORE);
+            Object derivation = file.getCrypto().getKdfparams();
+            if (derivation instanceof WalletFile.ScryptKdfParams scrypt) {
+                requireHeap(128L * scrypt.getN() * scrypt.getR());
+            }
+            try {
+                return new LocalKey(Wallet.decrypt(spelling, file).getPrivateKey(), SignerChoice.KEYSTORE);
+            } catch (CipherException wrongPassword) {
+                // The next spelling may open it.
             }
         }
         throw new SettingException(variable + " does not open " + SignerChoice.KEYSTORE
                 + ": the password is wrong or the file is damaged.");
     }
 
-    private byte[] macOf(byte[] derived) {
-        byte[] input = Arrays.copyOfRange(derived, AES_BYTES, 2 * AES_BYTES + ciphertext.length);
-        System.arraycopy(ciphertext, 0, input, AES_BYTES, ciphertext.length);
-        return Hash.sha3(input);
+    private static WalletFile.Aes128CtrKdfParams pbkdf2(JsonNode json) {
+        if (!PRF.equalsIgnoreCase(Json.string(json.get("prf")))) {
+            throw unusable("its prf is not " + PRF);
+        }
+        WalletFile.Aes128CtrKdfParams parameters = new WalletFile.Aes128CtrKdfParams();
+        parameters.setPrf(PRF);
+        parameters.setC(count(json, "c", MAX_PBKDF2_ROUNDS));
+        parameters.setSalt(hex(json, "salt", 1, MAX_SALT_BYTES));
+        return parameters;
     }
 
-    private BigInteger decrypt(byte[] derived) {
-        StreamCipher aes = SICBlockCipher.newInstance(AESEngine.newInstance());
-        aes.init(false, new ParametersWithIV(new KeyParameter(derived, 0, AES_BYTES), iv));
-        byte[] key = new byte[ciphertext.length];
-        aes.processBytes(ciphertext, 0, ciphertext.length, key, 0);
-        return new BigInteger(1, key);
+    private static WalletFile.ScryptKdfParams scrypt(JsonNode json) {
+        int n = count(json, "n", MAX_SCRYPT_WORK);
+        int r = count(json, "r", MAX_SCRYPT_R_AND_P);
+        int p = count(json, "p", MAX_SCRYPT_R_AND_P);
+        if (n < 2 || Integer.bitCount(n) != 1 || (r == 1 && n >= 1 << 16)) {
+            throw unusable("RFC 7914 wants a scrypt n that is a power of 2, and below 65536 where r is 1");
+        }
+        if ((long) n * r * p > MAX_SCRYPT_WORK) {
+            throw unusable("its scrypt n * r * p is over " + MAX_SCRYPT_WORK);
+        }
+        WalletFile.ScryptKdfParams parameters = new WalletFile.ScryptKdfParams();
+        parameters.setN(n);
+        parameters.setR(r);
+        parameters.setP(p);
+        parameters.setSalt(hex(json, "salt", 1, MAX_SALT_BYTES));
+        // A keystore uses only the first 32 derived bytes, and they do not depend on its own dklen.
+        parameters.setDklen(32);
+        return parameters;
     }
 
-    static byte[] bytes(JsonNode parent, String field, int min, int max) {
+    /** Checked first, since a JVM may be set to exit at the first OutOfMemoryError. */
+    private static void requireHeap(long tableBytes) {
+        Runtime jvm = Runtime.getRuntime();
+        // The garbage collector cannot use every byte of the heap.
+        long wanted = tableBytes + tableBytes / 6;
+        if (wanted + heapInUse() <= jvm.maxMemory()) {
+            return;
+        }
+        System.gc();
+        long needed = wanted + heapInUse();
+        if (needed > jvm.maxMemory()) {
+            // Some collectors keep up to a ninth of -Xmx back from maxMemory.
+            long advised = (((needed + needed / 8) >> 20) / 32 + 1) * 32;
+            throw new SettingException(
+                    SignerChoice.KEYSTORE + " needs about " + advised + " MB of heap to open, and this"
+                            + " JVM has " + (jvm.maxMemory() >> 20) + " MB. Start it with -Xmx" + advised
+                            + "m, or raise the container's memory limit.");
+        }
+    }
+
+    private static long heapInUse() {
+        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    }
+
+    private static int count(JsonNode parameters, String field, int max) {
+        int value = parameters.path(field).asInt(0);
+        if (value < 1 || value > max) {
+            throw unusable("its kdfparams." + field + " is not a number from 1 to " + max);
+        }
+        return value;
+    }
+
+    private static String hex(JsonNode parent, String field, int minBytes, int maxBytes) {
         String text = Json.string(parent.get(field));
         String digits = text == null ? "" : text.replaceFirst("^0[xX]", "");
-        int length = digits.length() / 2;
-        if (digits.length() % 2 != 0 || length < min || length > max || !digits.matches("[0-9a-fA-F]*")) {
-            throw unusable("its " + field + " is not " + (min == max ? "" : min + " to ") + max + " bytes of hex");
+        if (!digits.matches("(?:[0-9a-fA-F]{2}){" + minBytes + "," + maxBytes + "}+")) {
+            throw unusable("its " + field + " is not " + (minBytes == maxBytes ? "" : minBytes + " to ") + maxBytes
+                    + " bytes of hex");
         }
-        return HexFormat.of().parseHex(digits);
+        return digits;
     }
 
-    static SettingException unusable(String why) {
+    private static SettingException unusable(String why) {
         return new SettingException(SignerChoice.KEYSTORE + " is not a usable V3 keystore: " + why + ".");
     }
 }

@@ -8,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.web3j.crypto.ECKeyPair;
+import org.web3j.crypto.Keys;
 
 /** A private key held in this process. */
 final class LocalKey implements Signer {
@@ -22,7 +23,7 @@ final class LocalKey implements Signer {
             throw new SettingException(variable + " does not give a secp256k1 key: it is zero or too large.");
         }
         pair = ECKeyPair.create(key);
-        address = Addresses.ofPublicKey(pair.getPublicKey());
+        address = Keys.toChecksumAddress(Keys.getAddress(pair));
     }
 
     static LocalKey parse(String text, String variable) {

@@ -45,7 +45,7 @@ final class PersonSigner implements Signer {
         Instant now = clock.instant();
         Instant expiresAt = now.plus(MAX_WAIT);
         Instant stated = challenge.expirationTime();
-        // A stated time that has passed already only shows that the two clocks differ.
+        // An expiry in the past is ignored: it passed the check, so it is due to clock skew.
         if (stated != null && stated.isAfter(now) && stated.isBefore(expiresAt)) {
             expiresAt = stated;
         }
@@ -96,7 +96,7 @@ final class PersonSigner implements Signer {
         if (request == null) {
             return null;
         }
-        // The timer stands still while the machine sleeps; the clock does not.
+        // The timer pauses while the machine is suspended, so the clock is checked too.
         if (!clock.instant().isBefore(request.challenge().expiresAt())) {
             request.timeOut();
         }

@@ -11,11 +11,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** The text of a setting or of its file, in the spellings that shells, editors and templates leave. */
+/** Reads a setting or its file, without the quotes, space and byte order mark that shells and editors add. */
 final class SettingText {
     static final int MAX_FILE_BYTES = 64 * 1024;
-
-    private static final String BOM = "\uFEFF";
 
     private SettingText() {}
 
@@ -25,7 +23,7 @@ final class SettingText {
         return text.isEmpty() ? null : text;
     }
 
-    /** Less a byte order mark, the space around it and one pair of quotes. */
+    /** Removes a byte order mark, surrounding space and one pair of quotes. */
     static String unwrapped(String value) {
         String text = withoutBom(value).strip();
         boolean quoted = text.length() >= 2
@@ -34,7 +32,7 @@ final class SettingText {
         return quoted ? text.substring(1, text.length() - 1).strip() : text;
     }
 
-    /** Reads UTF-8, or UTF-16 with a byte order mark. No error shows the path: it may be the secret itself. */
+    /** Reads UTF-8, or UTF-16 as PowerShell writes it. No error shows the path: it may be the secret itself. */
     static String ofFile(String path, String variable) {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(Path.of(path))) {
@@ -51,12 +49,11 @@ final class SettingText {
             throw new SettingException(
                     variable + " names a file of over " + MAX_FILE_BYTES / 1024 + " KiB. Check the path.");
         }
-        int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xff) << 8 | (bytes[1] & 0xff);
-        boolean wide = mark == 0xfffe || mark == 0xfeff;
-        return withoutBom(new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8));
+        boolean utf16 = new String(bytes, StandardCharsets.ISO_8859_1).matches("(?s)(\\xFF\\xFE|\\xFE\\xFF).*");
+        return withoutBom(new String(bytes, utf16 ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8));
     }
 
     private static String withoutBom(String text) {
-        return text.startsWith(BOM) ? text.substring(1) : text;
+        return text.replaceFirst("^\uFEFF", "");
     }
 }

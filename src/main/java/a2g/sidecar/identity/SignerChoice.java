@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.web3j.crypto.Keys;
 
 /** Finds the one way to sign that the settings ask for. */
 final class SignerChoice {
@@ -37,8 +38,8 @@ final class SignerChoice {
                 throw new SettingException(
                         SIGNER_URL + " needs " + ADDRESS + ", the account that the service signs for.");
             }
-            CustodyEndpoint endpoint = CustodyEndpoint.of(url, given(settings.signerToken()));
-            return new CustodySigner(endpoint, given(settings.signerMethod()), address, CustodySigner.TIMEOUT);
+            return new CustodySigner(
+                    url, given(settings.signerToken()), given(settings.signerMethod()), address, CustodySigner.TIMEOUT);
         }
         if (settings.throwaway() && address != null) {
             throw new SettingException(THROWAWAY + " makes a new address at each start. Unset it or " + ADDRESS + ".");
@@ -108,7 +109,7 @@ final class SignerChoice {
     }
 
     private static PersonSigner person(WalletSettings settings, @Nullable String address, Clock clock) {
-        // Half of another way to sign is a slip, and waiting for a person would hide it.
+        // A token or a password on its own is a mistake in the settings. Waiting for a person would hide it.
         if (given(settings.signerToken()) != null) {
             throw new SettingException(SIGNER_TOKEN + " is set without " + SIGNER_URL + ". Set both or neither.");
         }
@@ -140,7 +141,7 @@ final class SignerChoice {
         if (!parts.matches()) {
             throw new SettingException(variable + " must give an Ethereum address: 0x and 40 hex digits.");
         }
-        String address = Addresses.checksummed(parts.group(1));
+        String address = Keys.toChecksumAddress(parts.group(1));
         String mixedCase = parts.group(2);
         if (mixedCase != null && !address.endsWith(mixedCase)) {
             throw new SettingException(variable + " fails its EIP-55 checksum. Copy it from the wallet again.");

@@ -8,9 +8,10 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.web3j.crypto.Keys;
 
 /**
- * What we judge of an EIP-4361 message. The other fields are held to the grammar and dropped.
+ * The fields of an EIP-4361 message that {@link ChallengeCheck} needs. The others must fit the grammar, and are dropped.
  *
  * @param site the domain as written, with its scheme if it has one
  */
@@ -27,7 +28,7 @@ record SiweMessage(
     private static final Pattern DATE_TIME = Pattern.compile(
             "(\\d{4}-\\d\\d-\\d\\d[Tt](?:[01]\\d|2[0-3]):\\d\\d:\\d\\d)(?:(\\.\\d{1,9})\\d*+)?([Zz]|[+-]\\d\\d:\\d\\d)");
 
-    /** Wider than the grammar's ASCII, whose stated purpose is to keep line breaks out. */
+    /** Any visible character. The grammar allows only ASCII, but says that its aim is to keep line breaks out. */
     private static final Pattern STATEMENT = Pattern.compile("[^\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]*+");
 
     private static final Pattern URI_CHARACTERS = Pattern.compile("[\\w.~%!$&'()*+,;=:@/?#\\[\\]-]++");
@@ -40,7 +41,7 @@ record SiweMessage(
         if (domain == null) {
             throw lines.expected("headed by a domain (an RFC 3986 authority)");
         }
-        String address = lines.take("", "an address in its EIP-55 form", Addresses::isEip55);
+        String address = lines.take("", "an address in its EIP-55 form", SiweMessage::isEip55);
         lines.takeEmpty();
         if (!lines.nextIsLastEmptyOne()) {
             lines.take("", "a statement in visible characters", STATEMENT.asMatchPredicate());
@@ -79,6 +80,10 @@ record SiweMessage(
         } catch (DateTimeParseException e) {
             throw lines.expected("a date and time that exist");
         }
+    }
+
+    private static boolean isEip55(String text) {
+        return text.matches("0x[0-9a-fA-F]{40}") && Keys.toChecksumAddress(text).equals(text);
     }
 
     private static boolean isUri(String text) {
@@ -127,7 +132,7 @@ record SiweMessage(
             }
         }
 
-        /** About the line last taken. */
+        /** The refusal for the line that was taken last. */
         SigningException expected(String what) {
             return SigningException.refused("it breaks the EIP-4361 (SIWE) grammar: line " + taken + " must be " + what
                     + ". Only the server can put this right.");

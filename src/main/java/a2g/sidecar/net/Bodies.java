@@ -10,7 +10,7 @@ import reactor.core.publisher.Mono;
 public final class Bodies {
     private Bodies() {}
 
-    /** The body, or for one that is too large its start, which is longer than {@code limit}. The rest is not read. */
+    /** Reading stops once {@code limit} is passed, so a result longer than that means that the body is too large. */
     public static Mono<byte[]> read(Flux<ByteBuf> body, int limit) {
         return Mono.defer(() -> {
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();

@@ -132,7 +132,7 @@ class CustodySignerTest {
             exchange.sendResponseHeaders(200, 100);
             exchange.getResponseBody().flush();
         };
-        Signer signer = new CustodySigner(CustodyEndpoint.of(url, null), null, ADDRESS, Duration.ofMillis(300));
+        Signer signer = new CustodySigner(url, null, null, ADDRESS, Duration.ofMillis(300));
         assertThat(failure(signer.sign(new ChallengeCheck.Passed(CHALLENGE, null)), Code.SIGNER_FAILED))
                 .contains("did not answer eth_sign");
     }

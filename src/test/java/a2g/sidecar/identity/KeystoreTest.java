@@ -77,6 +77,10 @@ class KeystoreTest {
         String respelled = Files.readString(Path.of(LIGHT))
                 .replace("\"Crypto\"", "\"x-note\": [1],\r\n\"crypto\"")
                 .replace("\"iv\":\"", "\"iv\":\"0x")
+                .replace("\"mac\":\"", "\"mac\":\"0X")
+                .replace("aes-128-ctr", "AES-128-CTR")
+                .replace("scrypt", "Scrypt")
+                .replace("\"dklen\":32", "\"dklen\":2000000000")
                 .replace("\"version\":3", "\"version\":\"3\"");
         assertThat(identity(with(file("\uFEFF" + respelled), PASSWORD + "\n")).address())
                 .isEqualTo(ADDRESS);

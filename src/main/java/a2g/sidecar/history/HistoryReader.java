@@ -13,7 +13,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.StringNode;
 
-/** Reads the newest entries, from the end of the files, holding no more than it gives. It may run on any thread. */
+/** Reads the newest entries from the end of the files, with only the reply in memory. It may run on any thread. */
 public final class HistoryReader {
     public static final int MAX_ENTRIES = 10_000;
     private static final int MAX_REPLY_BYTES = 8 << 20;
@@ -91,7 +91,7 @@ public final class HistoryReader {
             }
         }
 
-        /** A damaged line costs only itself. */
+        /** Null for a damaged line, which is skipped. */
         private static @Nullable JsonNode parse(String line) {
             try {
                 return Json.parseStored(line.getBytes(StandardCharsets.ISO_8859_1));

@@ -21,13 +21,13 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Writes the history, format 1: a line for each event, {@code {v, at, type, wallet}} followed by the event's data. A
- * file takes an eighth of the size cap, and the oldest goes when a new one would pass it.
+ * file takes an eighth of the size cap, and the oldest is deleted when a new one would exceed the cap.
  */
 public final class HistoryWriter implements Consumer<Event>, Flushable, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(HistoryWriter.class);
     private static final int FILES = 8;
 
-    /** What waits in memory while the disk refuses writes. */
+    /** The most that is kept in memory while writes fail. */
     private static final int MAX_PENDING_BYTES = 8 << 20;
 
     private final Segments segments;
@@ -64,10 +64,8 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
         }
         String head = "{\"v\":1,\"at\":\"" + Timestamps.format(time.wallMillis()) + "\",\"type\":\"" + type
                 + "\",\"wallet\":\"" + wallet + "\",";
-        byte[] data = LongNumbers.quoted(event.json());
-        pending.writeBytes(head.getBytes(StandardCharsets.ISO_8859_1));
-        pending.write(data, 1, data.length - 1);
-        pending.write('\n');
+        String data = LongNumbers.quoted(new String(event.json(), StandardCharsets.US_ASCII));
+        pending.writeBytes((head + data.substring(1) + "\n").getBytes(StandardCharsets.US_ASCII));
     }
 
     /** After a failure the lines are kept, and the next call tries again from the last whole write. */

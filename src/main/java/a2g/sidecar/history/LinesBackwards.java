@@ -7,17 +7,17 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** A file's whole lines from the last to the first, a block at a time. */
+/** Reads a file's complete lines from the last to the first, a block at a time. */
 final class LinesBackwards implements Closeable {
     private static final int BLOCK = 64 << 10;
 
-    /** No entry is this long. Of a line that is, only the start is given. */
+    /** Longer than any entry. A longer line is cut to about this length. */
     private static final int MAX_LINE = 8 << 20;
 
     private final RandomAccessFile file;
     private final long wholeLength;
 
-    /** The file from {@code blockStart} on, of which the first {@code unread} characters are yet to be given. */
+    /** The file from {@code blockStart} on, of which the first {@code unread} characters are not yet returned. */
     private String text = "";
 
     private long blockStart;
@@ -27,7 +27,7 @@ final class LinesBackwards implements Closeable {
         file = new RandomAccessFile(path.toFile(), "r");
         try {
             blockStart = file.length();
-            // What follows the last line break is torn, or still being written.
+            // Skip what follows the last line break: it was cut off, or is still being written.
             previous();
             wholeLength = blockStart + unread + 1;
         } catch (IOException e) {

@@ -12,7 +12,6 @@ import a2g.sidecar.json.Json;
 import a2g.sidecar.testing.Jsons;
 import a2g.sidecar.testing.StillTime;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -113,13 +112,9 @@ class HistoryTest {
             "a\\":12345678901234567890"  | "a\\":12345678901234567890"
             """)
     void aNumberBeyond64BitsIsQuotedWhereverItStands(String value, String stored) {
-        for (int shift = 1; shift < 40; shift++) {
-            String line = "{\"" + "k".repeat(shift) + "\":%s}";
+        String line = "{\"" + "$1\\\\".repeat(30_000) + "\":%s}";
 
-            assertThat(LongNumbers.quoted(line.formatted(value).getBytes(StandardCharsets.US_ASCII)))
-                    .asString()
-                    .isEqualTo(line.formatted(stored));
-        }
+        assertThat(LongNumbers.quoted(line.formatted(value))).isEqualTo(line.formatted(stored));
     }
 
     private Path firstFile() {

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 final class CallSlots {
     static final int SLOTS = 64;
 
-    /** Each slot has this much of its own, so an ordinary reply is never refused. */
+    /** Each slot may use this much outside the shared memory, so an ordinary reply is never refused. */
     private static final int OWN_BYTES = 64 << 10;
 
     private final long sharedBytes;
@@ -20,7 +20,7 @@ final class CallSlots {
     private int taken;
     private long reserved;
 
-    /** There is no memory for a reply. If {@code temporary}, there would be without the other replies. */
+    /** There is no memory for a reply. If {@code temporary}, it would fit once the other replies are freed. */
     static final class NoMemoryException extends RuntimeException {
         final boolean temporary;
 

@@ -17,7 +17,7 @@ import reactor.netty.resources.ConnectionProvider;
 
 /** The HTTP clients for one server: a pooled one for REST, and one for the socket. */
 public record Clients(URI base, HttpClient rest, HttpClient socket, Executor workers) {
-    /** Shorter than any server's keep-alive: a join sent just as the server closes the connection would be in doubt. */
+    /** Below any server's keep-alive: a join sent just as the server disconnects would have no known outcome. */
     private static final Duration MAX_IDLE = Duration.ofSeconds(2);
 
     /** Without a bundle, the JDK's trust store decides. */

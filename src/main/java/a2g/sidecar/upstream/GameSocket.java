@@ -34,10 +34,10 @@ import reactor.netty.http.client.WebsocketClientSpec;
 /** One WebSocket. The frames of one read go to the runtime together, and a batch's frames leave in one write. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel, and that is reported.
 final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
-    /** Reading stops while the runtime has this much to get through. */
+    /** Reading pauses while this much waits for the runtime. */
     private static final long MAX_UNREAD_BYTES = 1 << 20;
 
-    /** A server that leaves this much of ours unread is as good as gone. */
+    /** The socket is closed when this much waits to be sent. */
     private static final long MAX_UNSENT_BYTES = 8 << 20;
 
     /** Netty reads a limited amount in one pass. A pass that got less than this has emptied the socket. */
@@ -108,7 +108,7 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
         Runnable afterThePass = () -> {
             boolean emptied =
                     closed.get() || (wasReading && open.config().isAutoRead() && bytesRead - before < FULL_PASS_BYTES);
-            // Else the next pass comes once the runtime has got through what this one brought.
+            // If more may be waiting, read again after the runtime has handled these frames.
             owner.execute(emptied ? () -> done.accept(start) : () -> catchUp(done));
         };
         open.eventLoop().schedule(afterThePass, 0, TimeUnit.NANOSECONDS);
@@ -134,8 +134,8 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, WebSocketFrame frame) {
-        if (frame instanceof CloseWebSocketFrame goodbye) {
-            end("The server closed the socket (%d).".formatted(goodbye.statusCode()), false);
+        if (frame instanceof CloseWebSocketFrame closing) {
+            end("The server closed the socket (%d).".formatted(closing.statusCode()), false);
         } else if (frame instanceof PingWebSocketFrame) {
             if (context.channel().isWritable()) {
                 context.writeAndFlush(new PongWebSocketFrame(frame.content().retain()));
@@ -145,10 +145,10 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
         }
     }
 
-    /** Also after a ping, a pong or part of a long message: all of them show that the server is there. */
+    /** Also after a ping, a pong or part of a long message: each shows that the server is alive. */
     @Override
     public void channelReadComplete(ChannelHandlerContext context) {
-        handOver();
+        deliverFrames();
         context.fireChannelReadComplete();
     }
 
@@ -180,14 +180,14 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
         }
     }
 
-    private void handOver() {
+    private void deliverFrames() {
         List<byte[]> batch = frames;
         frames = new ArrayList<>();
         long at = time.now();
         long bytes = batch.stream().mapToLong(frame -> frame.length).sum();
         bytesRead += bytes;
         if (unread.addAndGet(bytes) > MAX_UNREAD_BYTES) {
-            paceReading();
+            updateAutoRead();
         }
         owner.execute(() -> {
             try {
@@ -196,13 +196,13 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
             } finally {
                 Channel open = channel;
                 if (unread.getAndAdd(-bytes) > MAX_UNREAD_BYTES && open != null) {
-                    open.eventLoop().execute(this::paceReading);
+                    open.eventLoop().execute(this::updateAutoRead);
                 }
             }
         });
     }
 
-    private void paceReading() {
+    private void updateAutoRead() {
         Channel open = channel;
         if (open != null) {
             open.config().setAutoRead(unread.get() <= MAX_UNREAD_BYTES);
@@ -211,7 +211,7 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
 
     private void end(String why, boolean oversized) {
         if (closed.compareAndSet(false, true)) {
-            handOver();
+            deliverFrames();
             owner.execute(() -> listener.closed(why, oversized));
             close();
         }

@@ -19,6 +19,8 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Date;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -54,7 +56,7 @@ final class RestClient {
     private final CallSlots slots;
     private final Duration step;
 
-    /** {@code reading} makes the reply, which takes too long for the event loop. */
+    /** {@code reading} parses the reply. It runs on a worker, since it is too slow for the event loop. */
     private record Outcome(int status, Supplier<RestReply> reading) {}
 
     RestClient(HttpClient client, URI base, Time time, Executor workers, NettyUpstream.CallTimes times) {
@@ -92,16 +94,27 @@ final class RestClient {
         boolean urgent = !call.isRead() || token == null;
         slots.take(
                 urgent,
-                slot -> workers.execute(() -> Mono.defer(() -> exchange(call, token, secrets, slot))
+                slot -> onWorker(() -> Mono.defer(() -> exchange(call, token, secrets, slot))
                         .onErrorResume(failure -> Mono.just(unanswered(call, failure, secrets)))
-                        .subscribe(outcome -> workers.execute(() -> {
+                        .subscribe(outcome -> onWorker(() -> {
                             RestReply reply = reply(call, outcome);
                             times.record(call.name(), outcome.status, time.now() - start);
-                            receiver.execute(() -> handOver(reply, done, slot));
+                            receiver.execute(() -> deliver(reply, done, slot));
                         }))));
     }
 
-    private static void handOver(RestReply reply, Consumer<RestReply> done, Slot slot) {
+    /** A call that is still under way at shutdown is dropped, since nothing waits for its reply any more. */
+    private void onWorker(Runnable task) {
+        try {
+            workers.execute(task);
+        } catch (RejectedExecutionException e) {
+            if (!(workers instanceof ExecutorService pool && pool.isShutdown())) {
+                throw e;
+            }
+        }
+    }
+
+    private static void deliver(RestReply reply, Consumer<RestReply> done, Slot slot) {
         try {
             done.accept(reply);
         } finally {
@@ -112,8 +125,8 @@ final class RestClient {
     static String describe(Throwable failure) {
         Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
         String text = cause.getMessage() == null ? cause.getClass().getSimpleName() : cause.getMessage();
-        for (Throwable link = failure; link != null; link = link.getCause()) {
-            if (link instanceof SSLException) {
+        for (Throwable each = failure; each != null; each = each.getCause()) {
+            if (each instanceof SSLException) {
                 return "TLS was refused (%s). Check the host name; for a private CA set A2G_SERVER_SSL_BUNDLE."
                         .formatted(text);
             }
@@ -144,8 +157,8 @@ final class RestClient {
     }
 
     /**
-     * Counts in short steps on the thread that reads the reply, so a standstill of any length uses up one step. A single
-     * timer, such as {@code responseTimeout}, could fire after a freeze while the reply lies unread.
+     * Counts in short steps on the thread that reads the reply, so a pause of the process uses up only one step. A single
+     * timer, such as {@code responseTimeout}, could fire after a pause with the reply waiting in the socket.
      */
     private Mono<Long> countDown(int seconds, EventLoop loop) {
         return Mono.delay(step, Schedulers.fromExecutorService(loop))
@@ -194,12 +207,12 @@ final class RestClient {
         } catch (NoMemoryException refusal) {
             return withoutBody(call, outcome.status, refusal);
         } catch (RuntimeException e) {
-            // A call that never ended would keep its slot for good.
+            // Every call must end with a reply, or its slot is never freed.
             return RestReply.unusable(outcome.status, Problem.of(e).detail());
         }
     }
 
-    /** A write keeps its status, which says whether we sat down or left. A read can simply be made again. */
+    /** A write keeps its status, which says whether the join or leave happened. A read can simply be made again. */
     private static RestReply withoutBody(RestCall call, int status, NoMemoryException refusal) {
         boolean again = call.isRead() && status / 100 == 2 && refusal.temporary;
         return RestReply.unusable(again ? 429 : status, String.valueOf(refusal.getMessage()));

@@ -27,8 +27,8 @@ record SignIn(
         Executor owner,
         Upstream.SignInListener listener) {
 
-    /** A person's challenge that lasted this long is renewed at once; a shorter one waits its turn like a failure. */
-    private static final long FAIR_CHANCE = 10 * Time.SECOND;
+    /** A person's challenge that expires sooner than this counts as a failure, so that the retry backs off. */
+    private static final long RENEW_AT_ONCE_AFTER = 10 * Time.SECOND;
 
     void start() {
         call(RestCall.challenge(identity.address()), Reached.CHALLENGE, body -> sign(RestReplies.challenge(body)));
@@ -47,7 +47,8 @@ record SignIn(
                 verify(signed, challenge.nonce());
             } else if (!(cause instanceof SigningException refused)) {
                 fail(Problem.of(failure), Reached.CHALLENGE);
-            } else if (refused.code() == SigningException.Code.CHALLENGE_EXPIRED && time.now() - asked > FAIR_CHANCE) {
+            } else if (refused.code() == SigningException.Code.CHALLENGE_EXPIRED
+                    && time.now() - asked > RENEW_AT_ONCE_AFTER) {
                 start();
             } else {
                 fail(refused.code().name(), String.valueOf(refused.getMessage()), Reached.CHALLENGE, 0);

@@ -5,8 +5,8 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /**
- * 64 bits that tell a repeat of a JSON value from another value, whatever its key order and number spelling. They are
- * stored in the resume state, so the formula must not change.
+ * A 64-bit hash of a JSON value that ignores key order and how numbers are written. It is stored
+ * in the resume state, so the formula must not change.
  */
 public final class Fingerprint {
     private Fingerprint() {}
@@ -33,7 +33,7 @@ public final class Fingerprint {
         return value.isString() ? text(5, value.stringValue()) : text(6, value.asString(""));
     }
 
-    /** Of a text, within a kind of value or under a salt. */
+    /** The hash of a text. {@code kind} is the type of the value, or a salt. */
     public static long text(long kind, String text) {
         long hash = mix(kind);
         for (int i = 0; i < text.length(); i++) {

@@ -18,7 +18,7 @@ public final class MalformedJsonException extends Exception {
         line = at == null ? 0 : Math.max(0, at.getLineNr());
     }
 
-    /** The line of the fault, from 1, or 0 where it is not known. */
+    /** The line of the error, from 1, or 0 where it is not known. */
     public int line() {
         return line;
     }

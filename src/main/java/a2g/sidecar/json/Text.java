@@ -1,6 +1,6 @@
 package a2g.sidecar.json;
 
-/** Makes a stranger's text fit to stand inside one of our messages or log lines. */
+/** Makes text from a server or an agent safe to put in an error message or a log line. */
 public final class Text {
     private static final int MAX_LENGTH = 500;
 

@@ -19,10 +19,10 @@ import tools.jackson.databind.node.ObjectNode;
  * window's close, the turn before it is over, and an answer to that turn must not go out.
  */
 final class BrokenFrames {
-    /** No timestamp: with the payload gone, it would make two different frames look like one and its replay. */
+    /** The timestamp is left out: with no payload, two different frames would get the same fingerprint. */
     private static final Set<String> WANTED = Set.of("type", "messageId", "sequence", "tableId", "gameType");
 
-    /** The only bad escape that no lenient feature gets past. */
+    /** The only bad escape that Jackson's lenient features do not accept. */
     private static final Pattern SHORT_UNICODE_ESCAPE = Pattern.compile("(?<=\\\\)u(?!\\p{XDigit}{4})");
 
     private static final JsonFactory LENIENT = JsonFactory.builder()
@@ -37,7 +37,7 @@ final class BrokenFrames {
 
     private BrokenFrames() {}
 
-    /** The envelope's fields that can be reached, each where it stood: at the top level or in the payload. */
+    /** The envelope's fields that can still be read, each in its place: at the top level or in the payload. */
     static ObjectNode envelope(byte[] frame) {
         String decoded = new String(frame, StandardCharsets.UTF_8);
         String text = SHORT_UNICODE_ESCAPE.matcher(decoded).replaceAll("?").replaceFirst("^\uFEFF", "");

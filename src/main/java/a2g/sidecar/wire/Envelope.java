@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A server's message with the fields that every type may have.
  *
- * @param mark what tells this message when it is replayed: its id, or else a fingerprint of its time and content
+ * @param mark identifies this message when it is replayed: its id, or else a fingerprint of its time and content
  */
 public record Envelope(
         @Nullable String messageId,

@@ -9,11 +9,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Generous readings of the single values that a server sends. */
+/** Reads single values from a server, in each of the forms that servers send them in. */
 public final class Fields {
     public static final int MAX_ID_LENGTH = 256;
     private static final BigDecimal LARGEST_IN_SECONDS = new BigDecimal("1e11");
-    private static final BigDecimal LARGEST_MOMENT = new BigDecimal("1e15");
+    private static final BigDecimal LARGEST_MILLIS = new BigDecimal("1e15");
 
     private Fields() {}
 
@@ -24,11 +24,11 @@ public final class Fields {
     }
 
     /** Unix milliseconds, from seconds (below 1e11), milliseconds or ISO 8601. */
-    static @Nullable Long moment(@Nullable JsonNode value) {
+    static @Nullable Long epochMillis(@Nullable JsonNode value) {
         BigDecimal number = Json.decimal(value);
         if (number != null) {
             BigDecimal millis = number.compareTo(LARGEST_IN_SECONDS) < 0 ? number.movePointRight(3) : number;
-            return millis.max(BigDecimal.ZERO).min(LARGEST_MOMENT).longValue();
+            return millis.max(BigDecimal.ZERO).min(LARGEST_MILLIS).longValue();
         }
         String text = Json.string(value);
         try {

@@ -21,7 +21,7 @@ public final class MessageReader {
     public static final int MAX_BYTES = 65_536;
     public static final int MAX_RESUME_BYTES = 1 << 20;
     private static final BigDecimal LONGEST_TIMEOUT_SECONDS = BigDecimal.valueOf(Time.DAY / Time.SECOND);
-    private static final List<String> BORROWABLE = List.of("timeoutSeconds", "tableId", "gameType");
+    private static final List<String> ENVELOPE_FIELDS = List.of("timeoutSeconds", "tableId", "gameType");
 
     private final JsonNode root;
     private final String type;
@@ -36,7 +36,7 @@ public final class MessageReader {
     }
 
     public static Envelope read(byte[] frame, Secrets known) {
-        Secrets secrets = known.mayShowIn(frame) ? known : null;
+        Secrets secrets = known.mayAppearIn(frame) ? known : null;
         MessageReader reader;
         String fault = null;
         try {
@@ -65,7 +65,7 @@ public final class MessageReader {
                 message);
     }
 
-    /** Without a time, two like messages may well be two messages. */
+    /** Null without a timestamp, since two equal messages could then both be new. */
     private @Nullable String fingerprint() {
         Long timestamp = Fields.whole(root.get("timestamp"));
         return timestamp == null
@@ -90,7 +90,7 @@ public final class MessageReader {
             case "hello" -> hello();
             case "authenticated" -> authenticated();
             case "session_expiring" -> new ServerMessage.SessionExpiring();
-            case "session_extended" -> new ServerMessage.SessionExtended(Fields.moment(field("expiresAt")));
+            case "session_extended" -> new ServerMessage.SessionExtended(Fields.epochMillis(field("expiresAt")));
             case "heartbeat" ->
                 text("direction", "").equals("ping") ? new ServerMessage.Ping() : new ServerMessage.Ignored();
             case "balance_response" -> balance();
@@ -108,7 +108,7 @@ public final class MessageReader {
             return broken(Violation.INVALID_PAYLOAD, type + ": payload must be an object.");
         }
         List<String> borrowed = new ArrayList<>();
-        for (String name : BORROWABLE) {
+        for (String name : ENVELOPE_FIELDS) {
             if (!root.hasNonNull(name) && payload.has(name)) {
                 borrowed.add(name);
             }
@@ -126,15 +126,15 @@ public final class MessageReader {
             return malformed("%s needs handId and a string in %s".formatted(type, name));
         }
         return reveal
-                ? new ServerMessage.Reveal(shown(handId), value, text("algorithm", "sha256"))
-                : new ServerMessage.Commitment(shown(handId), value);
+                ? new ServerMessage.Reveal(redacted(handId), value, text("algorithm", "sha256"))
+                : new ServerMessage.Commitment(redacted(handId), value);
     }
 
     private ServerMessage hello() {
-        JsonNode version = shown(field("protocolVersion"));
+        JsonNode version = redacted(field("protocolVersion"));
         return new ServerMessage.Hello(
                 version.isString() || version.isNumber() ? Text.oneLine(version.asString()) : null,
-                Fields.ids(shown(field("supportedGames"))),
+                Fields.ids(redacted(field("supportedGames"))),
                 field("capabilities").path("multiTable").asBoolean(true));
     }
 
@@ -142,9 +142,9 @@ public final class MessageReader {
         JsonNode permissions = field("permissions");
         return new ServerMessage.Authenticated(
                 RestReplies.credential(field("sessionId")),
-                Fields.moment(field("expiresAt")),
+                Fields.epochMillis(field("expiresAt")),
                 Json.decimal(field("balance")),
-                permissions.isObject() ? shown(permissions) : Json.object());
+                permissions.isObject() ? redacted(permissions) : Json.object());
     }
 
     private ServerMessage balance() {
@@ -163,7 +163,7 @@ public final class MessageReader {
             }
         }
         JsonNode state = field("currentState");
-        return new ServerMessage.Resumed(state.isMissingNode() ? null : shown(state), missed);
+        return new ServerMessage.Resumed(state.isMissingNode() ? null : redacted(state), missed);
     }
 
     private Broken malformed(String message) {
@@ -188,15 +188,15 @@ public final class MessageReader {
     }
 
     private String text(String name, String fallback) {
-        JsonNode value = shown(field(name));
+        JsonNode value = redacted(field(name));
         return value.isString() || value.isNumber() ? Text.oneLine(value.asString()) : fallback;
     }
 
     private JsonNode payload() {
-        return root.hasNonNull("payload") ? shown(root.path("payload")) : Json.object();
+        return root.hasNonNull("payload") ? redacted(root.path("payload")) : Json.object();
     }
 
-    private JsonNode shown(JsonNode value) {
+    private JsonNode redacted(JsonNode value) {
         return secrets == null ? value : secrets.hide(value);
     }
 }

@@ -18,7 +18,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Reads the body of one REST reply, and asks for the memory before it builds a tree: a tree of tiny values takes fifty
+ * Reads the body of one REST reply, and reserves the memory before it builds a tree: a tree of tiny values takes fifty
  * times its text. The lobby is read a room at a time, and is never one tree.
  */
 public final class ReplyReader {
@@ -44,7 +44,7 @@ public final class ReplyReader {
     private final LongConsumer reserve;
     private long kept;
 
-    /** {@code reserve} is told how many bytes the reading needs in all by now, and throws to refuse them. */
+    /** {@code reserve} is called with the total bytes needed so far, and throws to refuse them. */
     public ReplyReader(byte[] body, Secrets secrets, LongConsumer reserve) {
         this.body = body;
         this.secrets = secrets;
@@ -100,7 +100,7 @@ public final class ReplyReader {
         }
     }
 
-    /** The value that the parser stands at. */
+    /** The value at the parser's current token. */
     private JsonNode tree(JsonParser parser) throws MalformedJsonException {
         int start = (int) parser.currentTokenLocation().getByteOffset();
         long nodes = skipValue(parser);
@@ -109,14 +109,14 @@ public final class ReplyReader {
         reserve.accept(kept + size);
         byte[] text = Arrays.copyOfRange(body, start, end);
         JsonNode value = Json.parse(text);
-        if (!secrets.mayShowIn(text)) {
+        if (!secrets.mayAppearIn(text)) {
             return value;
         }
         reserve.accept(kept + size + nodes);
         return secrets.hide(value);
     }
 
-    /** Says how many bytes the value's nodes will take. */
+    /** Skips the current value, and returns how many bytes its nodes would take. */
     private static long skipValue(JsonParser parser) {
         long bytes = 0;
         int depth = 0;

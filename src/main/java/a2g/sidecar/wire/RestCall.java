@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * One of the server's REST calls. Only this class spells a path, so no id can change one.
+ * One of the server's REST calls. Only this class builds a path, and it escapes every id in it.
  *
  * @param name what the call is, from a fixed set: for messages and metric labels
  * @param body makes it a POST, which is never repeated once it may have arrived

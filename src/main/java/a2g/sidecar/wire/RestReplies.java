@@ -20,7 +20,7 @@ public final class RestReplies {
 
     public record Challenge(String message, String nonce) {}
 
-    /** What a sign-in gives. */
+    /** The result of a sign-in. */
     public record Grant(
             String token,
             @Nullable String sessionId,
@@ -83,7 +83,7 @@ public final class RestReplies {
         if (token == null || !token.chars().allMatch(letter -> letter > ' ' && letter < 127)) {
             throw lacks("verify", "token that fits in a header");
         }
-        return new Grant(token, credential(body.get("sessionId")), Fields.moment(body.get("expiresAt")));
+        return new Grant(token, credential(body.get("sessionId")), Fields.epochMillis(body.get("expiresAt")));
     }
 
     private static JsonNode list(JsonNode body, String call, String field) {
@@ -105,7 +105,7 @@ public final class RestReplies {
         return games;
     }
 
-    /** The rooms that have an id. {@link ReplyReader} lists each as it reads it; any other is listed here. */
+    /** The rooms that have an id. {@link ReplyReader} has converted them already; plain JSON is converted here. */
     public static List<ListedRoom> lobby(JsonNode body) {
         return list(body, "lobby", "rooms")
                 .valueStream()
@@ -146,7 +146,7 @@ public final class RestReplies {
             }
             transactions.add(new Transaction(
                     Fields.id(entry.get("txId")),
-                    Fields.moment(entry.get("timestamp")),
+                    Fields.epochMillis(entry.get("timestamp")),
                     amount.abs().multiply(BigDecimal.valueOf(sign))));
         }
         return new TransactionPage(transactions, Fields.whole(body.get("total")));

@@ -10,7 +10,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
-/** Recent tokens and session ids, so that a server that echoes one cannot get it shown. */
+/** Recent tokens and session ids, which are hidden wherever a server repeats one. */
 public final class Secrets {
     private static final int REMEMBERED = 8;
 
@@ -27,8 +27,8 @@ public final class Secrets {
         }
     }
 
-    /** A quick look at raw JSON. An escape could spell a secret, so one is enough for a yes. */
-    public boolean mayShowIn(byte[] bytes) {
+    /** A quick search of raw JSON. Any backslash counts as a match, since escapes could encode a secret. */
+    public boolean mayAppearIn(byte[] bytes) {
         String text = new String(bytes, StandardCharsets.ISO_8859_1);
         for (String secret : known) {
             if (text.contains(secret)) {

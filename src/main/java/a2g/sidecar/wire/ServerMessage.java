@@ -56,7 +56,7 @@ public sealed interface ServerMessage {
     /** A message that has a meaning only at a table. */
     sealed interface Gameplay extends ServerMessage {}
 
-    /** A turn, or a betting window. {@code borrowed} names the envelope's fields that stood in the payload. */
+    /** A turn, or a betting window. {@code borrowed} names the envelope's fields that the server put in the payload. */
     record Request(boolean window, long timeoutNanos, ObjectNode payload, List<String> borrowed) implements Gameplay {}
 
     record Result(JsonNode payload) implements Gameplay {}
@@ -71,7 +71,7 @@ public sealed interface ServerMessage {
 
     record Reveal(JsonNode handId, String seed, String algorithm) implements Gameplay {}
 
-    /** A message that breaks the protocol. What it was meant to be still counts: a request ends the one before it. */
+    /** A message that breaks the protocol. Its type still counts: a broken request ends the turn before it. */
     record Broken(Violation violation, String message, Meant meant) implements ServerMessage {}
 
     enum Meant {

@@ -88,7 +88,7 @@ class ArchitectureTest {
     @CsvSource(delimiter = '|', textBlock = """
             a2g.sidecar.practice    | practice boot
             a2g.sidecar.web         | web boot
-            a2g.sidecar.runtime     | runtime web metrics boot
+            a2g.sidecar.runtime     | runtime web observe boot
             a2g.sidecar.upstream    | upstream runtime boot
             a2g.sidecar.identity    | identity upstream web boot
             a2g.sidecar.store       | store history runtime boot
@@ -96,7 +96,7 @@ class ArchitectureTest {
             org.bouncycastle        | identity practice
             com.networknt           | gamespec
             com.vladsch.flexmark    | gamespec
-            io.micrometer           | metrics
+            io.micrometer           | observe
             io.modelcontextprotocol | web.mcp
             """)
     void eachPartHasItsUsers(String used, String users) {

@@ -1,6 +1,6 @@
 package a2g.sidecar.boot;
 
-import a2g.sidecar.config.Settings;
+import a2g.sidecar.config.SidecarProperties;
 import a2g.sidecar.practice.Pace;
 import a2g.sidecar.practice.PracticeHouse;
 import a2g.sidecar.practice.PracticeSettings;
@@ -25,7 +25,8 @@ public final class PracticeCommand {
 
     @Bean
     static PracticeHouse house(Environment environment) {
-        Settings.Practice settings = Binder.get(environment).bindOrCreate("a2g.practice", Settings.Practice.class);
+        SidecarProperties.Practice settings =
+                Binder.get(environment).bindOrCreate("a2g.practice", SidecarProperties.Practice.class);
         PracticeHouse house = start(settings, settings.address(), settings.port());
         LoggerFactory.getLogger(PracticeCommand.class)
                 .info(
@@ -35,7 +36,7 @@ public final class PracticeCommand {
         return house;
     }
 
-    static PracticeHouse start(Settings.Practice settings, String address, int port) {
+    static PracticeHouse start(SidecarProperties.Practice settings, String address, int port) {
         String ledger = settings.ledgerFile();
         return PracticeHouse.start(new PracticeSettings(
                 address,

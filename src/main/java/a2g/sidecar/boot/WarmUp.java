@@ -38,10 +38,13 @@ public final class WarmUp {
                 "--a2g.shutdown.drain-timeout=0s",
                 "--server.address=127.0.0.1",
                 "--server.port=0",
+                "--management.server.address=127.0.0.1",
                 "--management.server.port=0")) {
             new WarmUp("http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port")).play();
-            int management = context.getBean(Running.class).managementPort();
-            new WarmUp("http://127.0.0.1:" + management).read("/actuator/prometheus", null);
+            WarmUp management =
+                    new WarmUp("http://127.0.0.1:" + context.getEnvironment().getProperty("local.management.port"));
+            management.read("/actuator/health/liveness", null);
+            management.read("/actuator/prometheus", null);
         } finally {
             FileSystemUtils.deleteRecursively(state);
         }

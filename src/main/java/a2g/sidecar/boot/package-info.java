@@ -1,4 +1,4 @@
-/** Start-up and shutdown: builds the parts from the settings, and joins them to Spring. */
+/** The commands, start-up and shutdown, and the configuration classes that make the beans. */
 @NullMarked
 package a2g.sidecar.boot;
 

@@ -4,7 +4,14 @@ import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The owner's limits on spending. Null or empty means none. */
+/**
+ * The owner's limits on spending. Null or empty means none.
+ *
+ * @param maxStakePerRound Most that one table may stake in a round, and the largest buy-in.
+ * @param dailyLoss Loss over the last 24 hours at which play stops.
+ * @param allowedGames The only game types that may be played.
+ * @param deniedActions Action types that are refused.
+ */
 public record LimitSettings(
         @Nullable BigDecimal maxStakePerRound,
         @Nullable BigDecimal dailyLoss,
@@ -29,7 +36,7 @@ public record LimitSettings(
         return amount;
     }
 
-    /** A list in another notation would match nothing, and so deny nothing: that must not pass in silence. */
+    /** Refuses other list notations, since their names would match nothing and so deny nothing. */
     private static List<String> names(String variable, @Nullable List<String> names) {
         List<String> given = names == null
                 ? List.of()

@@ -9,7 +9,14 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
 
-/** Which A2G server to play on, and how to reach it. */
+/**
+ * Which A2G server to play on, and how to reach it.
+ *
+ * @param url Base URL of the server. If unset, the practice house runs in this process.
+ * @param allowInsecure Whether to allow http and ws to a host that is not loopback.
+ * @param sslBundle Name of the SSL bundle with a private CA or a client certificate.
+ * @param idleTimeout How long a socket may be silent before it counts as dead.
+ */
 public record ServerSettings(
         @Nullable String url,
         @Nullable Boolean allowInsecure,
@@ -19,9 +26,9 @@ public record ServerSettings(
         Duration idleTimeout) {
 
     public ServerSettings {
-        url = Settings.given(url);
-        sslBundle = Settings.given(sslBundle);
-        Settings.requireBetween("A2G_SERVER_IDLE_TIMEOUT", idleTimeout, Duration.ofMillis(100));
+        url = SidecarProperties.given(url);
+        sslBundle = SidecarProperties.given(sslBundle);
+        SidecarProperties.requireBetween("A2G_SERVER_IDLE_TIMEOUT", idleTimeout, Duration.ofMillis(100));
     }
 
     /** The http(s) URL that {@code /api} and {@code /ws} are below; null for the practice house. */

@@ -9,8 +9,8 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import reactor.netty.resources.LoopResources;
 
 /**
- * Every thread but the runtime's. One event loop serves all sockets, so a batch's frames, events and replies cost one
- * wake-up between them. Workers take what would block it.
+ * The network's and the workers' threads. One event loop serves all sockets, so it is woken once for all of a batch's frames,
+ * events and replies. The workers run what would block it.
  */
 public final class Threads implements AutoCloseable {
     private static final int WORKERS = 4;

@@ -1,7 +1,7 @@
 package a2g.sidecar.web;
 
 import a2g.sidecar.config.Loopback;
-import a2g.sidecar.config.Settings;
+import a2g.sidecar.config.SidecarProperties;
 import a2g.sidecar.json.Sha256;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
@@ -21,29 +21,34 @@ import reactor.core.publisher.Mono;
 /** Who may call the API. Every request passes here before its body is read. */
 @Order(0)
 final class AccessFilter implements WebFilter {
+    static final String BEAN_NAME = "accessFilter";
     private static final String BEARER = "Bearer ";
 
     private final byte @Nullable [] apiToken;
     private final byte @Nullable [] ownerToken;
 
-    AccessFilter(Settings settings) {
-        String api = settings.api().token();
-        String owner = settings.owner().token();
+    AccessFilter(SidecarProperties properties) {
+        String api = properties.api().token();
+        String owner = properties.owner().token();
         this.apiToken = api == null ? null : hash(api);
         this.ownerToken = owner == null ? null : hash(owner);
     }
 
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
-        // What a server wrote must never be taken for a page, nor an agent's cards be cached.
-        exchange.getResponse().getHeaders().set("X-Content-Type-Options", "nosniff");
-        exchange.getResponse().getHeaders().setCacheControl("no-store");
+        setSafetyHeaders(exchange.getResponse().getHeaders());
         ServerHttpRequest request = exchange.getRequest();
         requireOwnSite(request.getHeaders());
         if (!isForConsole(request)) {
             requireToken(request.getHeaders());
         }
         return chain.filter(exchange);
+    }
+
+    /** A browser must not render a server's text as a page, and nothing may cache an agent's cards. */
+    static void setSafetyHeaders(HttpHeaders headers) {
+        headers.set("X-Content-Type-Options", "nosniff");
+        headers.setCacheControl("no-store");
     }
 
     /** The console's own files hold nothing secret, and a browser cannot send a token for them. */

@@ -1,8 +1,8 @@
 package a2g.sidecar.web;
 
-import static a2g.sidecar.web.Replies.changing;
-import static a2g.sidecar.web.Replies.reading;
 import static a2g.sidecar.web.Requests.query;
+import static a2g.sidecar.web.Responses.changing;
+import static a2g.sidecar.web.Responses.reading;
 
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.runtime.Sidecar;
@@ -48,14 +48,14 @@ class DecisionRoutes {
                             throw unreadable;
                         }))
                 .flatMap(answer ->
-                        Mono.fromFuture(sidecar.act(id(request), answer).thenApply(Replies::receipt)))
-                .flatMap(receipt -> Replies.json(202, receipt));
+                        Mono.fromFuture(sidecar.act(id(request), answer).thenApply(Responses::receipt)))
+                .flatMap(receipt -> Responses.json(202, receipt));
     }
 
     private Mono<ServerResponse> next(ServerRequest request) {
         return Mono.fromFuture(sidecar.nextDecision(query(request, "tableId"), Requests.waitTime(request)))
                 .flatMap(decision ->
-                        decision.isNull() ? ServerResponse.noContent().build() : Replies.json(200, decision));
+                        decision.isNull() ? ServerResponse.noContent().build() : Responses.json(200, decision));
     }
 
     private static String id(ServerRequest request) {

@@ -1,7 +1,7 @@
 package a2g.sidecar.web;
 
-import static a2g.sidecar.web.Replies.reading;
 import static a2g.sidecar.web.Requests.query;
+import static a2g.sidecar.web.Responses.reading;
 
 import a2g.sidecar.events.EventSink;
 import a2g.sidecar.history.HistoryReader;
@@ -62,7 +62,7 @@ class EventRoutes {
             sidecar.openStream(new DemandSink(sink, response), query(request, "tableId"), lastEventId);
         });
         return Mono.fromFuture(sidecar.admitStream())
-                .then(Replies.stream(
+                .then(Responses.stream(
                         ServerResponse.ok()
                                 .contentType(MediaType.TEXT_EVENT_STREAM)
                                 .header("X-Accel-Buffering", "no"),
@@ -97,7 +97,7 @@ class EventRoutes {
 
         @Override
         public void write(byte[] chunk) {
-            Replies.slices(chunk).forEach(sink::next);
+            Responses.slices(chunk).forEach(sink::next);
         }
 
         @Override

@@ -61,7 +61,7 @@ class FileRoutes {
         return Mono.fromCallable(new ClassPathResource(path, FileRoutes.class.getClassLoader())::getContentAsByteArray)
                 .subscribeOn(Schedulers.fromExecutor(threads.workers()))
                 .onErrorMap(FileNotFoundException.class, absent -> missing())
-                .flatMap(bytes -> Replies.bytes(response, bytes));
+                .flatMap(bytes -> Responses.bytes(response, bytes));
     }
 
     private static Problem missing() {

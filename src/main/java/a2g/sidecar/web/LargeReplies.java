@@ -35,7 +35,7 @@ public final class LargeReplies {
         return ServerResponse.ok()
                 .build((exchange, context) -> Mono.using(
                         () -> reserve(size(reply)),
-                        bytes -> Replies.json(200, reply).flatMap(json -> json.writeTo(exchange, context)),
+                        bytes -> Responses.json(200, reply).flatMap(json -> json.writeTo(exchange, context)),
                         this::release));
     }
 

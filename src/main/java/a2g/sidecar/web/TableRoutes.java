@@ -1,8 +1,8 @@
 package a2g.sidecar.web;
 
-import static a2g.sidecar.web.Replies.changing;
-import static a2g.sidecar.web.Replies.reading;
 import static a2g.sidecar.web.Requests.query;
+import static a2g.sidecar.web.Responses.changing;
+import static a2g.sidecar.web.Responses.reading;
 
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.runtime.Sidecar;
@@ -51,7 +51,7 @@ class TableRoutes {
     }
 
     private static Mono<ServerResponse> markdown(GameSpec spec) {
-        return Replies.bytes(
+        return Responses.bytes(
                 ServerResponse.ok().contentType(MARKDOWN), spec.markdown().getBytes(StandardCharsets.UTF_8));
     }
 

@@ -1,7 +1,7 @@
 package a2g.sidecar.web;
 
-import static a2g.sidecar.web.Replies.changing;
 import static a2g.sidecar.web.Requests.query;
+import static a2g.sidecar.web.Responses.changing;
 
 import a2g.sidecar.identity.Identity;
 import a2g.sidecar.identity.PendingChallenge;
@@ -34,7 +34,7 @@ class WalletRoutes {
                 .GET("/v1/wallet/balance", large.reading(request -> sidecar.wallet(RestCall.balance())))
                 .GET("/v1/wallet/config", large.reading(request -> sidecar.wallet(RestCall.walletConfig())))
                 .GET("/v1/wallet/transactions", large.reading(request -> sidecar.wallet(transactions(request))))
-                .GET("/v1/auth/challenge", request -> Replies.json(200, challenge(identity)))
+                .GET("/v1/auth/challenge", request -> Responses.json(200, challenge(identity)))
                 .POST(
                         "/v1/auth/signature",
                         changing(

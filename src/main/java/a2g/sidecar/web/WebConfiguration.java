@@ -1,5 +1,7 @@
 package a2g.sidecar.web;
 
+import a2g.sidecar.config.SidecarProperties;
+import a2g.sidecar.net.Threads;
 import a2g.sidecar.web.connection.ConnectionLimits;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -7,12 +9,13 @@ import org.springframework.boot.reactor.netty.NettyRouteProvider;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.http.client.ReactorResourceFactory;
 import reactor.netty.http.server.HttpServerRequest;
+import reactor.netty.resources.ConnectionProvider;
 
 /** The agent API: one access filter, the routes by subject, and one handler for what goes wrong. */
 @Configuration(proxyBeanMethods = false)
 @Import({
-    AccessFilter.class,
     DecisionRoutes.class,
     EventRoutes.class,
     TableRoutes.class,
@@ -22,6 +25,20 @@ import reactor.netty.http.server.HttpServerRequest;
     ProblemHandler.class
 })
 public class WebConfiguration {
+    @Bean(AccessFilter.BEAN_NAME)
+    AccessFilter accessFilter(SidecarProperties properties) {
+        return new AccessFilter(properties);
+    }
+
+    @Bean
+    ReactorResourceFactory oneEventLoop(Threads threads) {
+        ReactorResourceFactory resources = new ReactorResourceFactory();
+        resources.setUseGlobalResources(false);
+        resources.setLoopResources(threads.loops());
+        resources.setConnectionProvider(ConnectionProvider.newConnection());
+        return resources;
+    }
+
     @Bean
     ConnectionLimits connectionLimits() {
         return ConnectionLimits.forHeap(Runtime.getRuntime().maxMemory());
@@ -42,7 +59,7 @@ public class WebConfiguration {
     NettyRouteProvider brokenUris() {
         return routes -> routes.route(
                 WebConfiguration::hasBrokenUri,
-                (request, response) -> Replies.send(
+                (request, response) -> Responses.send(
                         response,
                         Requests.malformed("The URL has a character that must be escaped. Percent-encode each id.")));
     }

@@ -1,4 +1,4 @@
-/** REST, the event stream, the console and the management port: thin faces on the one service. */
+/** The HTTP side: REST routes, the event stream, the console, and the set-up of the management port. */
 @NullMarked
 package a2g.sidecar.web;
 

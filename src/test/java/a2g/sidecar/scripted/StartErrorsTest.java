@@ -42,6 +42,9 @@ class StartErrorsTest {
             server.address=0.0.0.0                             | A2G_API_TOKEN
             server.port=hunter-two                             | SERVER_PORT
             management.server.port=70000                       | MANAGEMENT_SERVER_PORT
+            management.server.port=hunter-two                  | MANAGEMENT_SERVER_PORT
+            management.server.port=                            | MANAGEMENT_SERVER_PORT
+            server.port=70000                                  | SERVER_PORT
             """)
     void aBrokenSettingIsNamed(String property, String variable) {
         assertThat(failure(property)).contains(variable);

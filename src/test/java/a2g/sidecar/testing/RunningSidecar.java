@@ -2,7 +2,6 @@ package a2g.sidecar.testing;
 
 import static org.awaitility.Awaitility.await;
 
-import a2g.sidecar.boot.Running;
 import a2g.sidecar.boot.SidecarApplication;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.MalformedJsonException;
@@ -81,8 +80,12 @@ public final class RunningSidecar implements AutoCloseable {
         return call("POST", uri(path), body, headers);
     }
 
-    public Response manage(String path) {
-        return call("GET", URI.create("http://127.0.0.1:" + bean(Running.class).managementPort() + path), "");
+    public URI managementUri(String path) {
+        return URI.create("http://127.0.0.1:" + context.getEnvironment().getProperty("local.management.port") + path);
+    }
+
+    public Response manage(String path, String... headers) {
+        return call("GET", managementUri(path), "", headers);
     }
 
     /** {@code headers} are names and values in turn. The API token is sent unless they replace it. */

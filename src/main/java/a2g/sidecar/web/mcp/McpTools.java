@@ -4,8 +4,8 @@ import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.runtime.Sidecar;
 import a2g.sidecar.table.Answer;
-import a2g.sidecar.web.Replies;
 import a2g.sidecar.web.Requests;
+import a2g.sidecar.web.Responses;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ record McpTools(Sidecar sidecar) {
                 sidecar.act(
                                 required(input, "decisionId"),
                                 () -> Answer.of(input.path("action"), optional(input, "idempotencyKey")))
-                        .thenApply(Replies::receipt);
+                        .thenApply(Responses::receipt);
             case "pass" -> sidecar.pass(required(input, "decisionId"));
             case "get_events" -> sidecar.pollEvents(null, optional(input, "after"), Duration.ZERO);
             default -> throw new IllegalArgumentException("A described tool has no call: " + tool);

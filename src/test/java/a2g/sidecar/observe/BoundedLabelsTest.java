@@ -1,4 +1,4 @@
-package a2g.sidecar.metrics;
+package a2g.sidecar.observe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,8 +8,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class LabelsTest {
-    private final Labels<String> labels = new Labels<>("[\\w-]+", List.of("TIMEOUT"), value -> value);
+class BoundedLabelsTest {
+    private final BoundedLabels<String> labels = new BoundedLabels<>("[\\w-]+", List.of("TIMEOUT"), value -> value);
 
     @ParameterizedTest
     @ValueSource(strings = {"", "two words", "a\"} 1\nforged 1", "\u00e9"})

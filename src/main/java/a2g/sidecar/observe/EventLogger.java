@@ -1,4 +1,4 @@
-package a2g.sidecar.metrics;
+package a2g.sidecar.observe;
 
 import a2g.sidecar.events.Event;
 import a2g.sidecar.json.Text;
@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
 /** A log line for each event that an operator should hear of, and none for normal play. A flood is counted instead. */
-public final class EventLogLines implements Consumer<Event> {
+public final class EventLogger implements Consumer<Event> {
     private static final Logger LOG = LoggerFactory.getLogger("a2g.sidecar.events");
     private static final int LINES_A_MINUTE = 120;
 
@@ -21,7 +21,7 @@ public final class EventLogLines implements Consumer<Event> {
     private final RateWindow warnings = new RateWindow(LINES_A_MINUTE);
     private int leftOut;
 
-    public EventLogLines(Time time) {
+    public EventLogger(Time time) {
         this.time = time;
     }
 

@@ -15,16 +15,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /** Settings as they are bound from variables. Nothing here opens a connection. */
-class SettingsTest {
+class SidecarPropertiesTest {
     @Test
     void defaultsAreTheDocumentedOnes() {
-        Settings settings = settings();
+        SidecarProperties settings = settings();
 
         assertThat(settings.server().base()).isNull();
         assertThat(settings.server().idleTimeout()).hasSeconds(45);
@@ -36,7 +37,7 @@ class SettingsTest {
 
     @Test
     void variablesBindAndNoSecretIsPrinted() {
-        Settings settings = settings(
+        SidecarProperties settings = settings(
                 "A2G_SERVER_IDLE_TIMEOUT=30",
                 "A2G_LIMITS_MAX_STAKE_PER_ROUND=12.50",
                 "A2G_LIMITS_DENIED_ACTIONS= dive, follow,",
@@ -104,13 +105,13 @@ class SettingsTest {
                 .hasMessageNotContaining("hunter");
     }
 
-    private static Settings settings(String... variables) {
+    private static SidecarProperties settings(String... variables) {
         Map<String, Object> values = new HashMap<>();
         Stream.of(variables).map(variable -> variable.split("=", 2)).forEach(pair -> values.put(pair[0], pair[1]));
         StandardEnvironment environment = new StandardEnvironment();
         String name = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
         environment.getPropertySources().replace(name, new SystemEnvironmentPropertySource(name, values));
         ConfigurationPropertySources.attach(environment);
-        return Settings.from(environment);
+        return Binder.get(environment).bindOrCreate("a2g", SidecarProperties.class);
     }
 }

@@ -1,19 +1,13 @@
-package a2g.sidecar.metrics;
+package a2g.sidecar.observe;
 
 import a2g.sidecar.events.Event;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.runtime.RuntimeMeters;
-import a2g.sidecar.runtime.Vitals;
 import a2g.sidecar.table.CloseReason;
 import a2g.sidecar.wire.Violation;
 import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
-import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
-import io.micrometer.core.instrument.binder.system.UptimeMetrics;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -21,9 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.ToDoubleFunction;
 
-/** Every meter. Events are counted on the runtime's thread; the other methods may be called from any. */
+/** The counters and timers. Events are counted on the runtime's thread; the other methods may be called from any. */
 public final class Meters implements Consumer<Event>, RuntimeMeters {
     private static final Duration[] AGENT_BUCKETS =
             millis(10, 50, 100, 250, 500, 1000, 2500, 5000, 10000, 20000, 30000, 60000);
@@ -51,16 +44,25 @@ public final class Meters implements Consumer<Event>, RuntimeMeters {
             "TIMEOUT",
             "NOT_SENT");
 
-    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    private final Labels<Game> games = new Labels<>("[\\w.-]{1,64}", List.of(), Game::new);
-    private final Labels<Counter> serverErrors =
-            new Labels<>(CODE_FORM, PUBLISHED_CODES, code -> registry.counter("a2g.server.errors", "code", code));
-    private final Labels<Counter> failedActions =
-            new Labels<>(CODE_FORM, PUBLISHED_CODES, code -> registry.counter("a2g.actions.failed", "code", code));
-    private final Counter reconnects = registry.counter("a2g.reconnects");
-    private final Timer delay = histogram("a2g.sidecar.delay", DELAY_BUCKETS);
-    private volatile Vitals vitals = Vitals.UNKNOWN;
-    private boolean scrapedBefore;
+    private final MeterRegistry registry;
+    private final BoundedLabels<Game> games = new BoundedLabels<>("[\\w.-]{1,64}", List.of(), Game::new);
+    private final BoundedLabels<Counter> serverErrors;
+    private final BoundedLabels<Counter> failedActions;
+    private final Counter reconnects;
+    private final Timer delay;
+
+    Meters(MeterRegistry registry) {
+        this.registry = registry;
+        serverErrors = new BoundedLabels<>(
+                CODE_FORM, PUBLISHED_CODES, code -> registry.counter("a2g.server.errors", "code", code));
+        failedActions = new BoundedLabels<>(
+                CODE_FORM, PUBLISHED_CODES, code -> registry.counter("a2g.actions.failed", "code", code));
+        reconnects = registry.counter("a2g.reconnects");
+        delay = histogram("a2g.sidecar.delay", DELAY_BUCKETS);
+        // An alert on an increase needs the series to exist at zero first.
+        Arrays.stream(Violation.values()).map(Violation::name).forEach(this::violations);
+        List.of("true", "false").forEach(this::fairness);
+    }
 
     private final class Game {
         final Map<String, Counter> decisions = new HashMap<>();
@@ -128,35 +130,6 @@ public final class Meters implements Consumer<Event>, RuntimeMeters {
                 .record(nanos, TimeUnit.NANOSECONDS);
     }
 
-    /** Prometheus's text format. It reads files under /proc, so it must not run on a Netty thread. */
-    public synchronized String scrape(Vitals now) {
-        vitals = now;
-        if (!scrapedBefore) {
-            scrapedBefore = true;
-            registerWhatOnlyScrapesNeed();
-        }
-        return registry.scrape();
-    }
-
-    private void registerWhatOnlyScrapesNeed() {
-        gauge("a2g.connection.ready", now -> now.ready() ? 1 : 0);
-        gauge("a2g.paused", now -> now.paused() ? 1 : 0);
-        gauge("a2g.storage.ok", now -> now.storageOk() ? 1 : 0);
-        gauge("a2g.tables", Vitals::tables);
-        gauge("a2g.decisions.open", Vitals::openDecisions);
-        gauge("a2g.event.streams", Vitals::streams);
-        gauge("a2g.balance", Vitals::balance);
-        gauge("a2g.session.time.left.seconds", Vitals::sessionSecondsLeft);
-        gauge("a2g.limit.use.ratio", Vitals::stakeUse, "limit", "stake_per_round");
-        gauge("a2g.limit.use.ratio", Vitals::lossUse, "limit", "daily_loss");
-        // An alert on an increase needs the zero before it.
-        Arrays.stream(Violation.values()).map(Violation::name).forEach(this::violations);
-        List.of("true", "false").forEach(this::fairness);
-        new JvmMemoryMetrics().bindTo(registry);
-        new ProcessorMetrics().bindTo(registry);
-        new UptimeMetrics().bindTo(registry);
-    }
-
     private Game game(Event event) {
         return games.get(String.valueOf(event.gameType()));
     }
@@ -167,10 +140,6 @@ public final class Meters implements Consumer<Event>, RuntimeMeters {
 
     private Counter fairness(String verified) {
         return registry.counter("a2g.fairness.checks", "verified", verified);
-    }
-
-    private void gauge(String name, ToDoubleFunction<Vitals> value, String... tags) {
-        Gauge.builder(name, () -> value.applyAsDouble(vitals)).tags(tags).register(registry);
     }
 
     private Timer histogram(String name, Duration[] buckets, String... tags) {

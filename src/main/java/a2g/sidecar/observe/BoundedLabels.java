@@ -1,4 +1,4 @@
-package a2g.sidecar.metrics;
+package a2g.sidecar.observe;
 
 import java.util.Collection;
 import java.util.HashMap;
@@ -7,7 +7,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Meters by a label whose text a server chooses. Odd text, and all values after the first 64, count as "other". */
-final class Labels<M> {
+final class BoundedLabels<M> {
     private static final int MAX_VALUES = 64;
 
     private final Map<String, M> meters = new HashMap<>();
@@ -16,7 +16,7 @@ final class Labels<M> {
     private final Collection<String> reserved;
 
     /** A reserved value always gets its own series, however many others came first. */
-    Labels(String usualForm, Collection<String> reserved, Function<String, M> make) {
+    BoundedLabels(String usualForm, Collection<String> reserved, Function<String, M> make) {
         this.usualForm = Pattern.compile(usualForm);
         this.reserved = reserved;
         this.make = make;

@@ -18,7 +18,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.StringNode;
 
 /** Long replies are written in pieces, and read the same as short ones. */
-class RepliesTest {
+class ResponsesTest {
     @ParameterizedTest
     @ValueSource(
             strings = {"null", "{}", "[1,2]", "{'a':[]}", "{'a':[1.50]}", "{'\u00e9':[{},[2]],'b':[],'c':[3],'d':'x'}"})

@@ -21,11 +21,11 @@ import reactor.netty.http.server.HttpServerResponse;
 import tools.jackson.databind.JsonNode;
 
 /** Makes responses. A long one is encoded and sent only as fast as it is read. */
-public final class Replies {
+public final class Responses {
     /** Reactor Netty asks for 128 buffers ahead, whatever their size, so this bounds what one slow reader holds. */
     private static final int SLICE_BYTES = 2 << 10;
 
-    private Replies() {}
+    private Responses() {}
 
     /** A route that only reads. A caller who hangs up cancels the future. */
     static HandlerFunction<ServerResponse> reading(Function<ServerRequest, CompletableFuture<JsonNode>> call) {
@@ -46,7 +46,8 @@ public final class Replies {
         byte[] first = rest.next();
         return rest.hasNext()
                 ? stream(
-                        response, Flux.fromIterable(() -> rest).startWith(first).concatMapIterable(Replies::slices, 1))
+                        response,
+                        Flux.fromIterable(() -> rest).startWith(first).concatMapIterable(Responses::slices, 1))
                 : bytes(response, first);
     }
 
@@ -74,21 +75,13 @@ public final class Replies {
         return slices;
     }
 
-    /** For the few replies that WebFlux does not see. */
-    static Mono<Void> send(HttpServerResponse response, int status, String contentType, byte[] body) {
-        return response.status(status)
-                .header(HttpHeaders.CONTENT_TYPE, contentType)
+    /** For a request that is refused before WebFlux sees it. */
+    static Mono<Void> send(HttpServerResponse response, Problem problem) {
+        return response.status(problem.code().status())
+                .header(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_PROBLEM_JSON_VALUE)
                 .header(HttpHeaders.CACHE_CONTROL, "no-store")
                 .header("X-Content-Type-Options", "nosniff")
-                .sendByteArray(Mono.just(body))
+                .sendByteArray(Mono.just(Json.bytes(problem.toJson())))
                 .then();
-    }
-
-    static Mono<Void> send(HttpServerResponse response, Problem problem) {
-        return send(
-                response,
-                problem.code().status(),
-                MediaType.APPLICATION_PROBLEM_JSON_VALUE,
-                Json.bytes(problem.toJson()));
     }
 }

@@ -10,7 +10,7 @@ import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.Ordered;
 
 /** Reports a start that failed over a setting in one line. It names the variable, and never shows its value. */
-final class StartFailure implements SpringBootExceptionReporter, Ordered {
+final class StartFailureReporter implements SpringBootExceptionReporter, Ordered {
     @Override
     public int getOrder() {
         return HIGHEST_PRECEDENCE;
@@ -27,15 +27,22 @@ final class StartFailure implements SpringBootExceptionReporter, Ordered {
 
     static @Nullable String message(Throwable failure) {
         String message = null;
+        String prefix = "";
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SettingException) {
                 return cause.getMessage();
             }
+            // Both ports fail with the same exception. Only the bean that was starting tells them apart.
+            if (String.valueOf(cause.getMessage()).contains("'childManagementContextInitializer'")) {
+                prefix = "MANAGEMENT_";
+            }
             if (cause instanceof BindException unbound) {
                 message = unreadable(unbound);
             } else if (cause instanceof WebServerException) {
-                message = "the API cannot listen at SERVER_ADDRESS and SERVER_PORT (%s). Choose a free port."
+                message = "%sSERVER_ADDRESS and %sSERVER_PORT cannot be listened on (%s). Choose a free port."
                         .formatted(
+                                prefix,
+                                prefix,
                                 NestedExceptionUtils.getMostSpecificCause(cause).getMessage());
             }
         }

@@ -1,31 +1,28 @@
 package a2g.sidecar.boot;
 
-import a2g.sidecar.config.SettingException;
+import a2g.sidecar.config.SidecarProperties;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import org.springframework.boot.EnvironmentPostProcessor;
 import org.springframework.boot.SpringApplication;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
-/** Prepares the environment before anything reads it, the log included. */
-final class Variables implements EnvironmentPostProcessor {
+/** Drops empty variables and chooses the log's format, before anything else reads the environment. */
+final class EnvironmentPreparer implements EnvironmentPostProcessor {
     private static final String MAY_BE_EMPTY = "A2G_WALLET_KEYSTORE_PASSWORD";
 
     @Override
     public void postProcessEnvironment(ConfigurableEnvironment environment, SpringApplication application) {
         dropEmpty(environment);
-        String format =
-                environment.getProperty("a2g.log.format", "text").strip().toLowerCase(Locale.ROOT);
-        if (format.equals("json")) {
+        SidecarProperties.Log log = Binder.get(environment).bindOrCreate("a2g.log", SidecarProperties.Log.class);
+        if (log.format().equals("json")) {
             environment
                     .getPropertySources()
                     .addLast(new MapPropertySource("a2g-log", Map.of("logging.structured.format.console", "logstash")));
-        } else if (!format.equals("text")) {
-            throw new SettingException("A2G_LOG_FORMAT must be text or json.");
         }
     }
 

@@ -5,28 +5,34 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
-import org.springframework.core.env.Environment;
 import org.springframework.util.unit.DataSize;
 
-/** Everything under {@code a2g}. Each part checks itself as it is bound. An empty variable counts as unset. */
-public record Settings(
-        @DefaultValue ServerSettings server,
-        @DefaultValue WalletSettings wallet,
+/**
+ * Every setting under {@code a2g}. Each record validates itself as it is bound, and throws a {@link SettingException}
+ * that names the variable. Bean Validation is not used, since its errors carry the rejected value, which may be a key.
+ */
+@ConfigurationProperties("a2g")
+public record SidecarProperties(
+        @DefaultValue @NestedConfigurationProperty ServerSettings server,
+        @DefaultValue @NestedConfigurationProperty WalletSettings wallet,
         @DefaultValue Auth auth,
         @DefaultValue Token api,
         @DefaultValue Token owner,
         @DefaultValue State state,
         @DefaultValue History history,
         @DefaultValue Shutdown shutdown,
-        @DefaultValue LimitSettings limits,
+        @DefaultValue @NestedConfigurationProperty LimitSettings limits,
+        @DefaultValue Log log,
         @DefaultValue Practice practice) {
 
-    public Settings {
+    public SidecarProperties {
         api.requireSendable("A2G_API_TOKEN");
         owner.requireSendable("A2G_OWNER_TOKEN");
         if (owner.token() != null && owner.token().equals(api.token())) {
@@ -35,10 +41,12 @@ public record Settings(
         }
     }
 
-    public static Settings from(Environment environment) {
-        return Binder.get(environment).bindOrCreate("a2g", Settings.class);
-    }
-
+    /**
+     * Which sign-in challenges the wallet signs.
+     *
+     * @param allowBareChallenge Whether to sign a challenge that is not an EIP-4361 message.
+     * @param expectedDomain Domain that a challenge must name, where that is not the server's host.
+     */
     public record Auth(
             @Nullable Boolean allowBareChallenge, @Nullable String expectedDomain) {
         public Auth {
@@ -46,6 +54,11 @@ public record Settings(
         }
     }
 
+    /**
+     * The agent's or the owner's credential.
+     *
+     * @param token Bearer token. The API's is required off loopback; only the owner's lifts a pause.
+     */
     public record Token(@Nullable String token) {
         public Token {
             token = given(token);
@@ -64,6 +77,11 @@ public record Settings(
         }
     }
 
+    /**
+     * What survives a restart.
+     *
+     * @param dir Directory of the resume state and the history. If unset, ./a2g-state.
+     */
     public record State(@Nullable String dir) {
         public Path path() {
             try {
@@ -74,6 +92,11 @@ public record Settings(
         }
     }
 
+    /**
+     * The audit trail.
+     *
+     * @param maxSize Size beyond which the oldest history is deleted. At least 64KB.
+     */
     public record History(@DefaultValue("256MB") DataSize maxSize) {
         public History {
             if (maxSize.toKilobytes() < 64) {
@@ -82,6 +105,11 @@ public record Settings(
         }
     }
 
+    /**
+     * Stopping.
+     *
+     * @param drainTimeout How long SIGTERM and a drain wait for rounds in play.
+     */
     public record Shutdown(
             @DefaultValue("20s") @DurationUnit(ChronoUnit.SECONDS)
             Duration drainTimeout) {
@@ -90,6 +118,30 @@ public record Settings(
         }
     }
 
+    /**
+     * The log.
+     *
+     * @param format Either text, or json for one Logstash-style object a line.
+     */
+    public record Log(@DefaultValue("text") String format) {
+        public Log {
+            format = format.strip().toLowerCase(Locale.ROOT);
+            if (!format.matches("text|json")) {
+                throw new SettingException("A2G_LOG_FORMAT must be text or json.");
+            }
+        }
+    }
+
+    /**
+     * The practice house.
+     *
+     * @param address Address that the house listens on when run alone.
+     * @param port Port that the house listens on when run alone.
+     * @param seed Seed that makes shuffles and spins repeat. Random if unset.
+     * @param pace Whether the house pauses so that a person can follow the play.
+     * @param balance Play money that each new wallet starts with.
+     * @param ledgerFile File to which the house appends its ledger.
+     */
     public record Practice(
             @DefaultValue("127.0.0.1") String address,
             @DefaultValue("8090") Integer port,

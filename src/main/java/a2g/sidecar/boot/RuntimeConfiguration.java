@@ -1,0 +1,129 @@
+package a2g.sidecar.boot;
+
+import a2g.sidecar.boot.UpstreamConfiguration.GameServer;
+import a2g.sidecar.config.SidecarProperties;
+import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.history.HistoryReader;
+import a2g.sidecar.history.HistoryWriter;
+import a2g.sidecar.identity.Identity;
+import a2g.sidecar.net.Threads;
+import a2g.sidecar.observe.EventLogger;
+import a2g.sidecar.observe.Meters;
+import a2g.sidecar.runtime.RuntimeLoop;
+import a2g.sidecar.runtime.Setup;
+import a2g.sidecar.runtime.Sidecar;
+import a2g.sidecar.runtime.Wiring;
+import a2g.sidecar.store.StateDirectory;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.upstream.Clients;
+import a2g.sidecar.upstream.NettyUpstream;
+import a2g.sidecar.web.LargeReplies;
+import a2g.sidecar.web.mcp.McpRoutes;
+import a2g.sidecar.wire.Secrets;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.DependsOn;
+import org.springframework.core.env.Environment;
+import org.springframework.web.reactive.function.server.RouterFunction;
+import org.springframework.web.reactive.function.server.ServerResponse;
+
+/**
+ * The runtime and its files. Spring closes a bean before those that it depends on: first the runtime, then the history,
+ * the threads, the state directory and the practice house.
+ */
+@Configuration(proxyBeanMethods = false)
+class RuntimeConfiguration {
+    private static final Logger LOG = LoggerFactory.getLogger(RuntimeConfiguration.class);
+
+    private final Time time = Time.system();
+    private final SidecarProperties properties;
+    private final GameServer server;
+    private final Identity identity;
+    private final Path directory;
+
+    RuntimeConfiguration(SidecarProperties properties, GameServer server, Identity identity) {
+        this.properties = properties;
+        this.server = server;
+        this.identity = identity;
+        Path state = properties.state().path();
+        // Play money stays out of a real wallet's resume state and audit trail.
+        this.directory = server.isPractice() ? state.resolve("practice") : state;
+    }
+
+    @Bean
+    StateDirectory stateDirectory() {
+        return StateDirectory.open(directory);
+    }
+
+    @Bean
+    @DependsOn("stateDirectory")
+    Threads threads() {
+        return new Threads();
+    }
+
+    @Bean
+    @DependsOn("threads")
+    HistoryWriter historyWriter() {
+        long maxBytes = properties.history().maxSize().toBytes();
+        try {
+            return new HistoryWriter(directory.resolve("history"), maxBytes, identity.address(), time);
+        } catch (IOException e) {
+            throw StateDirectory.unwritable(directory, e);
+        }
+    }
+
+    @Bean
+    HistoryReader historyReader() {
+        return new HistoryReader(directory.resolve("history"));
+    }
+
+    @Bean(destroyMethod = "stop")
+    Sidecar sidecar(StateDirectory files, HistoryWriter history, Clients clients, Threads threads, Meters meters) {
+        Setup setup = new Setup(
+                server.url().toString(),
+                identity.address(),
+                server.isPractice(),
+                properties.limits(),
+                properties.server().idleTimeout(),
+                properties.shutdown().drainTimeout());
+        Secrets secrets = new Secrets();
+        RuntimeLoop loop = new RuntimeLoop(time);
+        Wiring wiring = new Wiring(
+                time,
+                new SecureRandom(),
+                new NettyUpstream(clients, identity, secrets, time, loop, meters::upstreamCall),
+                secrets,
+                files,
+                history,
+                List.of(history, meters, new EventLogger(time)),
+                GameSpec::parse,
+                loop,
+                threads.workers());
+        try {
+            if (server.isPractice()) {
+                files.forgetResume();
+            }
+            Sidecar sidecar = new Sidecar(setup, wiring, loop, threads.io(), meters);
+            LOG.info("a2g-sidecar {} plays on {} as {}", Version.current(), server.url(), identity.address());
+            return sidecar;
+        } catch (IOException e) {
+            throw StateDirectory.unwritable(directory, e);
+        }
+    }
+
+    @Bean
+    SidecarLifecycle sidecarLifecycle(Sidecar sidecar, Environment environment) {
+        return new SidecarLifecycle(sidecar, properties.shutdown().drainTimeout(), environment);
+    }
+
+    @Bean
+    RouterFunction<ServerResponse> mcpRouter(LargeReplies large, Sidecar sidecar, Threads threads) {
+        return McpRoutes.router(sidecar, large, threads.workers(), Version.current());
+    }
+}

@@ -1,0 +1,77 @@
+package a2g.sidecar.boot;
+
+import a2g.sidecar.config.SettingException;
+import a2g.sidecar.config.SidecarProperties;
+import a2g.sidecar.identity.ChallengePolicy;
+import a2g.sidecar.identity.Identity;
+import a2g.sidecar.net.Threads;
+import a2g.sidecar.practice.PracticeHouse;
+import a2g.sidecar.upstream.Clients;
+import java.net.URI;
+import java.time.Clock;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.ssl.NoSuchSslBundleException;
+import org.springframework.boot.ssl.SslBundles;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.NestedExceptionUtils;
+
+/** The server to play on, the wallet that signs in to it, and the clients that reach it. */
+@Configuration(proxyBeanMethods = false)
+class UpstreamConfiguration {
+    private static final Logger LOG = LoggerFactory.getLogger(UpstreamConfiguration.class);
+
+    /** {@code house} is null unless the server is the practice house in this process. */
+    record GameServer(URI url, @Nullable PracticeHouse house) implements AutoCloseable {
+        boolean isPractice() {
+            return house != null;
+        }
+
+        @Override
+        public void close() {
+            if (house != null) {
+                house.close();
+            }
+        }
+    }
+
+    @Bean
+    GameServer gameServer(SidecarProperties properties) {
+        URI configured = properties.server().base();
+        if (configured != null) {
+            return new GameServer(configured, null);
+        }
+        PracticeHouse house = PracticeCommand.start(properties.practice(), "127.0.0.1", 0);
+        LOG.info("A2G_SERVER_URL is not set, so this is the practice house: play money, in this process,"
+                + " with a throwaway key in place of any wallet that is set");
+        return new GameServer(URI.create(house.url()), house);
+    }
+
+    @Bean
+    Identity identity(SidecarProperties properties, GameServer server) {
+        ChallengePolicy policy = new ChallengePolicy(
+                server.url(),
+                properties.auth().expectedDomain(),
+                Boolean.TRUE.equals(properties.auth().allowBareChallenge()));
+        return server.isPractice()
+                ? Identity.ofKey(Identity.randomKey(), policy, Clock.systemUTC())
+                : Identity.of(properties.wallet(), policy, Clock.systemUTC());
+    }
+
+    @Bean
+    Clients clients(SidecarProperties properties, GameServer server, SslBundles bundles, Threads threads) {
+        String name = properties.server().sslBundle();
+        try {
+            return Clients.of(server.url(), name == null ? null : bundles.getBundle(name), threads);
+        } catch (NoSuchSslBundleException e) {
+            throw new SettingException(
+                    "A2G_SERVER_SSL_BUNDLE names no bundle. Define it under spring.ssl.bundle, with a lower-case name.");
+        } catch (SSLException | IllegalStateException e) {
+            throw new SettingException("The bundle that A2G_SERVER_SSL_BUNDLE names cannot be loaded: "
+                    + NestedExceptionUtils.getMostSpecificCause(e).getMessage());
+        }
+    }
+}

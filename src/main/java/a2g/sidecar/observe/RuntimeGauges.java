@@ -1,0 +1,52 @@
+package a2g.sidecar.observe;
+
+import a2g.sidecar.runtime.Vitals;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+
+/** Gauges of the runtime's state. Only its own thread may read that state, so they show the last copy that it gave. */
+final class RuntimeGauges {
+    private final MeterRegistry registry;
+    private final Supplier<CompletableFuture<Vitals>> source;
+    private CompletableFuture<?> reading = CompletableFuture.completedFuture(true);
+    private volatile Vitals vitals = Vitals.UNKNOWN;
+
+    RuntimeGauges(MeterRegistry registry, Supplier<CompletableFuture<Vitals>> source) {
+        this.registry = registry;
+        this.source = source;
+        gauge("a2g.connection.ready", now -> now.ready() ? 1 : 0);
+        gauge("a2g.paused", now -> now.paused() ? 1 : 0);
+        gauge("a2g.storage.ok", now -> now.storageOk() ? 1 : 0);
+        gauge("a2g.tables", Vitals::tables);
+        gauge("a2g.decisions.open", Vitals::openDecisions);
+        gauge("a2g.event.streams", Vitals::streams);
+        gauge("a2g.balance", Vitals::balance);
+        gauge("a2g.session.time.left.seconds", Vitals::sessionSecondsLeft);
+        gauge("a2g.limit.use.ratio", Vitals::stakeUse, "limit", "stake_per_round");
+        gauge("a2g.limit.use.ratio", Vitals::lossUse, "limit", "daily_loss");
+    }
+
+    /** Blocks until the values are current, or keeps the last ones if the runtime does not answer in time. */
+    void refresh(Duration timeout) {
+        read().thenApply(done -> true)
+                .completeOnTimeout(false, timeout.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+
+    /** Callers share an open reading, so scrapes queue no more than one task for a runtime that hangs. */
+    private synchronized CompletableFuture<?> read() {
+        if (reading.isDone()) {
+            reading = source.get().thenAccept(now -> vitals = now);
+        }
+        return reading;
+    }
+
+    private void gauge(String name, ToDoubleFunction<Vitals> value, String... tags) {
+        Gauge.builder(name, () -> value.applyAsDouble(vitals)).tags(tags).register(registry);
+    }
+}

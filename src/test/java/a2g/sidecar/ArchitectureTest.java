@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import a2g.sidecar.runtime.Sidecar;
 import a2g.sidecar.runtime.seating.Seat;
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -21,10 +22,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.web3j.crypto.Hash;
 
 /** Which package may use which. */
 class ArchitectureTest {
@@ -92,10 +95,9 @@ class ArchitectureTest {
             a2g.sidecar.upstream    | upstream runtime boot
             a2g.sidecar.identity    | identity upstream web boot
             a2g.sidecar.store       | store history runtime boot
-            org.web3j               | identity practice
             org.bouncycastle        | identity practice
-            com.networknt           | gamespec
-            com.vladsch.flexmark    | gamespec
+            com.networknt           | gamespec.schema
+            com.vladsch.flexmark    | gamespec.document
             io.micrometer           | observe
             io.modelcontextprotocol | web.mcp
             """)
@@ -106,6 +108,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage(used + "..")
+                .check(MAIN);
+    }
+
+    @Test
+    void onlyIdentityAndTheHouseUseMoreOfWeb3jThanItsHashes() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(ours("identity practice"))
+                .should()
+                .dependOnClassesThat(resideInAPackage("org.web3j..")
+                        .and(DescribedPredicate.not(JavaClass.Predicates.type(Hash.class))))
                 .check(MAIN);
     }
 
@@ -147,6 +160,17 @@ class ArchitectureTest {
                 .orShould()
                 .callMethod(Thread.class, "sleep", long.class)
                 .check(MAIN);
+    }
+
+    @Test
+    void noPackageHasMoreThanSixteenFiles() throws IOException {
+        try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+            assertThat(files.filter(Files::isRegularFile)
+                            .collect(Collectors.groupingBy(Path::getParent, Collectors.counting())))
+                    .isNotEmpty()
+                    .allSatisfy((folder, count) ->
+                            assertThat(count).as("files in %s", folder).isLessThanOrEqualTo(16));
+        }
     }
 
     @Test

@@ -1,10 +1,7 @@
 package a2g.sidecar.boot;
 
-import a2g.sidecar.config.SidecarProperties;
-import a2g.sidecar.practice.Pace;
+import a2g.sidecar.config.SidecarProperties.Practice;
 import a2g.sidecar.practice.PracticeHouse;
-import a2g.sidecar.practice.PracticeSettings;
-import java.nio.file.Path;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
@@ -25,25 +22,12 @@ public final class PracticeCommand {
 
     @Bean
     static PracticeHouse house(Environment environment) {
-        SidecarProperties.Practice settings =
-                Binder.get(environment).bindOrCreate("a2g.practice", SidecarProperties.Practice.class);
-        PracticeHouse house = start(settings, settings.address(), settings.port());
+        PracticeHouse house = PracticeHouse.start(Binder.get(environment).bindOrCreate("a2g.practice", Practice.class));
         LoggerFactory.getLogger(PracticeCommand.class)
                 .info(
                         "The practice house (play money) is open. Start a sidecar with A2G_SERVER_URL={}"
                                 + " A2G_WALLET_THROWAWAY=true",
                         house.url());
         return house;
-    }
-
-    static PracticeHouse start(SidecarProperties.Practice settings, String address, int port) {
-        String ledger = settings.ledgerFile();
-        return PracticeHouse.start(new PracticeSettings(
-                address,
-                port,
-                settings.seed(),
-                Pace.valueOf(settings.pace().name()),
-                settings.balance(),
-                ledger == null ? null : Path.of(ledger)));
     }
 }

@@ -44,7 +44,7 @@ class UpstreamConfiguration {
         if (configured != null) {
             return new GameServer(configured, null);
         }
-        PracticeHouse house = PracticeCommand.start(properties.practice(), "127.0.0.1", 0);
+        PracticeHouse house = PracticeHouse.start(properties.practice().inProcess());
         LOG.info("A2G_SERVER_URL is not set, so this is the practice house: play money, in this process,"
                 + " with a throwaway key in place of any wallet that is set");
         return new GameServer(URI.create(house.url()), house);

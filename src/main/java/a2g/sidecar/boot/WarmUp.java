@@ -2,30 +2,28 @@ package a2g.sidecar.boot;
 
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.MalformedJsonException;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.net.HttpURLConnection;
-import java.net.Proxy;
-import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.util.FileSystemUtils;
+import org.springframework.web.reactive.function.client.WebClient;
+import reactor.core.publisher.Flux;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Plays some practice rounds and exits: the training run for the JVM's ahead-of-time cache. */
 public final class WarmUp {
     private static final int DECISIONS = 3000;
-    private static final int TIMEOUT_MILLIS = 30_000;
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
-    private final String api;
+    private final WebClient client;
 
-    private WarmUp(String api) {
-        this.api = api;
+    private WarmUp(ConfigurableApplicationContext context, String portProperty) {
+        client = WebClient.create("http://127.0.0.1:" + context.getEnvironment().getProperty(portProperty));
     }
 
     public static void run() throws IOException, MalformedJsonException {
@@ -40,75 +38,50 @@ public final class WarmUp {
                 "--server.port=0",
                 "--management.server.address=127.0.0.1",
                 "--management.server.port=0")) {
-            new WarmUp("http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port")).play();
-            WarmUp management =
-                    new WarmUp("http://127.0.0.1:" + context.getEnvironment().getProperty("local.management.port"));
-            management.read("/actuator/health/liveness", null);
-            management.read("/actuator/prometheus", null);
+            new WarmUp(context, "local.server.port").play();
+            WarmUp management = new WarmUp(context, "local.management.port");
+            List.of("health/liveness", "prometheus").forEach(name -> management.call("/actuator/" + name, null));
         } finally {
             FileSystemUtils.deleteRecursively(state);
         }
     }
 
-    private void play() throws IOException, MalformedJsonException {
-        try (BufferedReader events =
-                new BufferedReader(new InputStreamReader(open("/v1/events", null), StandardCharsets.US_ASCII))) {
-            JsonNode status = next(events, "status");
-            while (!status.path("state").asString().equals("READY")) {
-                status = next(events, "status");
-            }
-            read("/v1/status", null);
-            for (JsonNode table : Json.parse(read("/v1/lobby", null)).path("tables")) {
-                JsonNode buyIn = Json.object().set("buyIn", table.path("minBuyin"));
-                read("/v1/tables/" + table.path("tableId").asString() + "/join", buyIn);
-            }
-            for (int i = 0; i < DECISIONS; i++) {
-                answer(next(events, "decision"));
-            }
+    private void play() throws MalformedJsonException {
+        Flux<String> events = client.get()
+                .uri("/v1/events")
+                .retrieve()
+                .bodyToFlux(String.class)
+                .timeout(TIMEOUT);
+        events.filter(data -> data.contains("\"READY\"")).blockFirst();
+        for (JsonNode table : Json.parse(call("/v1/lobby", null)).path("tables")) {
+            call(
+                    "/v1/tables/" + table.path("tableId").asString() + "/join",
+                    Json.object().set("buyIn", table.path("minBuyin")));
+        }
+        for (String data : events.filter(data -> data.contains("\"deadline\""))
+                .take(DECISIONS)
+                .toIterable()) {
+            answer(Json.parse(data));
         }
     }
 
     /** The default where it is offered, else the least bet that needs no further choice. */
-    private void answer(JsonNode decision) throws IOException {
+    private void answer(JsonNode decision) {
         String path = "/v1/decisions/" + decision.path("decisionId").asString();
         for (JsonNode offer : decision.path("availableActions")) {
-            if (offer.path("type").equals(decision.path("defaultAction"))) {
-                read(path + "/action", Json.object().set("action", offer.path("type")));
-                return;
-            }
-            if (offer.has("minBet") && !offer.has("betTypes")) {
-                read(
-                        path + "/action",
-                        Json.object().set("action", offer.path("type")).set("amount", offer.path("minBet")));
+            ObjectNode action = Json.object().set("action", offer.path("type"));
+            boolean isPlainBet = offer.has("minBet") && !offer.has("betTypes");
+            if (isPlainBet || offer.path("type").equals(decision.path("defaultAction"))) {
+                call(path + "/action", isPlainBet ? action.set("amount", offer.path("minBet")) : action);
                 return;
             }
         }
-        read(path + "/pass", Json.object());
+        call(path + "/pass", Json.object());
     }
 
-    private static JsonNode next(BufferedReader events, String name) throws IOException, MalformedJsonException {
-        for (String line = events.readLine(); line != null; line = events.readLine()) {
-            if (line.equals("event: " + name)) {
-                return Json.parse(events.readLine().substring("data: ".length()));
-            }
-        }
-        throw new IOException("The event stream ended");
-    }
-
-    private byte[] read(String path, @Nullable JsonNode body) throws IOException {
-        try (InputStream reply = open(path, body)) {
-            return reply.readAllBytes();
-        }
-    }
-
-    private InputStream open(String path, @Nullable JsonNode body) throws IOException {
-        HttpURLConnection call =
-                (HttpURLConnection) URI.create(api + path).toURL().openConnection(Proxy.NO_PROXY);
-        call.setReadTimeout(TIMEOUT_MILLIS);
-        if (body != null) {
-            call.setDoOutput(true);
-            call.getOutputStream().write(Json.bytes(body));
-        }
-        return call.getInputStream();
+    private String call(String path, @Nullable JsonNode body) {
+        var request =
+                body == null ? client.get().uri(path) : client.post().uri(path).bodyValue(Json.bytes(body));
+        return String.valueOf(request.retrieve().bodyToMono(String.class).block(TIMEOUT));
     }
 }

@@ -150,9 +150,15 @@ public record SidecarProperties(
             @DefaultValue("100000") BigDecimal balance,
             @Nullable String ledgerFile) {
 
+        /** Whether the house pauses for onlookers. Timeouts are the same at either pace. */
         public enum Pace {
             NORMAL,
             FAST
+        }
+
+        /** The same house, on any free port of loopback. */
+        public Practice inProcess() {
+            return new Practice("127.0.0.1", 0, seed, pace, balance, ledgerFile);
         }
 
         public Practice {

@@ -2,7 +2,10 @@ package a2g.sidecar.events;
 
 import a2g.sidecar.json.Json;
 import a2g.sidecar.time.Time;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /**
@@ -24,7 +27,7 @@ public final class EventLog {
     private final String idPrefix;
     private final Time time;
     private final List<Consumer<Event>> readers;
-    private Entry[] ring = new Entry[16];
+    private final Map<Long, Entry> kept = new HashMap<>();
     private long dropped;
     private long head;
     private long bytes;
@@ -45,18 +48,17 @@ public final class EventLog {
         while (head - dropped == MAX_EVENTS || (head > dropped && bytes + event.json().length > MAX_BYTES)) {
             dropOldest();
         }
-        if (head - dropped == ring.length) {
-            grow();
-        }
         head++;
         bytes += event.json().length;
-        ring[slot(head)] = new Entry(
-                id(head),
-                event.kind(),
-                Json.string(event.data().get("tableId")),
-                event.kind() == Kind.DECISION ? event.field("decisionId") : null,
-                event.json(),
-                time.now());
+        kept.put(
+                head,
+                new Entry(
+                        id(head),
+                        event.kind(),
+                        Json.string(event.data().get("tableId")),
+                        event.kind() == Kind.DECISION ? event.field("decisionId") : null,
+                        event.json(),
+                        time.now()));
     }
 
     /** The number of the latest event. */
@@ -70,7 +72,7 @@ public final class EventLog {
     }
 
     Entry get(long number) {
-        return ring[slot(number)];
+        return Objects.requireNonNull(kept.get(number));
     }
 
     String id(long number) {
@@ -90,22 +92,8 @@ public final class EventLog {
         }
     }
 
-    @SuppressWarnings("NullAway") // A slot outside dropped..head is never read.
     private void dropOldest() {
-        dropped++;
-        bytes -= get(dropped).json().length;
-        ring[slot(dropped)] = null;
-    }
-
-    private void grow() {
-        Entry[] larger = new Entry[ring.length * 2];
-        for (long number = dropped + 1; number <= head; number++) {
-            larger[(int) (number & (larger.length - 1))] = get(number);
-        }
-        ring = larger;
-    }
-
-    private int slot(long number) {
-        return (int) (number & (ring.length - 1));
+        bytes -= get(++dropped).json().length;
+        kept.remove(dropped);
     }
 }

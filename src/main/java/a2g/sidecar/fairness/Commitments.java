@@ -1,7 +1,6 @@
 package a2g.sidecar.fairness;
 
 import a2g.sidecar.json.Json;
-import a2g.sidecar.json.Sha256;
 import a2g.sidecar.wire.Fields;
 import a2g.sidecar.wire.ServerMessage.Commitment;
 import a2g.sidecar.wire.ServerMessage.Reveal;
@@ -11,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.web3j.crypto.Hash;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -41,8 +41,10 @@ public final class Commitments {
         }
         String digits = withoutPrefix(reveal.seed());
         boolean isHex = digits.length() % 2 == 0 && digits.chars().allMatch(HexFormat::isHexDigit);
-        return hash.equals(Sha256.hex(reveal.seed().getBytes(StandardCharsets.UTF_8)))
-                || (isHex && hash.equals(Sha256.hex(HexFormat.of().parseHex(digits))));
+        return hash.equals(HexFormat.of().formatHex(Hash.sha256(reveal.seed().getBytes(StandardCharsets.UTF_8))))
+                || (isHex
+                        && hash.equals(HexFormat.of()
+                                .formatHex(Hash.sha256(HexFormat.of().parseHex(digits)))));
     }
 
     public ObjectNode save() {

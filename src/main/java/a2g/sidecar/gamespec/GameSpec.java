@@ -1,6 +1,14 @@
 package a2g.sidecar.gamespec;
 
 import a2g.sidecar.gamespec.SpecReader.PayloadSchema;
+import a2g.sidecar.gamespec.action.ActionJudge;
+import a2g.sidecar.gamespec.action.ActionSchema;
+import a2g.sidecar.gamespec.action.Verdict;
+import a2g.sidecar.gamespec.document.SpecVersion;
+import a2g.sidecar.gamespec.fault.Fault;
+import a2g.sidecar.gamespec.fault.Findings;
+import a2g.sidecar.gamespec.fault.InvalidSpecException;
+import a2g.sidecar.gamespec.tools.ToolWriter;
 import a2g.sidecar.json.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +53,6 @@ public final class GameSpec {
 
     /** Loads classes and may take a second or more, so it must not run on a thread that serves play. */
     public static GameSpec parse(String markdown) throws InvalidSpecException {
-        Rehearsal.ensureDone();
         Findings findings = new Findings();
         GameSpec spec = SpecReader.read(markdown, findings);
         if (spec == null) {

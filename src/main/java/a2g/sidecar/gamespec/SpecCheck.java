@@ -1,6 +1,8 @@
 package a2g.sidecar.gamespec;
 
-import a2g.sidecar.gamespec.Findings.Finding;
+import a2g.sidecar.gamespec.fault.Findings;
+import a2g.sidecar.gamespec.fault.Findings.Finding;
+import a2g.sidecar.gamespec.fault.Wording;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;

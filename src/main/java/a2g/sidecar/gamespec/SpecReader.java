@@ -1,7 +1,24 @@
 package a2g.sidecar.gamespec;
 
-import a2g.sidecar.gamespec.SchemaLinker.Root;
+import a2g.sidecar.gamespec.action.ActionSchema;
+import a2g.sidecar.gamespec.budget.Budget;
+import a2g.sidecar.gamespec.document.FrontMatter;
+import a2g.sidecar.gamespec.document.Outline;
+import a2g.sidecar.gamespec.document.Section;
+import a2g.sidecar.gamespec.document.Sections;
+import a2g.sidecar.gamespec.document.Titles;
+import a2g.sidecar.gamespec.fault.Fault;
+import a2g.sidecar.gamespec.fault.Findings;
+import a2g.sidecar.gamespec.schema.Drafts;
+import a2g.sidecar.gamespec.schema.Keywords;
+import a2g.sidecar.gamespec.schema.SchemaBlock;
+import a2g.sidecar.gamespec.schema.SchemaFinder;
+import a2g.sidecar.gamespec.schema.SchemaLinker;
+import a2g.sidecar.gamespec.schema.SchemaLinker.Root;
+import a2g.sidecar.gamespec.schema.SchemaValidator;
+import a2g.sidecar.gamespec.tools.ToolWriter;
 import a2g.sidecar.json.Json;
+import a2g.sidecar.json.Text;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.List;
@@ -46,7 +63,7 @@ final class SpecReader {
             // Three parsers have seen a stranger's text. Whatever one of them throws, only this game is lost.
             findings.error(
                     1,
-                    "the spec could not be read (" + Wording.clip(e.toString(), 200)
+                    "the spec could not be read (" + Text.oneLine(e.toString(), 200)
                             + "). Simplify it to find the cause");
         }
         return null;
@@ -78,7 +95,7 @@ final class SpecReader {
             findings.error(1, "the spec has more than " + MAX_HEADINGS + " headings. Remove some");
             return null;
         }
-        Sections sections = new Sections(lines, outline);
+        Sections sections = new Sections(lines, outline, SchemaFinder::mayBeSchema);
         for (Section section : Section.values()) {
             if (section.isRequired() && !section.holdsSchema() && sections.line(section) == 0) {
                 findings.warning(1, "there is no " + section.title() + " section");
@@ -113,7 +130,8 @@ final class SpecReader {
     /** A block that describes a part, such as one card, must not become a way for any payload to pass. */
     private List<Root> forWholePayload(Section section, List<Root> all) {
         String field = section == Section.STATE_SCHEMA ? "\"availableActions\"" : "\"winners\"";
-        List<Root> likely = prefer(all, root -> root.block().text().contains(field));
+        List<Root> likely =
+                prefer(all, root -> root.block().place().code().text().contains(field));
         List<Root> main = prefer(likely, SpecReader::isHeadedAsWhole);
         Predicate<Root> isMarked = root -> root.block().json().has("$schema");
         // A part under its own subheading does not displace the main block by having a $schema.

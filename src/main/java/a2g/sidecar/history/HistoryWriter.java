@@ -113,7 +113,7 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
             Path older = files.get(i);
             total += older.equals(current) ? 0 : Files.size(older);
             if (total > maxBytes) {
-                PrivateFiles.discard(older, () -> Files.delete(older));
+                Files.delete(older);
             }
         }
         if (Files.exists(current) && Files.size(current) > size) {

@@ -1,6 +1,5 @@
 package a2g.sidecar.identity;
 
-import a2g.sidecar.config.SettingException;
 import a2g.sidecar.config.WalletSettings;
 import java.time.Clock;
 import java.util.concurrent.CompletableFuture;

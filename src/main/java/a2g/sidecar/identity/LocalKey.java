@@ -3,12 +3,13 @@ package a2g.sidecar.identity;
 import a2g.sidecar.config.SettingException;
 import java.math.BigInteger;
 import java.security.SecureRandom;
-import java.util.HexFormat;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.bouncycastle.util.BigIntegers;
 import org.web3j.crypto.ECKeyPair;
 import org.web3j.crypto.Keys;
+import org.web3j.utils.Numeric;
 
 /** A private key held in this process. */
 final class LocalKey implements Signer {
@@ -37,12 +38,9 @@ final class LocalKey implements Signer {
     }
 
     static String randomHex() {
-        SecureRandom random = new SecureRandom();
-        byte[] key = new byte[32];
-        do {
-            random.nextBytes(key);
-        } while (!Eip191.isScalar(new BigInteger(1, key)));
-        return "0x" + HexFormat.of().formatHex(key);
+        BigInteger key = BigIntegers.createRandomInRange(
+                BigInteger.ONE, Eip191.CURVE_ORDER.subtract(BigInteger.ONE), new SecureRandom());
+        return Numeric.toHexStringWithPrefixZeroPadded(key, 64);
     }
 
     @Override

@@ -2,19 +2,20 @@ package a2g.sidecar.json;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
-import tools.jackson.core.SerializableString;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.exc.StreamConstraintsException;
-import tools.jackson.core.io.CharacterEscapes;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.core.util.JsonParserDelegate;
 import tools.jackson.databind.DeserializationFeature;
@@ -43,6 +44,10 @@ public final class Json {
     private static final JsonMapper MAPPER = mapper(MAX_DEPTH, MAX_NUMBER_LENGTH);
     private static final JsonMapper STORED = mapper(MAX_DEPTH + WRAPPING_DEPTH, MAX_NUMBER_LENGTH + MAX_EXPONENT + 2);
 
+    private static final JsonMapper COMMENTED = MAPPER.rebuild()
+            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+            .build();
+
     private Json() {}
 
     public static JsonNode parse(String text) throws MalformedJsonException {
@@ -51,6 +56,15 @@ public final class Json {
 
     public static JsonNode parse(byte[] utf8) throws MalformedJsonException {
         return read(MAPPER, utf8);
+    }
+
+    /** Reads JSON that may have comments and trailing commas. */
+    public static JsonNode parseCommented(String text) throws MalformedJsonException {
+        return read(COMMENTED, text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    public static JsonParser commentedParser(String text) {
+        return COMMENTED.createParser(text);
     }
 
     /** Reads a record that this program wrote. */
@@ -77,6 +91,10 @@ public final class Json {
 
     public static byte[] bytes(JsonNode value) {
         return MAPPER.writeValueAsBytes(value);
+    }
+
+    public static JsonGenerator generator(OutputStream out) {
+        return MAPPER.createGenerator(out);
     }
 
     public static String text(JsonNode value) {
@@ -153,7 +171,6 @@ public final class Json {
                 .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
                 .disable(TokenStreamFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
                 .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-                .characterEscapes(new ControlEscapes())
                 .build();
         return JsonMapper.builder(factory)
                 .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
@@ -184,25 +201,6 @@ public final class Json {
                 throw new StreamConstraintsException("The exponent is beyond " + MAX_EXPONENT);
             }
             return number;
-        }
-    }
-
-    /** Backspace, form feed and delete are written as six-character escapes, as every release has written them. */
-    private static final class ControlEscapes extends CharacterEscapes {
-        private final int[] codes = standardAsciiEscapesForJSON();
-
-        ControlEscapes() {
-            "\b\f\177".chars().forEach(control -> codes[control] = ESCAPE_STANDARD);
-        }
-
-        @Override
-        public int[] getEscapeCodesForAscii() {
-            return codes;
-        }
-
-        @Override
-        public @Nullable SerializableString getEscapeSequence(int character) {
-            return null;
         }
     }
 }

@@ -23,26 +23,10 @@ public final class Meters implements Consumer<Event>, RuntimeMeters {
     private static final Duration[] CALL_BUCKETS = millis(5, 25, 100, 250, 500, 1000, 2500, 5000, 10000);
     private static final Duration[] DELAY_BUCKETS = millis(0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25, 100, 250, 1000);
     private static final String CODE_FORM = "[A-Z][A-Z0-9_]{0,63}";
-    private static final List<String> PUBLISHED_CODES = List.of(
-            "RATE_LIMITED",
-            "INTERNAL_ERROR",
-            "AUTH_EXPIRED",
-            "AUTH_INVALID",
-            "AUTH_REQUIRED",
-            "ACCOUNT_NOT_LINKED",
-            "VERSION_UNSUPPORTED",
-            "TABLE_NOT_FOUND",
-            "TABLE_FULL",
-            "GAME_NOT_FOUND",
-            "INSUFFICIENT_BALANCE",
-            "DUPLICATE_MESSAGE",
-            "INVALID_ACTION",
-            "INVALID_AMOUNT",
-            "NOT_YOUR_TURN",
-            "ROUND_COMPLETE",
-            "BETTING_WINDOW_CLOSED",
-            "TIMEOUT",
-            "NOT_SENT");
+    private static final List<String> PUBLISHED_CODES = List.of("""
+            RATE_LIMITED INTERNAL_ERROR AUTH_EXPIRED AUTH_INVALID AUTH_REQUIRED ACCOUNT_NOT_LINKED VERSION_UNSUPPORTED
+            TABLE_NOT_FOUND TABLE_FULL GAME_NOT_FOUND INSUFFICIENT_BALANCE DUPLICATE_MESSAGE INVALID_ACTION
+            INVALID_AMOUNT NOT_YOUR_TURN ROUND_COMPLETE BETTING_WINDOW_CLOSED TIMEOUT NOT_SENT""".split("\\s"));
 
     private final MeterRegistry registry;
     private final BoundedLabels<Game> games = new BoundedLabels<>("[\\w.-]{1,64}", List.of(), Game::new);

@@ -1,6 +1,8 @@
 package a2g.sidecar.practice;
 
 import a2g.sidecar.config.SettingException;
+import a2g.sidecar.config.SidecarProperties.Practice;
+import a2g.sidecar.config.SidecarProperties.Practice.Pace;
 import a2g.sidecar.practice.server.House;
 import a2g.sidecar.practice.server.Ledger;
 import a2g.sidecar.practice.table.Timers;
@@ -42,11 +44,11 @@ public final class PracticeHouse implements AutoCloseable {
      *
      * @throws SettingException if the balance is no amount, or the port or the ledger cannot be opened
      */
-    public static PracticeHouse start(PracticeSettings settings) {
+    public static PracticeHouse start(Practice settings) {
         return start(settings, LoopTimers::new);
     }
 
-    static PracticeHouse start(PracticeSettings settings, Function<EventLoop, Timers> timersOn) {
+    static PracticeHouse start(Practice settings, Function<EventLoop, Timers> timersOn) {
         long balance = openingBalance(settings.balance());
         Ledger ledger = openLedger(settings.ledgerFile());
         LoopResources loops = LoopResources.create("a2g-practice", 1, true);
@@ -86,7 +88,7 @@ public final class PracticeHouse implements AutoCloseable {
         }
     }
 
-    private static DisposableServer bind(PracticeSettings settings, LoopResources loops, Routes routes) {
+    private static DisposableServer bind(Practice settings, LoopResources loops, Routes routes) {
         try {
             return HttpServer.create()
                     .host(settings.address())
@@ -107,9 +109,9 @@ public final class PracticeHouse implements AutoCloseable {
                         + Chips.amount(Chips.MAX) + ", with at most two decimal places."));
     }
 
-    private static Ledger openLedger(@Nullable Path file) {
+    private static Ledger openLedger(@Nullable String file) {
         try {
-            return file == null ? Ledger.none() : Ledger.appendingTo(file);
+            return new Ledger(file == null ? null : Path.of(file));
         } catch (IOException e) {
             throw new SettingException("A2G_PRACTICE_LEDGER_FILE: cannot write to " + file
                     + ". Name a file in a writable folder that exists.");

@@ -86,13 +86,13 @@ final class Engine {
                 wiring.secrets(),
                 changes,
                 effects -> new Session(effects, account, setup.idleTimeout().toNanos(), time, wiring.random()));
-        calls = new ServerCalls(connection, account, outbox, upstream, wiring.owner(), timers, time);
+        calls = new ServerCalls(connection, account, outbox, upstream, wiring.owner(), timers);
 
         specs = new Specs(calls, wiring.specParser(), wiring.owner(), wiring.workers(), time);
         lobby = new Lobby(calls);
 
         decisions = new Decisions(outbox, ids, events, time);
-        seats = new Seats(decisions, limits, connection, events, timers, time);
+        seats = new Seats(decisions, limits, connection, events, timers);
         answers = new Answers(decisions, seats, time);
         LossReader loss = new LossReader(seats, limits, calls, account, changes, timers, time);
         departures = new Departures(seats, loss, calls, outbox, changes, setup.drainTimeout(), timers, time);
@@ -100,7 +100,7 @@ final class Engine {
 
         ErrorEvents errors = new ErrorEvents(events, wiring.secrets());
         TableMessages messages = new TableMessages(specs, loss, connection, outbox, ids, errors, events, time);
-        router = new MessageRouter(messages, seats, departures, loss, connection, errors, handled, timers, time);
+        router = new MessageRouter(messages, seats, departures, loss, connection, errors, handled, timers);
 
         Journal journal = new Journal(wiring.files(), setup.server(), setup.wallet());
         SeatRecords records = new SeatRecords(seats, specs, wiring.specParser(), handled, time);

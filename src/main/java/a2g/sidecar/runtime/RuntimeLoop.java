@@ -1,10 +1,12 @@
 package a2g.sidecar.runtime;
 
 import a2g.sidecar.time.Time;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,19 +23,13 @@ public final class RuntimeLoop implements Executor {
     private static final long AFTER_FAULT = 50 * Time.MILLISECOND;
 
     private final Time time;
-    private final Queue<Task> tasks = new ConcurrentLinkedQueue<>();
+    private final BlockingQueue<Task> tasks = new LinkedTransferQueue<>();
     private final Thread thread = new Thread(this::run, "a2g-runtime");
-    private Batches batches = queuedAt -> Time.NEVER;
-    private volatile boolean sleeping;
+    private LongUnaryOperator batches = queuedAt -> Time.NEVER;
     private volatile boolean stopped;
     private volatile long batchBegan = Time.NEVER;
 
     private record Task(Runnable work, long queuedAt) {}
-
-    interface Batches {
-        /** Ends a batch whose first task was queued then, and says when the next is due without a task. */
-        long finish(long queuedAt);
-    }
 
     public RuntimeLoop(Time time) {
         this.time = time;
@@ -42,10 +38,6 @@ public final class RuntimeLoop implements Executor {
     @Override
     public void execute(Runnable work) {
         tasks.add(new Task(work, time.now()));
-        if (sleeping) {
-            sleeping = false;
-            LockSupport.unpark(thread);
-        }
     }
 
     /** It has been in one batch for 10 s, as when a write hangs. Any thread may ask. */
@@ -53,7 +45,8 @@ public final class RuntimeLoop implements Executor {
         return batchBegan <= time.now() - HUNG_AFTER;
     }
 
-    void start(Batches owner) {
+    /** {@code owner} ends a batch, given when its first task was queued, and says when the next is due without a task. */
+    void start(LongUnaryOperator owner) {
         batches = owner;
         thread.setDaemon(true);
         // As in a crash: the saved state is whole, and a restart resumes from it. Limping on would lose every turn.
@@ -70,36 +63,29 @@ public final class RuntimeLoop implements Executor {
     /** Finishes the batch in hand. */
     void stop() throws InterruptedException {
         stopped = true;
-        LockSupport.unpark(thread);
+        execute(() -> {});
         thread.join(5000);
     }
 
     private void run() {
+        long wake = time.now();
         while (!stopped) {
-            long wake;
-            batchBegan = time.now();
             try {
-                wake = runBatch();
-            } catch (RuntimeException e) {
+                wake = runBatch(tasks.poll(wake == Time.NEVER ? Time.DAY : wake - time.now(), TimeUnit.NANOSECONDS));
+            } catch (InterruptedException | RuntimeException e) {
                 LOG.error("Unexpected failure", e);
                 wake = time.now() + AFTER_FAULT;
             }
             batchBegan = Time.NEVER;
-            sleeping = true;
-            if (tasks.isEmpty()) {
-                LockSupport.parkNanos(wake == Time.NEVER ? Time.DAY : wake - time.now());
-            }
-            sleeping = false;
         }
     }
 
-    private long runBatch() {
-        long first = Time.NEVER;
-        Task task;
-        for (int taken = 0; taken < MAX_BATCH && (task = tasks.poll()) != null; taken++) {
-            first = Math.min(first, task.queuedAt);
+    private long runBatch(@Nullable Task first) {
+        batchBegan = time.now();
+        Task task = first;
+        for (int taken = 1; task != null; task = taken++ < MAX_BATCH ? tasks.poll() : null) {
             task.work.run();
         }
-        return batches.finish(first);
+        return batches.applyAsLong(first == null ? Time.NEVER : first.queuedAt);
     }
 }

@@ -94,7 +94,7 @@ public final class StateDirectory implements StateFiles, Closeable {
             }
         }
         appender.close();
-        PrivateFiles.discard(resume, () -> Files.move(next, resume, StandardCopyOption.ATOMIC_MOVE));
+        Files.move(next, resume, StandardCopyOption.ATOMIC_MOVE);
         appender = PrivateFiles.append(resume);
     }
 

@@ -1,7 +1,7 @@
 package a2g.sidecar.table;
 
-import a2g.sidecar.gamespec.Fault;
-import a2g.sidecar.gamespec.Verdict;
+import a2g.sidecar.gamespec.action.Verdict;
+import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.Text;
 import a2g.sidecar.limits.Spend;

@@ -14,6 +14,10 @@ public final class Timers {
         this.time = time;
     }
 
+    public long now() {
+        return time.now();
+    }
+
     /** A timer that is not set yet. */
     public Timer timer(Runnable task) {
         return new Timer(task);

@@ -30,7 +30,9 @@ public final class NettyUpstream implements Upstream {
     public NettyUpstream(
             Clients clients, Identity identity, Secrets secrets, Time time, Executor owner, CallTimes times) {
         this.clients = clients;
-        this.rest = new RestClient(clients.rest(), clients.base(), time, clients.workers(), times);
+        long forReplies = Runtime.getRuntime().maxMemory() / 4;
+        this.rest = new RestClient(
+                clients.rest(), clients.base(), time, clients.workers(), times, forReplies, RestClient.STEP);
         this.identity = identity;
         this.secrets = secrets;
         this.time = time;

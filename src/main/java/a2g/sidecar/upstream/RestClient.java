@@ -41,9 +41,7 @@ final class RestClient {
     private static final int READ_TIMEOUT_SECONDS = 5;
     private static final int WRITE_TIMEOUT_SECONDS = 10;
     private static final int STEPS_A_SECOND = 4;
-
-    /** The part of the heap that replies may take together. */
-    private static final int HEAP_DIVISOR = 4;
+    static final Duration STEP = Duration.ofSeconds(1).dividedBy(STEPS_A_SECOND);
 
     /** A buffer that grows by doubling, and the array that is made of it. */
     private static final int COPIES_WHILE_READING = 3;
@@ -58,17 +56,6 @@ final class RestClient {
 
     /** {@code reading} parses the reply. It runs on a worker, since it is too slow for the event loop. */
     private record Outcome(int status, Supplier<RestReply> reading) {}
-
-    RestClient(HttpClient client, URI base, Time time, Executor workers, NettyUpstream.CallTimes times) {
-        this(
-                client,
-                base,
-                time,
-                workers,
-                times,
-                Runtime.getRuntime().maxMemory() / HEAP_DIVISOR,
-                Duration.ofSeconds(1).dividedBy(STEPS_A_SECOND));
-    }
 
     RestClient(
             HttpClient client,

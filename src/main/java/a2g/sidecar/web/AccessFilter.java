@@ -2,7 +2,6 @@ package a2g.sidecar.web;
 
 import a2g.sidecar.config.Loopback;
 import a2g.sidecar.config.SidecarProperties;
-import a2g.sidecar.json.Sha256;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
 import java.nio.charset.StandardCharsets;
@@ -16,6 +15,7 @@ import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
 import org.springframework.web.server.WebFilterChain;
+import org.web3j.crypto.Hash;
 import reactor.core.publisher.Mono;
 
 /** Who may call the API. Every request passes here before its body is read. */
@@ -104,6 +104,6 @@ final class AccessFilter implements WebFilter {
     }
 
     private static byte[] hash(String token) {
-        return Sha256.digest().digest(token.getBytes(StandardCharsets.UTF_8));
+        return Hash.sha256(token.getBytes(StandardCharsets.UTF_8));
     }
 }

@@ -4,12 +4,12 @@ import a2g.sidecar.net.Threads;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
 import java.io.FileNotFoundException;
-import java.util.Map;
+import java.nio.charset.StandardCharsets;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.io.ClassPathResource;
-import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
+import org.springframework.http.MediaTypeFactory;
 import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerResponse;
@@ -19,11 +19,6 @@ import reactor.core.scheduler.Schedulers;
 /** The console and the OpenAPI document, from the jar. */
 @Configuration(proxyBeanMethods = false)
 class FileRoutes {
-    private static final Map<String, String> TYPES = Map.of(
-            "html", "text/html;charset=UTF-8",
-            "js", "text/javascript;charset=UTF-8",
-            "css", "text/css;charset=UTF-8",
-            "svg", "image/svg+xml");
     private static final String POLICY =
             "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
                     + " base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -46,12 +41,11 @@ class FileRoutes {
     }
 
     private Mono<ServerResponse> console(String name) {
-        String type = name.matches("[\\w-]+\\.\\w+") ? TYPES.get(name.substring(name.indexOf('.') + 1)) : null;
-        if (type == null) {
-            throw missing();
-        }
+        MediaType type = MediaTypeFactory.getMediaType(name)
+                .filter(known -> name.matches("[\\w-]+\\.\\w+"))
+                .orElseThrow(FileRoutes::missing);
         ServerResponse.BodyBuilder response = ServerResponse.ok()
-                .header(HttpHeaders.CONTENT_TYPE, type)
+                .contentType(new MediaType(type, StandardCharsets.UTF_8))
                 .header("Content-Security-Policy", POLICY)
                 .header("Referrer-Policy", "no-referrer");
         return file(response, "console/" + name);

@@ -2,68 +2,38 @@ package a2g.sidecar.web;
 
 import a2g.sidecar.json.Json;
 import java.io.ByteArrayOutputStream;
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayDeque;
 import java.util.Iterator;
-import java.util.Map;
-import java.util.Queue;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.StringNode;
 
-/** Encodes a reply a chunk at a time. The lists at its top level, which may outgrow the heap, go item by item. */
+/** Encodes a reply a chunk at a time, since a list of every table may outgrow the heap. */
 final class JsonChunks implements Iterator<byte[]> {
-    /** A chunk ends with the item that takes it past this size. */
+    /** A chunk ends with the value that takes it past this size. */
     static final int CHUNK_BYTES = 32 << 10;
 
-    private final Queue<Part> parts = new ArrayDeque<>();
-    private final StringBuilder punctuation = new StringBuilder();
-
-    private record Part(String before, JsonNode value) {}
+    private final ByteArrayOutputStream chunk = new ByteArrayOutputStream();
+    private final JsonGenerator out = Json.generator(chunk);
+    private final JsonParser in;
 
     JsonChunks(JsonNode reply) {
-        if (!reply.isObject() || reply.valueStream().noneMatch(JsonNode::isArray)) {
-            add(reply);
-            return;
-        }
-        for (Map.Entry<String, JsonNode> field : reply.properties()) {
-            punctuation.append(parts.isEmpty() ? '{' : ',');
-            add(StringNode.valueOf(field.getKey()));
-            punctuation.append(':');
-            JsonNode value = field.getValue();
-            if (value.isArray() && !value.isEmpty()) {
-                for (int i = 0; i < value.size(); i++) {
-                    punctuation.append(i == 0 ? '[' : ',');
-                    add(value.get(i));
-                }
-                punctuation.append(']');
-            } else {
-                add(value);
-            }
-        }
-        punctuation.append('}');
+        in = reply.traverse(ObjectReadContext.empty());
+        in.nextToken();
     }
 
     @Override
     public boolean hasNext() {
-        return !parts.isEmpty();
+        return in.hasCurrentToken();
     }
 
     @Override
     public byte[] next() {
-        ByteArrayOutputStream chunk = new ByteArrayOutputStream();
+        chunk.reset();
         do {
-            Part part = parts.remove();
-            chunk.writeBytes(part.before().getBytes(StandardCharsets.US_ASCII));
-            chunk.writeBytes(Json.bytes(part.value()));
-        } while (hasNext() && chunk.size() < CHUNK_BYTES);
-        if (!hasNext()) {
-            chunk.writeBytes(punctuation.toString().getBytes(StandardCharsets.US_ASCII));
-        }
+            out.copyCurrentEventExact(in);
+        } while (in.nextToken() != null && chunk.size() + out.streamWriteOutputBuffered() < CHUNK_BYTES);
+        out.flush();
         return chunk.toByteArray();
-    }
-
-    private void add(JsonNode value) {
-        parts.add(new Part(punctuation.toString(), value));
-        punctuation.setLength(0);
     }
 }

@@ -10,6 +10,7 @@ import static a2g.sidecar.gamespec.Specs.json;
 import static a2g.sidecar.gamespec.Specs.sent;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.json.Json;
 import java.util.List;
 import java.util.stream.Stream;
@@ -116,7 +117,7 @@ class ActionFormsTest {
     void anOfferedActionThatTheSchemaLacksIsRefusedWithoutNamingOthers() {
         for (String section : List.of(block(ACTIONS), block(QUIT) + block(ROLL), block("{" + NAMES + "}}"))) {
             assertThat(faults(Specs.withActions(section), "{'action':'dance'}", "[{'type':'dance'}]"))
-                    .containsExactly(ActionSchema.UNKNOWN_ACTION);
+                    .containsExactly(Fault.UNKNOWN_ACTION);
         }
     }
 
@@ -202,7 +203,7 @@ class ActionFormsTest {
     void aLoneBlockOfParametersIsForItsSubheadingsAction() {
         GameSpec spec = Specs.withActions("### roll\n" + block(PARAMETERS));
         assertThat(sent(spec, "{'action':'roll','amount':5}", OFFERS)).isEqualTo(json("{'action':'roll','amount':5}"));
-        assertThat(faults(spec, "{'action':'quit'}", OFFERS)).containsExactly(ActionSchema.UNKNOWN_ACTION);
+        assertThat(faults(spec, "{'action':'quit'}", OFFERS)).containsExactly(Fault.UNKNOWN_ACTION);
     }
 
     @Test

@@ -7,6 +7,9 @@ import static a2g.sidecar.gamespec.Specs.json;
 import static a2g.sidecar.gamespec.Specs.parse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.gamespec.document.SpecVersion;
+import a2g.sidecar.gamespec.fault.Fault;
+import a2g.sidecar.gamespec.schema.Drafts;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

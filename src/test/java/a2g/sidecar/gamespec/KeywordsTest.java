@@ -3,6 +3,7 @@ package a2g.sidecar.gamespec;
 import static a2g.sidecar.gamespec.Specs.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.json.Json;
 import java.util.List;
 import java.util.Locale;
@@ -59,20 +60,12 @@ class KeywordsTest {
             {'$schema':'http://json-schema.org/draft-04/schema#','minimum':1,'exclusiveMinimum':true} | 2 | 1
             """)
     void agreesWithTheStandard(String schema, String good, String bad) {
-        // A keyword that the quick check does not know, put first, leaves the whole verdict to the library.
-        for (String form : List.of(
-                schema,
-                "{'maxContains':9,"
-                        + schema.substring(1)
-                                .replace("'maxContains':1", "'not':{'contains':{'const':1},'minContains':2}"))) {
-            GameSpec spec = Specs.withState(form);
-            assertThat(spec.checkState(json(good))).as(form).isEmpty();
-            assertThat(spec.checkState(json(bad)))
-                    .as(form)
-                    .isNotEmpty()
-                    .noneMatch(fault -> fault.message().contains("to check")
-                            || fault.message().contains("be checked"));
-        }
+        GameSpec spec = Specs.withState(schema);
+        assertThat(spec.checkState(json(good))).isEmpty();
+        assertThat(spec.checkState(json(bad)))
+                .isNotEmpty()
+                .noneMatch(fault ->
+                        fault.message().contains("to check") || fault.message().contains("be checked"));
     }
 
     @Test
@@ -152,5 +145,14 @@ class KeywordsTest {
                             .checkState(deep))
                     .isEmpty();
         }
+    }
+
+    @Test
+    void aFullSizePayloadPassesThoughEachItemFailsSevenBranchesFirst() {
+        String branches = Specs.repeat(8, i -> "{'properties':{'kind':{'const':" + i + "}},'required':['kind']}");
+        JsonNode items = json("[" + Specs.repeat(5000, i -> "{'kind':7}") + "]");
+
+        assertThat(Specs.withState("{'items':{'oneOf':[" + branches + "]}}").checkState(items))
+                .isEmpty();
     }
 }

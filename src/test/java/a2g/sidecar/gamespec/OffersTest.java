@@ -7,6 +7,8 @@ import static a2g.sidecar.gamespec.Specs.judge;
 import static a2g.sidecar.gamespec.Specs.sent;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.gamespec.action.Verdict;
+import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.json.Json;
 import java.util.List;
 import java.util.stream.Collectors;

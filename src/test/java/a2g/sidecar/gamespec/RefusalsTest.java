@@ -8,6 +8,7 @@ import static a2g.sidecar.gamespec.Specs.refusal;
 import static a2g.sidecar.gamespec.Specs.spec;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.gamespec.schema.Drafts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,6 +4,11 @@ import static a2g.sidecar.gamespec.Specs.block;
 import static a2g.sidecar.gamespec.Specs.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.gamespec.action.Verdict;
+import a2g.sidecar.gamespec.fault.InvalidSpecException;
+import a2g.sidecar.gamespec.schema.Drafts;
+import a2g.sidecar.gamespec.schema.Keywords;
+import a2g.sidecar.gamespec.schema.LinkedSchema;
 import a2g.sidecar.json.Json;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;

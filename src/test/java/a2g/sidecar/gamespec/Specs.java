@@ -3,6 +3,9 @@ package a2g.sidecar.gamespec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import a2g.sidecar.gamespec.action.Verdict;
+import a2g.sidecar.gamespec.fault.Fault;
+import a2g.sidecar.gamespec.fault.InvalidSpecException;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.MalformedJsonException;
 import java.util.List;

@@ -59,9 +59,9 @@ class JsonTest {
     }
 
     @Test
-    void everyCharacterOutsidePrintableAsciiIsEscapedInNamesAndValues() {
+    void lineBreaksAndAllBeyondAsciiAreEscapedInNamesAndValues() {
         String text = "/\"\\\n\r\t\b\f\0\177\u00e9\ud83c\udca1\ud800";
-        String written = "\"/\\\"\\\\\\n\\r\\t\\u0008\\u000C\\u0000\\u007F\\u00E9\\uD83C\\uDCA1\\uD800\"";
+        String written = "\"/\\\"\\\\\\n\\r\\t\\b\\f\\u0000\177\\u00E9\\uD83C\\uDCA1\\uD800\"";
 
         assertThat(Json.text(Json.object().put(text, text))).isEqualTo("{" + written + ":" + written + "}");
     }

@@ -1,9 +1,12 @@
 package a2g.sidecar.practice;
 
+import a2g.sidecar.config.SidecarProperties.Practice;
+import a2g.sidecar.config.SidecarProperties.Practice.Pace;
 import a2g.sidecar.practice.table.ManualTimers;
 import io.netty.channel.EventLoop;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,7 +27,8 @@ abstract class HouseFixture {
     void open(@TempDir Path folder) {
         ledger = folder.resolve("ledger.jsonl");
         house = PracticeHouse.start(
-                new PracticeSettings("127.0.0.1", 0, 1L, Pace.FAST, BigDecimal.valueOf(1000), ledger), on -> {
+                new Practice("127.0.0.1", 0, 1L, Pace.FAST, BigDecimal.valueOf(1000), Objects.toString(ledger, null)),
+                on -> {
                     loop = on;
                     return timers;
                 });

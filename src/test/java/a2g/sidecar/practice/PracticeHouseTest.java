@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import a2g.sidecar.config.SettingException;
+import a2g.sidecar.config.SidecarProperties.Practice;
+import a2g.sidecar.config.SidecarProperties.Practice.Pace;
 import a2g.sidecar.practice.table.RandomAgent;
 import a2g.sidecar.practice.wire.Wire;
 import java.math.BigDecimal;
@@ -11,6 +13,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -75,6 +78,7 @@ class PracticeHouseTest {
     }
 
     private static PracticeHouse start(int port, BigDecimal balance, Path ledger) {
-        return PracticeHouse.start(new PracticeSettings("127.0.0.1", port, 1L, Pace.FAST, balance, ledger));
+        return PracticeHouse.start(
+                new Practice("127.0.0.1", port, 1L, Pace.FAST, balance, Objects.toString(ledger, null)));
     }
 }

@@ -2,7 +2,6 @@ package a2g.sidecar.practice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.practice.account.Addresses;
 import a2g.sidecar.practice.wire.Wire;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -12,6 +11,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import org.web3j.crypto.ECKeyPair;
+import org.web3j.crypto.Keys;
 import org.web3j.crypto.Sign;
 import org.web3j.utils.Numeric;
 import tools.jackson.databind.JsonNode;
@@ -42,7 +42,7 @@ final class Visitor {
     Visitor(PracticeHouse house, int privateKey) {
         this.house = house;
         key = ECKeyPair.create(BigInteger.valueOf(privateKey));
-        address = Addresses.of(key.getPublicKey());
+        address = Keys.toChecksumAddress(Keys.getAddress(key));
     }
 
     ObjectNode challenge() {

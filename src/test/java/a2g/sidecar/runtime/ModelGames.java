@@ -1,7 +1,7 @@
 package a2g.sidecar.runtime;
 
 import a2g.sidecar.gamespec.GameSpec;
-import a2g.sidecar.gamespec.InvalidSpecException;
+import a2g.sidecar.gamespec.fault.InvalidSpecException;
 
 /** Two games for the model server. A bet carries the turn that it answers and a tag, so that it can be traced. */
 final class ModelGames {

@@ -1,6 +1,5 @@
 package a2g.sidecar.runtime;
 
-import a2g.sidecar.json.Sha256;
 import a2g.sidecar.time.Time;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -8,6 +7,7 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
+import org.bouncycastle.jcajce.provider.digest.SHA256;
 
 /** A simulation's one clock, its agenda and its dice. */
 final class World {
@@ -22,7 +22,7 @@ final class World {
 
     private final PriorityQueue<Step> agenda =
             new PriorityQueue<>(Comparator.comparingLong(Step::at).thenComparingLong(Step::serial));
-    private final MessageDigest trace = Sha256.digest();
+    private final MessageDigest trace = new SHA256.Digest();
     private long planned;
     private AssertionError broken;
 

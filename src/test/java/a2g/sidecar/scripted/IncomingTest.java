@@ -6,15 +6,16 @@ import static a2g.sidecar.testing.Jsons.quoted;
 import static a2g.sidecar.testing.Jsons.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.json.Sha256;
 import a2g.sidecar.testing.KiteTable;
 import a2g.sidecar.testing.Stage;
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.web3j.crypto.Hash;
 import tools.jackson.databind.JsonNode;
 
 /** What the server says: tracked, checked, answered, and reported where it breaks the protocol. */
@@ -85,7 +86,7 @@ class IncomingTest {
         table.say(
                 "seed_commitment",
                 "{'handId':'h','seedHash':'%s'}",
-                Sha256.hex("breeze".getBytes(StandardCharsets.UTF_8)));
+                HexFormat.of().formatHex(Hash.sha256("breeze".getBytes(StandardCharsets.UTF_8))));
         table.say("seed_reveal", "{'handId':'h','seed':'%s','algorithm':'sha256'}", seed);
 
         assertHas(table.event("fairness"), "{'handId':'h','verified':%s}", verified);

@@ -4,8 +4,8 @@ import static a2g.sidecar.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import a2g.sidecar.gamespec.GameSpec;
-import a2g.sidecar.gamespec.InvalidSpecException;
-import a2g.sidecar.gamespec.Verdict;
+import a2g.sidecar.gamespec.action.Verdict;
+import a2g.sidecar.gamespec.fault.InvalidSpecException;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.MalformedJsonException;
 import a2g.sidecar.problem.Problem;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import a2g.sidecar.config.LimitSettings;
 import a2g.sidecar.gamespec.GameSpec;
-import a2g.sidecar.gamespec.InvalidSpecException;
+import a2g.sidecar.gamespec.fault.InvalidSpecException;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.limits.SpendingLimits;
 import a2g.sidecar.problem.Problem;

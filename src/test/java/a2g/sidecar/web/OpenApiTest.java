@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import a2g.sidecar.boot.SidecarApplication;
-import a2g.sidecar.practice.Pace;
+import a2g.sidecar.config.SidecarProperties.Practice;
+import a2g.sidecar.config.SidecarProperties.Practice.Pace;
 import a2g.sidecar.practice.PracticeHouse;
-import a2g.sidecar.practice.PracticeSettings;
 import a2g.sidecar.web.DocumentedCalls.Request;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -28,8 +28,7 @@ class OpenApiTest {
     private static final String OWNER_TOKEN = "token-of-the-owner-0123456789";
     private static final ECKeyPair KEY = ECKeyPair.create(BigInteger.ONE);
     private static final String ADDRESS = "0x7E5F4552091A69125d5DfCb7b8C2659029395Bdf";
-    private static final PracticeSettings HOUSE =
-            new PracticeSettings("127.0.0.1", 0, 7L, Pace.FAST, BigDecimal.valueOf(10_000), null);
+    private static final Practice HOUSE = new Practice("127.0.0.1", 0, 7L, Pace.FAST, BigDecimal.valueOf(10_000), null);
 
     private final OpenApiDocument document = new OpenApiDocument();
     private DocumentedCalls api;

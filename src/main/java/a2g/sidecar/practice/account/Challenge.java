@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.security.SignatureException;
 import java.util.Arrays;
+import org.web3j.crypto.Keys;
 import org.web3j.crypto.Sign;
 import org.web3j.utils.Numeric;
 
@@ -22,7 +23,7 @@ public record Challenge(String address, String nonce, String message, long expir
                 new Sign.SignatureData(v, Arrays.copyOfRange(bytes, 0, 32), Arrays.copyOfRange(bytes, 32, 64));
         try {
             BigInteger key = Sign.signedPrefixedMessageToKey(message.getBytes(StandardCharsets.UTF_8), parts);
-            return address.equals(Addresses.of(key));
+            return address.equals(Keys.toChecksumAddress(Keys.getAddress(key)));
         } catch (SignatureException | RuntimeException e) {
             // web3j throws several unchecked types for numbers that are on no curve.
             return false;

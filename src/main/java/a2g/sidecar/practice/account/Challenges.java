@@ -3,6 +3,7 @@ package a2g.sidecar.practice.account;
 import a2g.sidecar.practice.wire.Refusal;
 import java.time.Instant;
 import java.util.regex.Pattern;
+import org.web3j.crypto.Keys;
 
 /** The challenges that are out. Each lasts five minutes and may be answered once. */
 public final class Challenges {
@@ -27,7 +28,7 @@ public final class Challenges {
         if (!ADDRESS.matcher(address).matches()) {
             throw new Refusal("INVALID_REQUEST", "address must be 0x and 40 hex digits.");
         }
-        String wallet = Addresses.checksummed(address);
+        String wallet = Keys.toChecksumAddress(address);
         String nonce = secrets.hex(16);
         String message = String.join(
                 "\n",
@@ -43,7 +44,7 @@ public final class Challenges {
                 "Issued At: " + Instant.ofEpochMilli(now),
                 "Expiration Time: " + Instant.ofEpochMilli(now + LIFE_MILLIS));
         Challenge challenge = new Challenge(wallet, nonce, message, now + LIFE_MILLIS);
-        out.add(nonce, challenge);
+        out.putIfAbsent(nonce, challenge);
         return challenge;
     }
 

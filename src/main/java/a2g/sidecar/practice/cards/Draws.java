@@ -2,9 +2,8 @@ package a2g.sidecar.practice.cards;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import org.web3j.crypto.Hash;
 
 /** The random numbers that a seed gives, by the method in each spec's Fairness section. */
 public final class Draws {
@@ -37,10 +36,6 @@ public final class Draws {
     }
 
     private static byte[] sha256(String text) {
-        try {
-            return MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
+        return Hash.sha256(text.getBytes(StandardCharsets.UTF_8));
     }
 }

@@ -7,13 +7,13 @@ import a2g.sidecar.practice.table.Game;
 import a2g.sidecar.practice.wire.Refusal;
 import a2g.sidecar.practice.wire.Wire;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.springframework.core.io.ClassPathResource;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
@@ -57,8 +57,9 @@ public final class Catalog {
     }
 
     private static String load(String gameType) {
-        try (InputStream in = Catalog.class.getResourceAsStream("/practice/" + gameType + ".md")) {
-            return new String(Objects.requireNonNull(in, gameType).readAllBytes(), StandardCharsets.UTF_8);
+        try {
+            return new ClassPathResource("/practice/" + gameType + ".md", Catalog.class)
+                    .getContentAsString(StandardCharsets.UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -114,7 +114,7 @@ public final class Session {
 
     /** Returns whether this is the first message with this id. */
     boolean firstReceipt(String messageId) {
-        return received.add(messageId, true);
+        return received.putIfAbsent(messageId, true) == null;
     }
 
     Envelope seal(String type, ObjectNode fields) {
@@ -193,12 +193,12 @@ public final class Session {
         // A warning may have been lost with the last socket.
         warned = false;
         heard();
-        positions.add(fresh.helloId(), seenUpTo);
+        positions.putIfAbsent(fresh.helloId(), seenUpTo);
         sittings.values().forEach(sitting -> sitting.table().wake());
     }
 
     private void send(Envelope message, long seenUpTo) {
-        positions.add(message.id(), seenUpTo);
+        positions.putIfAbsent(message.id(), seenUpTo);
         if (connection != null) {
             connection.write(message);
         }

@@ -12,6 +12,7 @@ import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import java.util.concurrent.TimeUnit;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -29,7 +30,6 @@ final class ChannelSocket extends ChannelInboundHandlerAdapter implements Socket
 
     private final Channel channel;
     private final Connection connection;
-    private boolean flushDue;
     private boolean closing;
 
     private ChannelSocket(House house, Channel channel) {
@@ -43,7 +43,9 @@ final class ChannelSocket extends ChannelInboundHandlerAdapter implements Socket
         Flux<WebSocketFrame> frames = inbound.aggregateFrames(Wire.MAX_BYTES).receiveFrames();
         return Mono.<ChannelSocket>create(sink -> inbound.withConnection(link -> {
                     ChannelSocket socket = new ChannelSocket(house, link.channel());
-                    link.addHandlerLast(socket);
+                    // All that one step of the house says leaves in one flush.
+                    link.addHandlerFirst(new FlushConsolidationHandler(256, true))
+                            .addHandlerLast(socket);
                     sink.success(socket);
                 }))
                 .flatMap(socket -> frames.ofType(TextWebSocketFrame.class)
@@ -83,18 +85,8 @@ final class ChannelSocket extends ChannelInboundHandlerAdapter implements Socket
         }
     }
 
-    /** All that one step of the house says leaves in one flush. */
     private void write(WebSocketFrame frame) {
-        channel.write(frame);
-        if (!flushDue) {
-            flushDue = true;
-            channel.eventLoop().execute(this::flush);
-        }
-    }
-
-    private void flush() {
-        flushDue = false;
-        channel.flush();
+        channel.writeAndFlush(frame);
         if (channel.bytesBeforeWritable() > MAX_UNREAD_BYTES) {
             channel.close();
         }

@@ -8,14 +8,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Real time, on the house's event loop. */
-public final class LoopTimers implements Timers {
+public record LoopTimers(EventLoop loop) implements Timers {
     private static final Logger LOG = LoggerFactory.getLogger(LoopTimers.class);
-
-    private final EventLoop loop;
-
-    public LoopTimers(EventLoop loop) {
-        this.loop = loop;
-    }
 
     @Override
     public long now() {

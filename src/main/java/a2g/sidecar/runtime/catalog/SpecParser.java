@@ -1,7 +1,7 @@
 package a2g.sidecar.runtime.catalog;
 
 import a2g.sidecar.gamespec.GameSpec;
-import a2g.sidecar.gamespec.InvalidSpecException;
+import a2g.sidecar.gamespec.fault.InvalidSpecException;
 
 /** {@link GameSpec#parse}, or in the simulation something quicker. */
 public interface SpecParser {

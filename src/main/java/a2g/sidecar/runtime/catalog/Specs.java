@@ -1,8 +1,8 @@
 package a2g.sidecar.runtime.catalog;
 
 import a2g.sidecar.gamespec.GameSpec;
-import a2g.sidecar.gamespec.InvalidSpecException;
-import a2g.sidecar.gamespec.SpecVersion;
+import a2g.sidecar.gamespec.document.SpecVersion;
+import a2g.sidecar.gamespec.fault.InvalidSpecException;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.Text;
 import a2g.sidecar.memory.Recent;

@@ -1,16 +1,14 @@
 package a2g.sidecar.runtime.connection;
 
-import a2g.sidecar.json.Sha256;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
+import org.web3j.crypto.Hash;
 
 /** Every id that we make. */
 public final class Ids {
-    private final MessageDigest digest = Sha256.digest();
     private final String epoch;
     private String salt;
     private long made;
@@ -39,7 +37,7 @@ public final class Ids {
 
     /** A version 4 UUID whose random bits are the hash of a secret, saved salt and the name. */
     public String messageId(String name) {
-        ByteBuffer hash = ByteBuffer.wrap(digest.digest((salt + name).getBytes(StandardCharsets.UTF_8)));
+        ByteBuffer hash = ByteBuffer.wrap(Hash.sha256((salt + name).getBytes(StandardCharsets.UTF_8)));
         long high = (hash.getLong() & ~0xf000L) | 0x4000L;
         long low = (hash.getLong() >>> 2) | Long.MIN_VALUE;
         return new UUID(high, low).toString();

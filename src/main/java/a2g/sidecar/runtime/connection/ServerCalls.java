@@ -29,7 +29,6 @@ public final class ServerCalls {
     private final Upstream upstream;
     private final Executor owner;
     private final Timers timers;
-    private final Time time;
     private int inFlight;
     private long noRenewalBefore = Time.LONG_AGO;
 
@@ -39,15 +38,13 @@ public final class ServerCalls {
             Outbox outbox,
             Upstream upstream,
             Executor owner,
-            Timers timers,
-            Time time) {
+            Timers timers) {
         this.connection = connection;
         this.account = account;
         this.outbox = outbox;
         this.upstream = upstream;
         this.owner = owner;
         this.timers = timers;
-        this.time = time;
     }
 
     /** The JSON that a successful call gives, or its problem. */
@@ -77,7 +74,7 @@ public final class ServerCalls {
     public CompletableFuture<Boolean> atMost(long longest, CompletableFuture<?> awaited) {
         CompletableFuture<Boolean> ended = new CompletableFuture<>();
         Timers.Timer timeout = timers.timer(() -> ended.complete(false));
-        outbox.later(() -> timeout.set(ended.isDone() ? Time.NEVER : time.now() + longest));
+        outbox.later(() -> timeout.set(ended.isDone() ? Time.NEVER : timers.now() + longest));
         Futures.whenDone(awaited, (value, failure) -> {
             timeout.cancel();
             ended.complete(true);
@@ -109,9 +106,9 @@ public final class ServerCalls {
     private void replied(Pending pending, int number, boolean renewed, String token, RestReply reply) {
         if (reply.status() == 401 && renewed) {
             // A new token did not help, and sign-ins are too scarce to spend on this again and again.
-            noRenewalBefore = time.now() + Time.MINUTE;
+            noRenewalBefore = timers.now() + Time.MINUTE;
             pending.result.complete(reply);
-        } else if (reply.status() == 401 && time.now() >= noRenewalBefore) {
+        } else if (reply.status() == 401 && timers.now() >= noRenewalBefore) {
             withNewToken(token, pending.result, () -> attempt(pending, number, true));
         } else if (pending.call.isRead()
                 && reply.isWorthRetrying()

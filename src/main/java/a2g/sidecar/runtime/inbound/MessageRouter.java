@@ -47,7 +47,6 @@ public final class MessageRouter implements ConnectionListener {
     private final ErrorEvents errors;
     private final SeenIds handled;
     private final Timers timers;
-    private final Time time;
     private final Map<Seat, Inbox> inboxes = new HashMap<>();
 
     /** The seats whose messages wait for a look at a newer spec. Completing the look ends the wait. */
@@ -78,8 +77,7 @@ public final class MessageRouter implements ConnectionListener {
             ServerConnection connection,
             ErrorEvents errors,
             SeenIds handled,
-            Timers timers,
-            Time time) {
+            Timers timers) {
         this.messages = messages;
         this.seats = seats;
         this.departures = departures;
@@ -89,7 +87,6 @@ public final class MessageRouter implements ConnectionListener {
         this.errors = errors;
         this.handled = handled;
         this.timers = timers;
-        this.time = time;
         seats.onGone((seat, wasSeated) -> discard(seat));
     }
 
@@ -260,7 +257,7 @@ public final class MessageRouter implements ConnectionListener {
             seats.left()
                     .filter(table -> table.owns(related))
                     .findAny()
-                    .ifPresent(table -> table.refused(failure, time.now()));
+                    .ifPresent(table -> table.refused(failure, timers.now()));
         }
     }
 

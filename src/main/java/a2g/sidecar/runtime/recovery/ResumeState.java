@@ -1,6 +1,6 @@
 package a2g.sidecar.runtime.recovery;
 
-import a2g.sidecar.gamespec.InvalidSpecException;
+import a2g.sidecar.gamespec.fault.InvalidSpecException;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.limits.SpendingLimits;
 import a2g.sidecar.runtime.connection.Changes;
@@ -23,39 +23,17 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Saves what a restart needs, and takes it up again: the records {@code account} and {@code cursor}, and the seats'. */
-public final class ResumeState {
+public record ResumeState(
+        Journal journal,
+        SeatRecords seats,
+        ServerConnection connection,
+        Account account,
+        Outbox outbox,
+        Ids ids,
+        SpendingLimits limits,
+        Changes changes,
+        Time time) {
     private static final Logger LOG = LoggerFactory.getLogger(ResumeState.class);
-
-    private final Journal journal;
-    private final SeatRecords seats;
-    private final ServerConnection connection;
-    private final Account account;
-    private final Outbox outbox;
-    private final Ids ids;
-    private final SpendingLimits limits;
-    private final Changes changes;
-    private final Time time;
-
-    public ResumeState(
-            Journal journal,
-            SeatRecords seats,
-            ServerConnection connection,
-            Account account,
-            Outbox outbox,
-            Ids ids,
-            SpendingLimits limits,
-            Changes changes,
-            Time time) {
-        this.journal = journal;
-        this.seats = seats;
-        this.connection = connection;
-        this.account = account;
-        this.outbox = outbox;
-        this.ids = ids;
-        this.limits = limits;
-        this.changes = changes;
-        this.time = time;
-    }
 
     /** Also proves that the state can be written. */
     public void restore() throws IOException {

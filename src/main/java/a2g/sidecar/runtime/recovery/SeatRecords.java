@@ -1,9 +1,8 @@
 package a2g.sidecar.runtime.recovery;
 
 import a2g.sidecar.gamespec.GameSpec;
-import a2g.sidecar.gamespec.InvalidSpecException;
+import a2g.sidecar.gamespec.fault.InvalidSpecException;
 import a2g.sidecar.json.Json;
-import a2g.sidecar.json.Sha256;
 import a2g.sidecar.memory.SeenIds;
 import a2g.sidecar.runtime.catalog.SpecParser;
 import a2g.sidecar.runtime.catalog.Specs;
@@ -14,11 +13,13 @@ import a2g.sidecar.table.SavedTable;
 import a2g.sidecar.time.Time;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.web3j.crypto.Hash;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -75,9 +76,8 @@ public final class SeatRecords {
             return records.putNull("seat:" + id);
         }
         String specKey = savedSpecs.computeIfAbsent(seat.table().spec(), spec -> {
-            String key = "spec:"
-                    + Sha256.hex(spec.markdown().getBytes(StandardCharsets.UTF_8))
-                            .substring(0, 16);
+            byte[] markdown = spec.markdown().getBytes(StandardCharsets.UTF_8);
+            String key = "spec:" + HexFormat.of().formatHex(Hash.sha256(markdown), 0, 8);
             records.put(key, spec.markdown());
             return key;
         });

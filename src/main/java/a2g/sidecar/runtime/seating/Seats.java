@@ -41,7 +41,6 @@ public final class Seats {
     private final ServerConnection connection;
     private final EventLog events;
     private final Timers timers;
-    private final Time time;
     private final Map<String, Seat> seats = new LinkedHashMap<>();
     private final Set<Seat> unsaved = new LinkedHashSet<>();
     private final List<Seat> justReported = new ArrayList<>();
@@ -59,18 +58,12 @@ public final class Seats {
     }
 
     public Seats(
-            Decisions decisions,
-            SpendingLimits limits,
-            ServerConnection connection,
-            EventLog events,
-            Timers timers,
-            Time time) {
+            Decisions decisions, SpendingLimits limits, ServerConnection connection, EventLog events, Timers timers) {
         this.decisions = decisions;
         this.limits = limits;
         this.connection = connection;
         this.events = events;
         this.timers = timers;
-        this.time = time;
     }
 
     public void onGone(GoneListener listener) {
@@ -125,7 +118,7 @@ public final class Seats {
     public Seat make(String tableId, GameSpec spec) {
         Table table = new Table(tableId, spec, limits, decisions);
         Left before = left.get(tableId);
-        if (before != null && time.now() < before.at + SAME_ROUND) {
+        if (before != null && timers.now() < before.at + SAME_ROUND) {
             table.carryStake(before.table);
         }
         return new Seat(table, timers, this::changed);
@@ -152,7 +145,7 @@ public final class Seats {
     /** Lets the table act on what has changed, and has it saved. */
     public void changed(Seat seat) {
         if (!seat.isGone()) {
-            seat.advance(connection.isUp(), time.now());
+            seat.advance(connection.isUp(), timers.now());
             unsaved.add(seat);
         }
     }
@@ -222,7 +215,7 @@ public final class Seats {
 
     /** The join may have bought in. If the table stays silent for long enough, it did not. */
     void unconfirmed(Seat seat) {
-        long since = time.now();
+        long since = timers.now();
         seat.unconfirmed(since);
         timers.after(UNCONFIRMED_FOR, () -> {
             if (seat.isUnconfirmed() && seat.unconfirmedSince() == since) {
@@ -240,7 +233,7 @@ public final class Seats {
         goneListeners.forEach(listener -> listener.gone(seat, wasSeated));
         unsaved.add(seat);
         if (wasSeated) {
-            left.put(seat.id(), new Left(seat.table(), time.now()));
+            left.put(seat.id(), new Left(seat.table(), timers.now()));
             publish(Kind.TABLE_LEFT, seat, "reason", reason);
             connection.balanceMayHaveChanged();
         }

@@ -3,13 +3,11 @@ package a2g.sidecar.practice.account;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.web3j.crypto.Sign;
 
 class ChallengesTest {
     private static final String ADDRESS = "0x7E5F4552091A69125d5DfCb7b8C2659029395Bdf";
@@ -29,11 +27,6 @@ class ChallengesTest {
     @ValueSource(strings = {"", "two words", "a\nb", "host/path", "host:port"})
     void refusesAHostThatIsNoAuthority(String host) {
         assertThatThrownBy(() -> challenges.issue(host, ADDRESS, 0)).hasMessageContaining("Host header");
-    }
-
-    @Test
-    void derivesTheKnownAddressOfKeyOne() {
-        assertThat(Addresses.of(Sign.publicKeyFromPrivate(BigInteger.ONE))).isEqualTo(ADDRESS);
     }
 
     @Test

@@ -6,13 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import a2g.sidecar.practice.table.ManualTimers;
 import a2g.sidecar.practice.table.Rig;
 import a2g.sidecar.practice.wire.Wire;
+import java.io.IOException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ObjectNode;
 
 class HouseBoundsTest {
     private final ManualTimers timers = new ManualTimers();
-    private final House house = new House(timers, 1L, true, Rig.BALANCE, Ledger.none());
+    private final House house;
+
+    HouseBoundsTest() throws IOException {
+        house = new House(timers, 1L, true, Rig.BALANCE, new Ledger(null));
+    }
 
     @Test
     void aFullLobbyReusesAnEmptyRoomAndOtherwiseRefuses() {

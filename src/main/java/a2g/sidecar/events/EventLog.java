@@ -79,7 +79,7 @@ public final class EventLog {
         return idPrefix + number;
     }
 
-    /** The number in one of our ids, or -1. What follows a dot only keeps the ids of made-up events apart. */
+    /** The number in one of our ids, or -1. What follows a dot numbers the events that open a stream. */
     long number(String id) {
         String rest = id.startsWith(idPrefix) ? id.substring(idPrefix.length()) : "";
         return rest.matches("\\d{1,18}(\\.\\d+)?") ? Long.parseLong(rest.replaceFirst("\\..*", "")) : -1;

@@ -128,7 +128,7 @@ public final class SpendingLimits {
         return null;
     }
 
-    /** Not even a default leaves without its line in the history. The server plays that one itself. */
+    /** No action is sent unless it can be written to the history. The server then plays the default itself. */
     private @Nullable Problem checkStorage() {
         return storageError == null ? null : new Problem(Code.STORAGE_UNAVAILABLE, storageError);
     }

@@ -126,7 +126,7 @@ final class Engine {
         connection.session().advance(catchUp.horizon());
         status.publishIfChanged();
         if (!storage.commit() && outbox.holdsActions()) {
-            // Storage now stops play, so this takes them back.
+            // The write failed, so judging the waiting actions again refuses them.
             outbox.judgeActions(seats::changed);
             storage.commit();
         }

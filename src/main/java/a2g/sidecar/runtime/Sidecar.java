@@ -55,7 +55,7 @@ public final class Sidecar {
 
     /** Drains for good, then ends the streams and polls. Completes whether or not every table could be left. */
     public CompletableFuture<Boolean> wrapUp() {
-        return later(() -> engine.departures.drain(true).handle((drained, failure) -> {
+        return onRuntimeAsync(() -> engine.departures.drain(true).handle((drained, failure) -> {
             engine.streams.endAll();
             engine.longPolls.endAll();
             return failure == null;
@@ -76,59 +76,60 @@ public final class Sidecar {
     }
 
     public CompletableFuture<Vitals> vitals() {
-        return now(() -> engine.status.vitals(engine.streams.count()));
+        return onRuntime(() -> engine.status.vitals(engine.streams.count()));
     }
 
     public CompletableFuture<JsonNode> status() {
-        return now(engine.status::view);
+        return onRuntime(engine.status::view);
     }
 
     public CompletableFuture<JsonNode> games() {
-        return later(engine.specs::list);
+        return onRuntimeAsync(engine.specs::list);
     }
 
     public CompletableFuture<GameSpec> game(String gameType) {
-        return later(() -> engine.specs.get(gameType).copy());
+        return onRuntimeAsync(() -> engine.specs.get(gameType).copy());
     }
 
     public CompletableFuture<JsonNode> lobby(@Nullable String gameType) {
-        return later(() -> engine.lobby.list(gameType));
+        return onRuntimeAsync(() -> engine.lobby.list(gameType));
     }
 
     public CompletableFuture<JsonNode> createTable(JsonNode body) {
-        return later(() -> engine.lobby.create(body).copy());
+        return onRuntimeAsync(() -> engine.lobby.create(body).copy());
     }
 
     public CompletableFuture<JsonNode> join(String tableId, JsonNode body) {
-        return later(() -> engine.joins.join(tableId, body));
+        return onRuntimeAsync(() -> engine.joins.join(tableId, body));
     }
 
     public CompletableFuture<JsonNode> leave(String tableId) {
-        return later(() -> engine.departures
+        return onRuntimeAsync(() -> engine.departures
                 .leave(tableId)
                 .thenApply(left -> Json.object().put("tableId", tableId).put("status", "left")));
     }
 
     public CompletableFuture<JsonNode> tables() {
-        return now(() ->
+        return onRuntime(() ->
                 list("tables", engine.seats.seated().map(seat -> seat.table().view())));
     }
 
     public CompletableFuture<JsonNode> table(String tableId) {
-        return now(() -> engine.seats.require(tableId).table().view());
+        return onRuntime(() -> engine.seats.require(tableId).table().view());
     }
 
     public CompletableFuture<JsonNode> decisions(@Nullable String tableId) {
-        return now(() -> list("decisions", engine.decisions.byDeadline(tableId).map(engine.decisions::view)));
+        return onRuntime(
+                () -> list("decisions", engine.decisions.byDeadline(tableId).map(engine.decisions::view)));
     }
 
     public CompletableFuture<JsonNode> decision(String decisionId) {
-        return now(() -> engine.decisions.view(engine.decisions.require(decisionId)));
+        return onRuntime(() -> engine.decisions.view(engine.decisions.require(decisionId)));
     }
 
     /** JSON null if none comes in time. */
     public CompletableFuture<JsonNode> nextDecision(@Nullable String tableId, Duration wait) {
-        return later(() -> engine.longPolls.await(wait.toNanos(), lastChance -> {
+        return onRuntimeAsync(() -> engine.longPolls.await(wait.toNanos(), lastChance -> {
             Decision next = engine.decisions.next(tableId);
             if (next != null) {
                 return engine.decisions.view(next);
@@ -138,7 +139,7 @@ public final class Sidecar {
     }
 
     public CompletableFuture<JsonNode> tools(String decisionId) {
-        return now(() -> engine.decisions.require(decisionId))
+        return onRuntime(() -> engine.decisions.require(decisionId))
                 .thenApplyAsync(
                         decision -> Json.object()
                                 .set("tools", decision.table().spec().tools(decision.offers())),
@@ -148,7 +149,7 @@ public final class Sidecar {
     /** {@code answer} is asked on the caller's thread; a body that it refuses counts as a rejected action too. */
     public CompletableFuture<Receipt> act(String decisionId, Supplier<Answer> answer) {
         Answer given = counted(answer);
-        return later(() -> Futures.attempt(() -> engine.answers.answer(decisionId, given))
+        return onRuntimeAsync(() -> Futures.attempt(() -> engine.answers.answer(decisionId, given))
                 .whenComplete((receipt, failure) -> {
                     if (failure != null) {
                         meters.actionRejected(Problem.of(failure).code());
@@ -157,14 +158,14 @@ public final class Sidecar {
     }
 
     public CompletableFuture<JsonNode> pass(String decisionId) {
-        return later(() -> engine.answers
+        return onRuntimeAsync(() -> engine.answers
                 .pass(decisionId)
                 .thenApply(closed -> Json.object().put("status", "passed")));
     }
 
     /** Fails if there is no room for another stream. */
     public CompletableFuture<Boolean> admitStream() {
-        return now(() -> {
+        return onRuntime(() -> {
             engine.streams.requireRoom();
             return true;
         });
@@ -180,7 +181,7 @@ public final class Sidecar {
     }
 
     public CompletableFuture<JsonNode> pollEvents(@Nullable String tableId, @Nullable String after, Duration wait) {
-        return later(() -> {
+        return onRuntimeAsync(() -> {
             Poll poll = new Poll(engine.events, engine.status, tableId, after);
             return engine.longPolls.await(wait.toNanos(), lastChance -> poll.take(engine.time.now(), lastChance));
         });
@@ -188,22 +189,22 @@ public final class Sidecar {
 
     /** The server's reply to one of its wallet calls, as it is. */
     public CompletableFuture<JsonNode> wallet(RestCall call) {
-        return later(() -> engine.calls.fetch(call));
+        return onRuntimeAsync(() -> engine.calls.fetch(call));
     }
 
     public CompletableFuture<JsonNode> pause(boolean paused) {
-        return now(() -> {
+        return onRuntime(() -> {
             engine.pause.set(paused);
             return engine.status.view();
         });
     }
 
     public CompletableFuture<JsonNode> drain() {
-        return later(() -> engine.departures.drain(false).thenApply(drained -> engine.status.view()));
+        return onRuntimeAsync(() -> engine.departures.drain(false).thenApply(drained -> engine.status.view()));
     }
 
     public CompletableFuture<JsonNode> undrain() {
-        return now(() -> {
+        return onRuntime(() -> {
             engine.departures.undrain();
             return engine.status.view();
         });
@@ -222,11 +223,11 @@ public final class Sidecar {
         return Json.object().set(name, Json.array().addAll(items.toList()));
     }
 
-    private <T> CompletableFuture<T> now(Supplier<T> work) {
-        return later(() -> CompletableFuture.completedFuture(work.get()));
+    private <T> CompletableFuture<T> onRuntime(Supplier<T> work) {
+        return onRuntimeAsync(() -> CompletableFuture.completedFuture(work.get()));
     }
 
-    private <T> CompletableFuture<T> later(Supplier<CompletableFuture<T>> work) {
+    private <T> CompletableFuture<T> onRuntimeAsync(Supplier<CompletableFuture<T>> work) {
         CompletableFuture<T> reply = new CompletableFuture<>();
         loop.execute(() -> {
             CompletableFuture<T> result = Futures.attempt(work);

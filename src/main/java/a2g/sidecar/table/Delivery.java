@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * QUEUED    -> RECORDING    the table is live: the action is written to disk, and then the socket is read to its end
  * QUEUED    -> FAILED       its decision closed, or spending stopped
  * RECORDING -> SENT         after all that, its turn still stands and it is still allowed
- * RECORDING -> QUEUED       the socket dropped first (AGAIN, if an earlier attempt had left; so too on its passing error)
+ * RECORDING -> QUEUED       the socket dropped first (AGAIN, if an earlier attempt had left or meets a transient error)
  * RECORDING -> FAILED       the turn is over, spending stopped, or it could not be written (as from AGAIN, if it came from there)
  * SENT      -> AGAIN        the socket dropped or INTERNAL_ERROR (in doubt from now on); RATE_LIMITED
  * SENT      -> FAILED       the server refused it

@@ -10,8 +10,8 @@ public interface TableEffects {
     /** The same arguments give the same id, so that a server sees a repeat even if our record of an action is lost. */
     String messageId(String tableId, String requestKey, int number);
 
-    /** Ends in {@link Table#sent}, unless the action is given up first. {@code news} asks for a line in the history. */
-    void transmit(Submission action, boolean news);
+    /** Ends in {@link Table#sent}, unless the action is given up first. */
+    void transmit(Submission action, boolean addToHistory);
 
     void opened(Decision decision);
 

@@ -37,7 +37,7 @@ final class Turn {
 
     sealed interface State {}
 
-    /** Not yet shown. A {@code punctual} turn came live, so it is shown and gets its default even if its time is up. */
+    /** Not yet shown. A {@code punctual} turn was not replayed, so it is shown and gets its default even if its time is up. */
     record Due(@Nullable Failure rejection, boolean punctual) implements State {}
 
     record Open(Decision decision) implements State {}

@@ -75,8 +75,8 @@ public final class CatchUp {
     }
 
     /**
-     * When a message that was read at {@code at} came. One that may have lain unread is aged by its timestamp, by no
-     * more than the standstill, and by all of that if it has none.
+     * When a message that was read at {@code at} arrived. After a standstill its timestamp says how long it waited, up
+     * to the standstill's length. Without a timestamp, it is taken to have waited all that time.
      */
     long arrival(@Nullable Long serverMillis, long at) {
         long checked = Math.max(appliedUpTo, watchedSince);

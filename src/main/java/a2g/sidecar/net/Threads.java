@@ -44,6 +44,8 @@ public final class Threads implements AutoCloseable {
     @Override
     public void close() {
         loops.disposeLater(Duration.ZERO, Duration.ofSeconds(1)).block();
+        // A call that ends after this is dropped, since nothing waits for its reply any more.
+        workers.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
         workers.shutdown();
     }
 }

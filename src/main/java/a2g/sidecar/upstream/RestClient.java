@@ -19,8 +19,6 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Date;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -81,24 +79,13 @@ final class RestClient {
         boolean urgent = !call.isRead() || token == null;
         slots.take(
                 urgent,
-                slot -> onWorker(() -> Mono.defer(() -> exchange(call, token, secrets, slot))
+                slot -> workers.execute(() -> Mono.defer(() -> exchange(call, token, secrets, slot))
                         .onErrorResume(failure -> Mono.just(unanswered(call, failure, secrets)))
-                        .subscribe(outcome -> onWorker(() -> {
+                        .subscribe(outcome -> workers.execute(() -> {
                             RestReply reply = reply(call, outcome);
                             times.record(call.name(), outcome.status, time.now() - start);
                             receiver.execute(() -> deliver(reply, done, slot));
                         }))));
-    }
-
-    /** A call that is still under way at shutdown is dropped, since nothing waits for its reply any more. */
-    private void onWorker(Runnable task) {
-        try {
-            workers.execute(task);
-        } catch (RejectedExecutionException e) {
-            if (!(workers instanceof ExecutorService pool && pool.isShutdown())) {
-                throw e;
-            }
-        }
     }
 
     private static void deliver(RestReply reply, Consumer<RestReply> done, Slot slot) {

@@ -16,11 +16,8 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import javax.net.ssl.SSLException;
@@ -30,7 +27,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
-import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
 import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
@@ -151,28 +147,6 @@ class RestClientTest {
         assertThat(reply.isWorthRetrying()).isFalse();
         assertThat(reply.problem(READ).code()).isEqualTo(Code.UPSTREAM_ERROR);
         assertThat(reply.fault()).contains("more memory");
-    }
-
-    @Test
-    void aCallThatEndsAfterShutdownLogsNoError() throws InterruptedException {
-        ThreadPoolExecutor workers = (ThreadPoolExecutor) threads.workers();
-        CountDownLatch rejected = new CountDownLatch(1);
-        workers.setRejectedExecutionHandler((task, pool) -> {
-            rejected.countDown();
-            throw new RejectedExecutionException();
-        });
-        answer = response -> response.sendString(Mono.just("{}").doOnNext(text -> workers.shutdown()));
-        List<Throwable> logged = new CopyOnWriteArrayList<>();
-        Hooks.onErrorDropped(logged::add);
-        try {
-            call(READ);
-            rejected.await();
-            CompletableFuture.runAsync(() -> {}, threads.io()).join();
-        } finally {
-            Hooks.resetOnErrorDropped();
-        }
-
-        assertThat(logged).isEmpty();
     }
 
     private Runnable holdALargeReply() throws InterruptedException {

@@ -1,8 +1,9 @@
 """The image's launcher, without the image. `.ci/ops/image` builds the image itself."""
 
 import subprocess
+from pathlib import Path
 
-from programs import ROOT, run
+from programs import ROOT, Api, free_port, run
 
 
 def test_the_aot_cache_fits_whatever_memory_the_container_has(image):
@@ -10,6 +11,19 @@ def test_the_aot_cache_fits_whatever_memory_the_container_has(image):
         # AOTMode=on makes a cache that does not fit an error.
         env = {"JAVA_OPTS": f"-XX:AOTMode=on -XX:MaxRAM={memory} -Xlog:class+load"}
         assert "a2g.sidecar.Main source: shared objects file" in run(image / "bin/a2g-sidecar", "--version", env=env)
+
+
+def test_the_books_open_with_no_library_unpacked_at_the_start(programs, image, tmp_path):
+    port = free_port()
+    # Nothing can be written under /proc, so this is harsher than a noexec temporary directory.
+    env = {"JAVA_OPTS": "-Djava.io.tmpdir=/proc", "SERVER_PORT": str(port), "MANAGEMENT_SERVER_PORT": "0"}
+    sidecar = programs.start("sidecar", ["a2g-sidecar"], env)
+    api = Api(f"http://127.0.0.1:{port}")
+    api.reaches("READY")
+    assert api.get("/v1/report")["complete"]
+    loaded = Path(f"/proc/{sidecar.pid}/maps").read_text()
+    assert f"{image}/lib/libsqlitejdbc.so" in loaded
+    assert f"{image}/lib/libnetty_transport_native_epoll" in loaded
 
 
 def test_prepare_overwrites_nothing(image):

@@ -2,10 +2,12 @@
 
 import re
 import subprocess
+import sys
 
 import pytest
 
-from harness import PATIENCE, ROOT, SidecarProcess
+from a2g_agent import Agent
+from harness import BLACKJACK, PATIENCE, ROOT, SidecarProcess, cheapest
 
 GUIDE = ROOT / "docs" / "writing-an-agent.md"
 
@@ -27,6 +29,21 @@ def test_every_file_that_the_guide_names_is_there():
     named = [ROOT / name for name in re.findall(r"examples/\w+\.py", text)]
     linked = [GUIDE.parent / target for target in re.findall(r"\]\((?!http)([^)#]+)", text)]
     assert [path for path in named + linked if not path.exists()] == []
+
+
+def test_the_analysis_pages_run_on_a_finished_practice_run(tmp_path):
+    with SidecarProcess(tmp_path, A2G_API_TOKEN="", A2G_STATE_DIR=str(tmp_path / "a2g-state")) as sidecar:
+        Agent(cheapest, BLACKJACK, rounds=30, url=sidecar.url).run()
+        worst = min(each["net"] for each in sidecar.call("GET", "/rounds")["rounds"])
+        printed = ""
+        for page in ("did-my-agent-win.md", "state.md"):
+            [code] = blocks(ROOT / "docs" / page, "python")
+            command = [sys.executable, "-c", code.replace("http://127.0.0.1:8080", sidecar.url)]
+            printed += subprocess.check_output(command, cwd=tmp_path, text=True, timeout=PATIENCE)
+    assert f"The worst hand: {worst}\n" in printed
+    assert "action {'action': 'place_bet'" in printed
+    assert "answered" in printed
+    assert (tmp_path / "net.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_the_curl_commands_play_a_bet(tmp_path):

@@ -59,6 +59,10 @@ def audit(ledger: Path, history: Path, accepted):
         kind = entry["type"]
         detail = entry.get("code", entry.get("reason", entry.get("verified")))
         figures[f"history {kind}" if detail is None else f"history {kind} {detail}"] += 1
+        if kind == "player_action" and entry["payload"].get("action") == "top_up":
+            figures[f"top-ups at {entry['gameType']}"] += 1
+        if kind == "table_left" and entry["reason"] == "left" and float(entry["staked"]) > 0:
+            figures["leaves with a stake in play"] += 1
         if kind in ATTEMPTS:
             actions[entry["tableId"]].setdefault(entry["actionId"], Action(entry["action"])).types.add(kind)
             unrecorded.discard(entry["decisionId"])

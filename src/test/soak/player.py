@@ -1,5 +1,6 @@
 """The soak's agent. Its amounts vary, so that a doubled or misplaced action shows."""
 
+import contextlib
 import heapq
 import http.client
 import json
@@ -7,10 +8,12 @@ import random
 import threading
 import time
 from collections import Counter
+from decimal import Decimal
 
 from rig import background
 
 THINKING_SECONDS = (0.2, 1.0)
+SHARE_OF_LEAVES = 0.01
 OUTAGE = (OSError, http.client.HTTPException)
 
 
@@ -34,7 +37,7 @@ def call(connection, method, path, body=None, headers=None):
     try:
         connection.request(method, "/v1" + path, None if body is None else json.dumps(body).encode(), headers or {})
         reply = connection.getresponse()
-        return reply.status, json.loads(reply.read())
+        return reply.status, json.loads(reply.read(), parse_float=Decimal)
     except OUTAGE:
         connection.close()
         raise
@@ -47,6 +50,10 @@ class Player:
         self.port, self.seed = port, seed
         self.due, self.lock = [], threading.Lock()
         self.accepted, self.replies = set(), Counter()
+        self.buy_ins = {}
+        # A kill between a leave and its reply would lose the seat, so they take turns.
+        self.reseating = threading.Lock()
+        self.may_leave = True
 
     def connect(self):
         return http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
@@ -72,7 +79,21 @@ class Player:
     def think(self, decision):
         # A decision that is shown again after a restart gets the same answer.
         dice = random.Random(f"{self.seed} {decision['decisionId']}")
-        self.plan(dice.uniform(*THINKING_SECONDS), decision["decisionId"], decide(decision, dice))
+        if dice.random() < SHARE_OF_LEAVES:
+            background(self.leave_and_return, decision, dice)
+        else:
+            self.plan(dice.uniform(*THINKING_SECONDS), decision["decisionId"], decide(decision, dice))
+
+    def leave_and_return(self, decision, dice):
+        """Leaves in place of an answer, with whatever the round has staked so far."""
+        table = decision["tableId"]
+        with self.reseating, contextlib.closing(self.connect()) as connection:
+            if not self.may_leave:
+                self.plan(0, decision["decisionId"], decide(decision, dice))
+                return
+            for verb, body in (("leave", {}), ("join", {"buyIn": self.buy_ins[table]})):
+                while call(connection, "POST", f"/tables/{table}/{verb}", body)[0] != 200:
+                    time.sleep(0.2)
 
     def plan(self, delay, decision_id, body):
         with self.lock:

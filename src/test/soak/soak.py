@@ -1,4 +1,4 @@
-"""Plays many practice tables while the socket is cut and the sidecar is killed, then audits every action."""
+"""Plays many practice tables while the socket is cut and the sidecar is killed, then audits actions and money."""
 
 import argparse
 import contextlib
@@ -17,10 +17,13 @@ from player import OUTAGE, Player, call
 from rig import CuttingProxy, Jvm, background, free_port
 
 GAMES = ("texas-holdem", "blackjack", "european-roulette")
+# Short stacks are soon topped up.
+BUY_INS = (500, 50)
 SECONDS_BETWEEN_CUTS = (2, 5)
 # The kills come first, so that the last process lives long enough to show a leak.
 SHARE_WITH_KILLS = 0.35
 MEMORY_SAMPLES = 8
+OPENING_BALANCE = 100_000_000
 # Until the sidecar's bounded memory of closed decisions is full, its heap is meant to grow.
 DECISIONS_TO_FILL = 20_000
 HEAP_GROWTH_MIB, RESIDENT_GROWTH_MIB = 2, 24
@@ -60,7 +63,7 @@ def start(options, work, cleanup):
         "A2G_PRACTICE_PORT": house_port,
         "A2G_PRACTICE_PACE": "fast",
         "A2G_PRACTICE_SEED": options.seed,
-        "A2G_PRACTICE_BALANCE": 100_000_000,
+        "A2G_PRACTICE_BALANCE": OPENING_BALANCE,
         "A2G_PRACTICE_LEDGER_FILE": work / "ledger.jsonl",
     }
     house = Jvm(["-Xmx512m", "-jar", jar, "practice"], house_settings, work / "house.log")
@@ -95,9 +98,10 @@ def play(options, proxy, sidecar, player):
     background(keep_cutting, random.Random(options.seed))
     for kill in range(1, options.kills + 1):
         until(SHARE_WITH_KILLS * kill / options.kills)
-        sidecar.kill()
-        sidecar.start()
-        await_ready(player)
+        with player.reseating:
+            sidecar.kill()
+            sidecar.start()
+            await_ready(player)
         print(f"{time.monotonic() - began:4.0f} s: READY again after kill {kill}", flush=True)
     before, samples = len(player.accepted), []
     for sample in range(1, MEMORY_SAMPLES + 1):
@@ -123,6 +127,21 @@ def memory_faults(samples):
             yield f"the {name} grew by more than {allowed} MiB"
 
 
+def money_faults(player):
+    """Leaves every table, and holds the report against the house's own figures once both have settled."""
+    ask(player, "POST", "/drain")
+    for _ in range(30):
+        time.sleep(2)
+        wallet, report = ask(player, "GET", "/wallet/balance"), ask(player, "GET", "/report?by=game")
+        ours = {group["key"]: group["net"] for group in report["groups"]} | {"all": report["net"]}
+        theirs = wallet["netByGame"] | {"all": wallet["balance"] - OPENING_BALANCE}
+        if ours == theirs and ask(player, "GET", "/status")["balance"] == wallet["balance"]:
+            nets = ", ".join(f"{game} {net}" for game, net in ours.items())
+            print(f"The books and the house agree over {report['rounds']} rounds: {nets}")
+            return []
+    return [f"the books say {ours}, and the house {theirs}; or the status has another balance"]
+
+
 def soak(options, work):
     with contextlib.ExitStack() as cleanup:
         house, proxy, sidecar, player = start(options, work, cleanup)
@@ -130,11 +149,15 @@ def soak(options, work):
         player.start()
         for number in range(options.tables):
             table = ask(player, "POST", "/lobby", {"gameType": GAMES[number % len(GAMES)]})["tableId"]
-            ask(player, "POST", f"/tables/{table}/join", {"buyIn": 500})
+            player.buy_ins[table] = BUY_INS[number % len(BUY_INS)]
+            ask(player, "POST", f"/tables/{table}/join", {"buyIn": player.buy_ins[table]})
         samples = play(options, proxy, sidecar, player)
+        with player.reseating:
+            player.may_leave = False
         time.sleep(1)  # a cut that has begun
         await_ready(player)
         seats = len(ask(player, "GET", "/tables")["tables"])
+        money = money_faults(player)
         sidecar.stop()
         house.stop()
 
@@ -148,7 +171,7 @@ def soak(options, work):
     faults += [f"the log says: {line}" for line in log if " ERROR " in line or "Exception" in line]
     if not seats == figures["tables that played"] == options.tables:
         faults.append(f"of {options.tables} tables, {figures['tables that played']} played and {seats} were kept")
-    return faults + list(memory_faults(samples))
+    return faults + money + list(memory_faults(samples))
 
 
 def main():
@@ -171,7 +194,7 @@ def main():
         sys.exit("\n".join(f"FAILED: {fault}" for fault in faults[:50]))
     if not options.keep:
         shutil.rmtree(work)
-    print("PASSED: the ledger and the history agree on every action")
+    print("PASSED: the ledger and the history agree on every action, and the books on the money")
 
 
 if __name__ == "__main__":

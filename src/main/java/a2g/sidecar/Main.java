@@ -1,5 +1,6 @@
 package a2g.sidecar;
 
+import a2g.sidecar.boot.NativeLibraries;
 import a2g.sidecar.boot.PracticeCommand;
 import a2g.sidecar.boot.SidecarApplication;
 import a2g.sidecar.boot.Version;
@@ -7,6 +8,7 @@ import a2g.sidecar.boot.WarmUp;
 import a2g.sidecar.gamespec.SpecCheck;
 import a2g.sidecar.json.MalformedJsonException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Picks the command. */
@@ -20,6 +22,7 @@ public final class Main {
               practice            Run the practice house alone, on A2G_PRACTICE_PORT (8090).
               check-spec FILE...  Say whether each game spec will load; exit with 1 if one will not.
               warm-up             Play some practice rounds and exit, to train the JVM's AOT cache.
+              unpack-native DIR   Copy the native libraries to DIR, for a host whose temporary directory is noexec.
               --version, --help
 
             Main settings, as variables or as Spring properties (--a2g.server.url=...):
@@ -46,6 +49,8 @@ public final class Main {
             System.out.println("a2g-sidecar " + Version.current());
         } else if (command.equals("check-spec")) {
             System.exit(SpecCheck.run(words.subList(words.indexOf(command) + 1, words.size()), System.out));
+        } else if (command.equals("unpack-native") && args.length == 2) {
+            NativeLibraries.unpack(Path.of(args[1]));
         } else if (command.equals("warm-up")) {
             WarmUp.run();
             System.exit(0);

@@ -94,7 +94,8 @@ class ArchitectureTest {
             a2g.sidecar.runtime     | runtime web observe boot
             a2g.sidecar.upstream    | upstream runtime boot
             a2g.sidecar.identity    | identity upstream web boot
-            a2g.sidecar.store       | store history runtime boot
+            a2g.sidecar.store       | store history books runtime boot
+            org.sqlite              | books.file boot
             org.bouncycastle        | identity practice
             com.networknt           | gamespec.schema
             com.vladsch.flexmark    | gamespec.document

@@ -71,7 +71,13 @@ class NoBlockingIT {
                         .isEqualTo(202);
             }
             tables.forEach(table -> stream.take("round_result", table));
-            for (String path : List.of("/v1/games", "/v1/history", "/v1/events/poll", "/v1/wallet/transactions")) {
+            for (String path : List.of(
+                    "/v1/rounds",
+                    "/v1/report",
+                    "/v1/games",
+                    "/v1/history",
+                    "/v1/events/poll",
+                    "/v1/wallet/transactions")) {
                 assertThat(sidecar.get(path).status()).as(path).isEqualTo(200);
             }
             assertThat(sidecar.post(

@@ -1,8 +1,11 @@
 package a2g.sidecar.boot;
 
+import a2g.sidecar.books.Books;
+import a2g.sidecar.books.file.BooksSetup;
 import a2g.sidecar.boot.UpstreamConfiguration.GameServer;
 import a2g.sidecar.config.SidecarProperties;
 import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.history.HistoryLines;
 import a2g.sidecar.history.HistoryReader;
 import a2g.sidecar.history.HistoryWriter;
 import a2g.sidecar.identity.Identity;
@@ -17,8 +20,8 @@ import a2g.sidecar.store.StateDirectory;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.upstream.Clients;
 import a2g.sidecar.upstream.NettyUpstream;
-import a2g.sidecar.web.LargeReplies;
 import a2g.sidecar.web.mcp.McpRoutes;
+import a2g.sidecar.web.reply.LargeReplies;
 import a2g.sidecar.wire.Secrets;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -34,7 +37,7 @@ import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.ServerResponse;
 
 /**
- * The runtime and its files. Spring closes a bean before those that it depends on: first the runtime, then the history,
+ * The runtime and its files. Spring closes a bean before those that it depends on: first the books and the runtime, then the history,
  * the threads, the state directory and the practice house.
  */
 @Configuration(proxyBeanMethods = false)
@@ -72,7 +75,12 @@ class RuntimeConfiguration {
     HistoryWriter historyWriter() {
         long maxBytes = properties.history().maxSize().toBytes();
         try {
-            return new HistoryWriter(directory.resolve("history"), maxBytes, identity.address(), time);
+            return new HistoryWriter(
+                    directory.resolve("history"),
+                    maxBytes,
+                    identity.address(),
+                    server.url().toString(),
+                    time);
         } catch (IOException e) {
             throw StateDirectory.unwritable(directory, e);
         }
@@ -118,12 +126,24 @@ class RuntimeConfiguration {
     }
 
     @Bean
-    SidecarLifecycle sidecarLifecycle(Sidecar sidecar, Environment environment) {
-        return new SidecarLifecycle(sidecar, properties.shutdown().drainTimeout(), environment);
+    Books books(Sidecar sidecar, HistoryWriter history) {
+        BooksSetup setup = new BooksSetup(
+                directory.resolve("books"),
+                server.url().toString(),
+                identity.address(),
+                server.isPractice(),
+                time.wallMillis(),
+                Long.MIN_VALUE);
+        return new Books(setup, new HistoryLines(directory.resolve("history")), history, sidecar.forBooks(), time);
     }
 
     @Bean
-    RouterFunction<ServerResponse> mcpRouter(LargeReplies large, Sidecar sidecar, Threads threads) {
-        return McpRoutes.router(sidecar, large, threads.workers(), Version.current());
+    SidecarLifecycle sidecarLifecycle(Sidecar sidecar, Books books, Environment environment) {
+        return new SidecarLifecycle(sidecar, books, properties.shutdown().drainTimeout(), environment);
+    }
+
+    @Bean
+    RouterFunction<ServerResponse> mcpRouter(LargeReplies large, Sidecar sidecar, Books books, Threads threads) {
+        return McpRoutes.router(sidecar, books, large, threads.workers(), Version.current());
     }
 }

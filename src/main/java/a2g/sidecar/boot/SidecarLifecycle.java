@@ -1,5 +1,6 @@
 package a2g.sidecar.boot;
 
+import a2g.sidecar.books.Books;
 import a2g.sidecar.runtime.Sidecar;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
@@ -21,12 +22,14 @@ final class SidecarLifecycle implements SmartLifecycle {
     private static final Duration MARGIN = Duration.ofSeconds(7);
 
     private final Sidecar sidecar;
+    private final Books books;
     private final Duration drainTimeout;
     private final Environment environment;
     private volatile boolean running;
 
-    SidecarLifecycle(Sidecar sidecar, Duration drainTimeout, Environment environment) {
+    SidecarLifecycle(Sidecar sidecar, Books books, Duration drainTimeout, Environment environment) {
         this.sidecar = sidecar;
+        this.books = books;
         this.drainTimeout = drainTimeout;
         this.environment = environment;
     }
@@ -34,6 +37,7 @@ final class SidecarLifecycle implements SmartLifecycle {
     @Override
     public void start() {
         sidecar.start();
+        books.start();
         running = true;
         LOG.info(
                 "The agent API and the console are at http://{}:{}, health and metrics on port {}",

@@ -63,6 +63,7 @@ public final class WarmUp {
                 .toIterable()) {
             answer(Json.parse(data));
         }
+        List.of("/v1/rounds", "/v1/report").forEach(path -> call(path, null));
     }
 
     /** The default where it is offered, else the least bet that needs no further choice. */

@@ -13,9 +13,13 @@ public enum Kind {
     ACTION_FAILED("action_failed", "action_failed"),
     /** The agent has this news in its reply, so no stream repeats it. */
     ACTION_HELD_BACK(null, "action_failed"),
-    TABLE_UPDATE("table_update", null),
-    PLAYER_ACTION("player_action", null),
+    ACTION_REFUSED(null, "action_refused"),
+    TABLE_UPDATE("table_update", "table_update"),
+    PLAYER_ACTION("player_action", "player_action"),
     ROUND_RESULT("round_result", "result"),
+    /** A round has ended in a result that broke the protocol. The agent gets the violation. */
+    RESULT_UNREADABLE(null, "result_unreadable"),
+    ROUND_BOOKED("round_booked", null),
     TABLE_JOINED(null, "table_joined"),
     TABLE_LEFT("table_left", "table_left"),
     SERVER_ERROR("server_error", "server_error"),

@@ -7,6 +7,7 @@ import a2g.sidecar.wire.ServerMessage.Reveal;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +21,16 @@ public final class Commitments {
 
     private final Map<String, String> hashes = new LinkedHashMap<>();
 
+    /** The latest commitment's hand, and the round in which it was made. */
+    private List<String> latest = List.of("", "");
+
+    /** {@code roundId} is the round in which the seed was committed to, if that is still known. */
+    public record Verdict(
+            boolean verified, String seedHash, @Nullable String roundId) {}
+
     /** The first commitment to a hand binds: a house that could replace it could pick the seed afterwards. */
-    public void add(Commitment commitment) {
+    public void add(Commitment commitment, String roundId) {
+        latest = List.of(commitment.handId().asString(), roundId);
         String hash = withoutPrefix(commitment.seedHash().strip()).toLowerCase(Locale.ROOT);
         hashes.putIfAbsent(
                 commitment.handId().asString(), hash.substring(0, Math.min(hash.length(), Fields.MAX_ID_LENGTH)));
@@ -31,11 +40,15 @@ public final class Commitments {
     }
 
     /** Whether the seed is the one committed to; null if we saw no commitment. */
-    public @Nullable Boolean verify(Reveal reveal) {
-        String hash = hashes.remove(reveal.handId().asString());
-        if (hash == null) {
-            return null;
-        }
+    public @Nullable Verdict verify(Reveal reveal) {
+        String handId = reveal.handId().asString();
+        String hash = hashes.remove(handId);
+        return hash == null
+                ? null
+                : new Verdict(matches(reveal, hash), hash, latest.get(0).equals(handId) ? latest.get(1) : null);
+    }
+
+    private static boolean matches(Reveal reveal, String hash) {
         if (!reveal.algorithm().replace("-", "").equalsIgnoreCase("sha256")) {
             return false;
         }

@@ -1,17 +1,16 @@
 package a2g.sidecar.history;
 
 import a2g.sidecar.json.Json;
-import a2g.sidecar.json.MalformedJsonException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.StringNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reads the newest entries from the end of the files, with only the reply in memory. It may run on any thread. */
 public final class HistoryReader {
@@ -33,15 +32,32 @@ public final class HistoryReader {
         maxReplyBytes = Math.min(MAX_REPLY_BYTES, heapBytes / HEAP_DIVISOR);
     }
 
-    /** {@code truncated} is set where the size limit, not the count, ended the list. */
-    public JsonNode newest(@Nullable String tableId, @Nullable String type, int limit) throws IOException {
-        Query query = new Query(tableId, type, limit);
+    /**
+     * Gives {@code entries}, and as {@code next} the {@code before} of the following page if there is one. {@code
+     * truncated} says that the size limit, not the count, ended this page.
+     */
+    public JsonNode newest(HistoryFilter filter, int limit, long before) throws IOException {
+        ObjectNode page = Json.object();
+        ArrayNode entries = page.putArray("entries");
+        List<String> texts = filter.texts();
+        long bytes = 0;
         List<Path> files = segments.oldestFirst();
-        for (int i = files.size() - 1; i >= 0 && query.wantsMore(); i--) {
-            try (LinesBackwards lines = new LinesBackwards(files.get(i))) {
-                String line;
-                while (query.wantsMore() && (line = lines.previous()) != null) {
-                    query.offer(line);
+        for (int i = files.size() - 1; i >= 0; i--) {
+            long start = Segments.position(segments.number(files.get(i)), 0);
+            try (LinesBackwards lines = new LinesBackwards(files.get(i), Math.max(0, before - start))) {
+                long end = lines.position();
+                for (String line; (line = lines.previous()) != null; end = lines.position()) {
+                    JsonNode entry = texts.stream().allMatch(line::contains)
+                            ? HistoryLines.parse(line.getBytes(StandardCharsets.ISO_8859_1))
+                            : MissingNode.getInstance();
+                    if (!filter.admits(entry)) {
+                        continue;
+                    }
+                    if (entries.size() == limit || bytes >= maxReplyBytes) {
+                        return page.put("truncated", entries.size() < limit).put("next", Long.toString(start + end));
+                    }
+                    entries.add(Json.encoded(entry));
+                    bytes += line.length();
                 }
             } catch (FileNotFoundException e) {
                 // Rotation may have removed it just now; anything else is a real fault.
@@ -50,54 +66,6 @@ public final class HistoryReader {
                 }
             }
         }
-        return Json.object()
-                .set("entries", query.entries)
-                .put("truncated", query.bytes >= maxReplyBytes && query.entries.size() < limit);
-    }
-
-    private final class Query {
-        final ArrayNode entries = Json.array();
-        final @Nullable String tableId;
-        final @Nullable String type;
-        final int limit;
-
-        /** A line without these cannot match, and need not be parsed. */
-        final String tableText;
-
-        final String typeText;
-        int bytes;
-
-        Query(@Nullable String tableId, @Nullable String type, int limit) {
-            this.tableId = tableId;
-            this.type = type;
-            this.limit = limit;
-            this.tableText = tableId == null ? "" : Json.text(StringNode.valueOf(tableId));
-            this.typeText = type == null ? "" : Json.text(StringNode.valueOf(type));
-        }
-
-        boolean wantsMore() {
-            return entries.size() < limit && bytes < maxReplyBytes;
-        }
-
-        void offer(String line) {
-            JsonNode entry = line.contains(tableText) && line.contains(typeText) ? parse(line) : null;
-            if (entry != null
-                    && entry.isObject()
-                    && (tableId == null || tableId.equals(Json.string(entry.get("tableId"))))
-                    && (type == null || type.equals(Json.string(entry.get("type"))))) {
-                byte[] encoded = Json.bytes(entry);
-                entries.add(Json.encoded(encoded));
-                bytes += encoded.length;
-            }
-        }
-
-        /** Null for a damaged line, which is skipped. */
-        private static @Nullable JsonNode parse(String line) {
-            try {
-                return Json.parseStored(line.getBytes(StandardCharsets.ISO_8859_1));
-            } catch (MalformedJsonException e) {
-                return null;
-            }
-        }
+        return page.put("truncated", false).putNull("next");
     }
 }

@@ -1,6 +1,7 @@
 package a2g.sidecar.history;
 
 import a2g.sidecar.events.Event;
+import a2g.sidecar.json.Json;
 import a2g.sidecar.store.PrivateFiles;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.time.Timestamps;
@@ -20,8 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Writes the history, format 1: a line for each event, {@code {v, at, type, wallet}} followed by the event's data. A
- * file takes an eighth of the size cap, and the oldest is deleted when a new one would exceed the cap.
+ * Writes the history, format 1: a line for each event, {@code {v, at, type, wallet, server}} followed by the event's
+ * data. A file takes an eighth of the size cap.
  */
 public final class HistoryWriter implements Consumer<Event>, Flushable, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(HistoryWriter.class);
@@ -32,7 +33,8 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
 
     private final Segments segments;
     private final long maxBytes;
-    private final String wallet;
+    private final Retention retention;
+    private final String owner;
     private final Time time;
 
     private final ByteArrayOutputStream pending = new ByteArrayOutputStream();
@@ -40,16 +42,29 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
     private long number;
     private long size;
     private @Nullable OutputStream out;
+    private volatile long end;
 
-    public HistoryWriter(Path directory, long maxBytes, String wallet, Time time) throws IOException {
+    public HistoryWriter(Path directory, long maxBytes, String wallet, String server, Time time) throws IOException {
         this.segments = new Segments(directory);
         this.maxBytes = maxBytes;
-        this.wallet = wallet;
+        this.retention = new Retention(segments, maxBytes - maxBytes / FILES, Retention.UNBOOKED_ALLOWANCE);
+        this.owner = fields(Json.bytes(Json.object().put("wallet", wallet).put("server", server)));
         this.time = time;
         List<Path> files = segments.oldestFirst();
         number = files.isEmpty() ? 1 : segments.number(files.get(files.size() - 1));
         size = files.isEmpty() ? 0 : wholeLines(segments.numbered(number));
         out = open();
+        end = Segments.position(number, size);
+    }
+
+    /** The position after the last line that is written. Any thread may ask. */
+    public long end() {
+        return end;
+    }
+
+    /** The books have all before this position, so those files may go. Any thread may tell. */
+    public void booked(long position) throws IOException {
+        retention.booked(Segments.numberAt(position));
     }
 
     @Override
@@ -62,10 +77,15 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
             lost++;
             return;
         }
-        String head = "{\"v\":1,\"at\":\"" + Timestamps.format(time.wallMillis()) + "\",\"type\":\"" + type
-                + "\",\"wallet\":\"" + wallet + "\",";
-        String data = LongNumbers.quoted(new String(event.json(), StandardCharsets.US_ASCII));
-        pending.writeBytes((head + data.substring(1) + "\n").getBytes(StandardCharsets.US_ASCII));
+        String data = fields(event.json()) + (event.forHistory() == null ? "" : fields(Json.bytes(event.forHistory())));
+        String line = "{\"v\":1,\"at\":\"" + Timestamps.format(time.wallMillis()) + "\",\"type\":\"" + type + "\""
+                + owner + LongNumbers.quoted(data) + "}\n";
+        pending.writeBytes(line.getBytes(StandardCharsets.US_ASCII));
+    }
+
+    /** An encoded object's fields, after a comma. */
+    private static String fields(byte[] object) {
+        return "," + new String(object, 1, object.length - 2, StandardCharsets.US_ASCII);
     }
 
     /** After a failure the lines are kept, and the next call tries again from the last whole write. */
@@ -90,6 +110,7 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
         }
         out = file;
         size += pending.size();
+        end = Segments.position(number, size);
         pending.reset();
         if (lost > 0) {
             LOG.error("The history lacks {} entries from the time when its disk refused writes.", lost);
@@ -107,15 +128,7 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
     private OutputStream open() throws IOException {
         PrivateFiles.createDirectories(segments.directory());
         Path current = segments.numbered(number);
-        long total = maxBytes / FILES;
-        List<Path> files = segments.oldestFirst();
-        for (int i = files.size() - 1; i >= 0; i--) {
-            Path older = files.get(i);
-            total += older.equals(current) ? 0 : Files.size(older);
-            if (total > maxBytes) {
-                Files.delete(older);
-            }
-        }
+        retention.rotated(number);
         if (Files.exists(current) && Files.size(current) > size) {
             try (RandomAccessFile torn = new RandomAccessFile(current.toFile(), "rw")) {
                 torn.setLength(size);
@@ -125,7 +138,7 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
     }
 
     private static long wholeLines(Path file) throws IOException {
-        try (LinesBackwards lines = new LinesBackwards(file)) {
+        try (LinesBackwards lines = new LinesBackwards(file, Long.MAX_VALUE)) {
             if (lines.wholeLength() < Files.size(file)) {
                 LOG.warn("The history file {} ends in a torn line, which is dropped.", file.getFileName());
             }

@@ -23,17 +23,23 @@ final class LinesBackwards implements Closeable {
     private long blockStart;
     private int unread;
 
-    LinesBackwards(Path path) throws IOException {
+    /** Nothing from the offset {@code end} on is read. */
+    LinesBackwards(Path path, long end) throws IOException {
         file = new RandomAccessFile(path.toFile(), "r");
         try {
-            blockStart = file.length();
+            blockStart = Math.min(end, file.length());
             // Skip what follows the last line break: it was cut off, or is still being written.
             previous();
-            wholeLength = blockStart + unread + 1;
+            wholeLength = position();
         } catch (IOException e) {
             file.close();
             throw e;
         }
+    }
+
+    /** Where the next line that {@link #previous} gives ends. */
+    long position() {
+        return blockStart + unread + 1;
     }
 
     long wholeLength() {

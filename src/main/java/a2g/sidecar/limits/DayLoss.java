@@ -41,7 +41,7 @@ public final class DayLoss {
         for (Transaction entry : page.transactions()) {
             boolean recent = entry.atMillis() == null || entry.atMillis() >= sinceMillis;
             anyRecent |= recent;
-            if (recent && (entry.id() == null || counted.add(entry.id()))) {
+            if (recent && counted.add(entry.id())) {
                 total = total.add(entry.loss());
             }
         }

@@ -22,6 +22,7 @@ public final class Meters implements Consumer<Event>, RuntimeMeters {
             millis(10, 50, 100, 250, 500, 1000, 2500, 5000, 10000, 20000, 30000, 60000);
     private static final Duration[] CALL_BUCKETS = millis(5, 25, 100, 250, 500, 1000, 2500, 5000, 10000);
     private static final Duration[] DELAY_BUCKETS = millis(0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25, 100, 250, 1000);
+    static final String GAME_FORM = "[\\w.-]{1,64}";
     private static final String CODE_FORM = "[A-Z][A-Z0-9_]{0,63}";
     private static final List<String> PUBLISHED_CODES = List.of("""
             RATE_LIMITED INTERNAL_ERROR AUTH_EXPIRED AUTH_INVALID AUTH_REQUIRED ACCOUNT_NOT_LINKED VERSION_UNSUPPORTED
@@ -29,7 +30,7 @@ public final class Meters implements Consumer<Event>, RuntimeMeters {
             INVALID_AMOUNT NOT_YOUR_TURN ROUND_COMPLETE BETTING_WINDOW_CLOSED TIMEOUT NOT_SENT""".split("\\s"));
 
     private final MeterRegistry registry;
-    private final BoundedLabels<Game> games = new BoundedLabels<>("[\\w.-]{1,64}", List.of(), Game::new);
+    private final BoundedLabels<Game> games = new BoundedLabels<>(GAME_FORM, List.of(), Game::new);
     private final BoundedLabels<Counter> serverErrors;
     private final BoundedLabels<Counter> failedActions;
     private final Counter reconnects;

@@ -1,5 +1,6 @@
 package a2g.sidecar.observe;
 
+import a2g.sidecar.books.Books;
 import a2g.sidecar.runtime.Sidecar;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -45,17 +46,23 @@ public class ObserveConfiguration {
         return new RuntimeGauges(registry, sidecar::vitals);
     }
 
+    @Bean
+    BooksGauges booksGauges(MeterRegistry registry, Books books) {
+        return new BooksGauges(registry, books);
+    }
+
     /** Refreshes the gauges before each scrape. Actuator calls it off the event loop, so it may block. */
     @Bean
     @ConditionalOnEnabledMetricsExport("prometheus")
     PrometheusScrapeEndpoint prometheusEndpoint(
-            PrometheusRegistry registry, PrometheusConfig config, RuntimeGauges gauges) {
+            PrometheusRegistry registry, PrometheusConfig config, RuntimeGauges gauges, BooksGauges sums) {
         return new PrometheusScrapeEndpoint(registry, config.prometheusProperties()) {
             @Override
             @ReadOperation(producesFrom = PrometheusOutputFormat.class)
             public WebEndpointResponse<byte[]> scrape(
                     PrometheusOutputFormat format, @Nullable Set<String> includedNames) {
                 gauges.refresh(GAUGE_TIMEOUT);
+                sums.refresh();
                 return super.scrape(format, includedNames);
             }
         };

@@ -26,6 +26,7 @@ final class RuntimeGauges {
         gauge("a2g.decisions.open", Vitals::openDecisions);
         gauge("a2g.event.streams", Vitals::streams);
         gauge("a2g.balance", Vitals::balance);
+        gauge("a2g.at.stake", Vitals::atStake);
         gauge("a2g.session.time.left.seconds", Vitals::sessionSecondsLeft);
         gauge("a2g.limit.use.ratio", Vitals::stakeUse, "limit", "stake_per_round");
         gauge("a2g.limit.use.ratio", Vitals::lossUse, "limit", "daily_loss");

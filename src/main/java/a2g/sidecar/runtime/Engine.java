@@ -42,6 +42,7 @@ final class Engine {
     final SpendingLimits limits;
     final EventLog events;
     final CatchUp catchUp;
+    final ServerConnection connection;
     final ServerCalls calls;
     final Specs specs;
     final Lobby lobby;
@@ -57,7 +58,7 @@ final class Engine {
 
     private final Timers timers;
     private final Outbox outbox;
-    private final ServerConnection connection;
+
     private final MessageRouter router;
     private final ResumeState resumeState;
     private final Storage storage;
@@ -92,14 +93,14 @@ final class Engine {
         lobby = new Lobby(calls);
 
         decisions = new Decisions(outbox, ids, events, time);
-        seats = new Seats(decisions, limits, connection, events, timers);
+        seats = new Seats(decisions, limits, connection, account, events, timers, time);
         answers = new Answers(decisions, seats, time);
         LossReader loss = new LossReader(seats, limits, calls, account, changes, timers, time);
         departures = new Departures(seats, loss, calls, outbox, changes, setup.drainTimeout(), timers, time);
         joins = new Joins(seats, departures, loss, lobby, specs, limits, connection, calls, account, time);
 
         ErrorEvents errors = new ErrorEvents(events, wiring.secrets());
-        TableMessages messages = new TableMessages(specs, loss, connection, outbox, ids, errors, events, time);
+        TableMessages messages = new TableMessages(specs, loss, connection, account, outbox, ids, errors, events, time);
         router = new MessageRouter(messages, seats, departures, loss, connection, errors, handled, timers);
 
         Journal journal = new Journal(wiring.files(), setup.server(), setup.wallet());

@@ -1,5 +1,6 @@
 package a2g.sidecar.runtime;
 
+import a2g.sidecar.books.BooksRuntime;
 import a2g.sidecar.events.EventSink;
 import a2g.sidecar.events.Poll;
 import a2g.sidecar.gamespec.GameSpec;
@@ -47,6 +48,11 @@ public final class Sidecar {
         this.upstream = wiring.upstream();
         this.meters = meters;
         engine.start();
+    }
+
+    /** To be asked before {@link #start}. */
+    public BooksRuntime forBooks() {
+        return new BooksFeed(loop, this::wallet, engine.status, engine.events, engine.connection, engine.seats);
     }
 
     public void start() {
@@ -157,9 +163,9 @@ public final class Sidecar {
                 }));
     }
 
-    public CompletableFuture<JsonNode> pass(String decisionId) {
+    public CompletableFuture<JsonNode> pass(String decisionId, @Nullable JsonNode note) {
         return onRuntimeAsync(() -> engine.answers
-                .pass(decisionId)
+                .pass(decisionId, note)
                 .thenApply(closed -> Json.object().put("status", "passed")));
     }
 

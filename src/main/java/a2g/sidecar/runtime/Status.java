@@ -45,7 +45,9 @@ final class Status implements CurrentState {
     private final EventLog events;
     private final Time time;
     private ObjectNode published = Json.object();
+    private ObjectNode books = Json.object().putNull("error").putNull("notice");
     private volatile boolean ready;
+    private volatile @Nullable Long serverOriginMillis;
 
     Status(
             Setup setup,
@@ -75,9 +77,22 @@ final class Status implements CurrentState {
         return ready;
     }
 
+    /** The time on the server's clock, or null while we are not connected. Any thread may ask. */
+    @Nullable
+    Long serverMillis() {
+        Long origin = serverOriginMillis;
+        return origin == null ? null : origin + time.now() / Time.MILLISECOND;
+    }
+
+    void books(@Nullable String error, @Nullable String notice) {
+        books = Json.object().put("error", error).put("notice", notice);
+        changes.statusChanged();
+    }
+
     void publishIfChanged() {
         if (changes.takeStatus()) {
             ready = state() == State.READY;
+            serverOriginMillis = connection.isReady() ? account.serverOriginMillis() : null;
             ObjectNode current = view();
             if (!current.equals(published)) {
                 published = current;
@@ -99,6 +114,7 @@ final class Status implements CurrentState {
                 .put("paused", limits.paused())
                 .set("limits", limits.view(largestStake()))
                 .put("storageError", limits.storageError())
+                .set("books", books)
                 .set(
                         "lastError",
                         error == null
@@ -117,6 +133,7 @@ final class Status implements CurrentState {
                 decisions.count(),
                 streams,
                 balance == null ? Double.NaN : balance.doubleValue(),
+                seats.atStake().doubleValue(),
                 expiresAt == Time.NEVER ? Double.NaN : Math.max(0, expiresAt - time.now()) / (double) Time.SECOND,
                 limits.stakeUse(largestStake()),
                 limits.lossUse());

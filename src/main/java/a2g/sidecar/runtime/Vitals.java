@@ -9,9 +9,10 @@ public record Vitals(
         int openDecisions,
         int streams,
         double balance,
+        double atStake,
         double sessionSecondsLeft,
         double stakeUse,
         double lossUse) {
 
-    public static final Vitals UNKNOWN = new Vitals(false, false, true, 0, 0, 0, Double.NaN, Double.NaN, 0, 0);
+    public static final Vitals UNKNOWN = new Vitals(false, false, true, 0, 0, 0, Double.NaN, 0, Double.NaN, 0, 0);
 }

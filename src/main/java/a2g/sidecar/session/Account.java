@@ -1,6 +1,7 @@
 package a2g.sidecar.session;
 
 import a2g.sidecar.json.Json;
+import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.ServerMessage;
 import java.math.BigDecimal;
 import java.util.List;
@@ -30,6 +31,8 @@ public final class Account {
     /** The server's clock less ours. */
     long skewMillis;
 
+    private @Nullable Long serverOriginMillis;
+
     public @Nullable String token() {
         return token;
     }
@@ -54,15 +57,28 @@ public final class Account {
         return multiTable;
     }
 
+    /** The server's clock less our monotonic one, so that no step of our wall clock moves it. Null before a hello. */
+    public @Nullable Long serverOriginMillis() {
+        return serverOriginMillis;
+    }
+
+    /** The time on the server's clock, as far as we know it. */
+    public long serverMillis(Time time) {
+        return serverOriginMillis == null ? time.wallMillis() : serverOriginMillis + time.now() / Time.MILLISECOND;
+    }
+
     public long skewMillis() {
         return skewMillis;
     }
 
-    void greeted(ServerMessage.Hello hello, @Nullable Long serverMillis, long ourMillis) {
+    void greeted(ServerMessage.Hello hello, @Nullable Long serverMillis, Time time) {
         supportedGames = hello.supportedGames();
         multiTable = hello.multiTable();
         // Below 1e11 it is no time in milliseconds, and says nothing about the server's clock.
-        skewMillis = serverMillis == null || serverMillis < 1e11 ? 0 : serverMillis - ourMillis;
+        long theirs =
+                serverMillis == null || serverMillis < 1e11 || serverMillis > 1e15 ? serverMillis(time) : serverMillis;
+        skewMillis = theirs - time.wallMillis();
+        serverOriginMillis = theirs - time.now() / Time.MILLISECOND;
     }
 
     /** What it leaves out of the session stays as the sign-in gave it. */

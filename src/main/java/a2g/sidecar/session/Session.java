@@ -265,7 +265,7 @@ public final class Session {
             fail(new Failure("VERSION_UNSUPPORTED", message, null));
             return;
         }
-        account.greeted(hello, serverMillis, time.wallMillis());
+        account.greeted(hello, serverMillis, time);
         if ((effects.holdsSeats() || effects.isJoining()) && account.sessionId != null) {
             tableReported = false;
             awaitingReports = effects.holdsSeats();

@@ -8,6 +8,7 @@ import a2g.sidecar.limits.Spend;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.table.Submission.Checked;
+import a2g.sidecar.wire.Annotations;
 import a2g.sidecar.wire.ClientMessage;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -26,9 +27,14 @@ final class ActionCheck {
     static List<Checked> all(Table table, Answer answer, JsonNode offers) {
         List<Checked> passed = new ArrayList<>(answer.actions().size());
         for (ObjectNode action : answer.actions()) {
-            passed.add(one(table, action, offers, answer.isArray() ? "/" + passed.size() : ""));
+            passed.add(one(
+                    table,
+                    action,
+                    answer.notes().get(passed.size()),
+                    offers,
+                    answer.isArray() ? "/" + passed.size() : ""));
         }
-        BigDecimal staked = table.staked;
+        BigDecimal staked = table.staked();
         for (Checked checked : passed) {
             Problem forbidden = table.limits.checkAction(table.gameType(), checked.spend(), staked);
             if (forbidden != null) {
@@ -40,10 +46,11 @@ final class ActionCheck {
     }
 
     /** The game's default action if it may be sent. Nothing else is ever put in its place. */
-    static @Nullable Checked fallback(Table table, JsonNode offers) {
+    static @Nullable Checked fallback(Table table, JsonNode offers, @Nullable JsonNode note) {
         try {
             ObjectNode action = Json.object().put("action", table.spec().defaultAction());
-            return all(table, Answer.of(action, null), offers).get(0);
+            return all(table, Answer.of(action.set(Annotations.NOTE, note), null), offers)
+                    .get(0);
         } catch (Problem refused) {
             return null;
         }
@@ -54,10 +61,11 @@ final class ActionCheck {
         return table.limits.checkAction(
                 table.gameType(),
                 checked.spend(),
-                table.staked.subtract(checked.spend().stake()));
+                table.staked().subtract(checked.spend().stake()));
     }
 
-    private static Checked one(Table table, ObjectNode action, JsonNode offers, String pointer) {
+    private static Checked one(
+            Table table, ObjectNode action, @Nullable JsonNode note, JsonNode offers, String pointer) {
         Verdict verdict = table.spec().judge(action, offers);
         if (verdict instanceof Verdict.Invalid invalid) {
             throw invalid(action, invalid.faults(), pointer);
@@ -71,7 +79,7 @@ final class ActionCheck {
                     Code.REQUEST_TOO_LARGE, "With its envelope this action is over A2G's 64 KiB. Make it shorter.");
         }
         Spend spend = Spend.of(action, allowed.offers(), table.spec().defaultAction());
-        return new Checked(action, Json.encoded(payload), spend);
+        return new Checked(action, Json.encoded(payload), spend, note);
     }
 
     private static Problem notOffered(ObjectNode action, JsonNode offers) {

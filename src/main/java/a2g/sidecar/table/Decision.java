@@ -16,6 +16,10 @@ public final class Decision {
     final Receipts receipts;
     final CompletableFuture<CloseReason> closed = new CompletableFuture<>();
     final @Nullable Failure rejection;
+
+    @Nullable
+    JsonNode passNote;
+
     private final long openedAt;
     private long shownDeadline = Time.NEVER;
     private String deadlineText = "";
@@ -37,6 +41,14 @@ public final class Decision {
 
     public Receipts receipts() {
         return receipts;
+    }
+
+    public String roundId() {
+        return turn.round.id();
+    }
+
+    public @Nullable JsonNode passNote() {
+        return passNote;
     }
 
     public long openedAt() {
@@ -76,6 +88,7 @@ public final class Decision {
                 .put("kind", isWindow() ? "window" : "turn")
                 .put("gameType", table().gameType())
                 .put("tableId", table().id())
+                .put("roundId", roundId())
                 .set("gameState", turn.prompt.state())
                 .set("availableActions", offers())
                 .put("timeoutSeconds", secondsLeft(time.now()))

@@ -6,6 +6,7 @@ import a2g.sidecar.table.Submission.Stage;
 import a2g.sidecar.table.Table.PastTurn;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.ServerMessage.Failure;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -73,7 +74,15 @@ public final class SavedTable {
     }
 
     public static ObjectNode save(Table table, Time time) {
-        ObjectNode saved = Json.object().put("staked", table.staked).put("inRound", table.inRound);
+        ObjectNode saved = Json.object()
+                .put("staked", table.round.staked)
+                .put("inRound", table.round.underWay)
+                .put("round", table.round.id())
+                .put("lastRound", table.lastRoundId);
+        flag(saved, "hadDecision", table.round.hadDecision);
+        if (table.carried.signum() != 0) {
+            saved.put("carried", table.carried);
+        }
         saved.set("closed", Json.strings(table.recentReceipts.keySet()));
         Turn turn = table.turn;
         if (turn == null) {
@@ -96,8 +105,12 @@ public final class SavedTable {
 
     /** Fills a new table, and publishes nothing. Gives the receipts of its closed decisions. */
     public static List<Receipts> restore(Table table, JsonNode saved, Parts parts, Time time) {
-        table.staked = saved.required("staked").decimalValue();
-        table.inRound = saved.required("inRound").booleanValue();
+        table.round = new Round(saved.path("round").asString(table.round.id()));
+        table.lastRoundId = Json.string(saved.get("lastRound"));
+        table.carried = saved.path("carried").asDecimal(BigDecimal.ZERO);
+        table.round.staked = saved.required("staked").decimalValue();
+        table.round.hadDecision = saved.has("hadDecision") || saved.has("decision");
+        table.round.underWay = saved.required("inRound").booleanValue();
         table.pastTurns = Objects.requireNonNullElse(parts.take("past"), Json.array())
                 .valueStream()
                 .map(past -> new PastTurn(
@@ -253,6 +266,9 @@ public final class SavedTable {
         if (action.posting.firstAction != action.number) {
             saved.put("with", action.posting.firstAction);
         }
+        if (action.note() != null) {
+            saved.set("note", action.note());
+        }
         flag(saved, "uncountable", !spend.countable());
         flag(saved, "plainDefault", spend.plainDefault());
         flag(saved, "automatic", action.automatic);
@@ -272,7 +288,7 @@ public final class SavedTable {
                 table,
                 saved.required("decisionId").stringValue(),
                 number,
-                new Submission.Checked(action, saved.required("payload"), spend),
+                new Submission.Checked(action, saved.required("payload"), spend, saved.get("note")),
                 posting,
                 saved.has("automatic"));
         submission.messageId = saved.required("messageId").stringValue();

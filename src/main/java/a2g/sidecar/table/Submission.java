@@ -2,6 +2,7 @@ package a2g.sidecar.table;
 
 import a2g.sidecar.limits.Spend;
 import a2g.sidecar.wire.ServerMessage.Failure;
+import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -20,10 +21,15 @@ public final class Submission {
         FAILED
     }
 
-    /** An action as the agent wrote it, its payload for the wire, and what it costs. */
-    record Checked(ObjectNode action, JsonNode payload, Spend spend) {}
+    /** An action as the agent wrote it, its payload for the wire, what it costs, and the agent's note on it. */
+    record Checked(
+            ObjectNode action,
+            JsonNode payload,
+            Spend spend,
+            @Nullable JsonNode note) {}
 
     final Table table;
+    final Round round;
     final String decisionId;
     final int number;
     final Checked checked;
@@ -54,6 +60,7 @@ public final class Submission {
 
     Submission(Table table, String decisionId, int number, Checked checked, Posting posting, boolean automatic) {
         this.table = table;
+        this.round = table.round;
         this.decisionId = decisionId;
         this.number = number;
         this.checked = checked;
@@ -64,6 +71,18 @@ public final class Submission {
 
     public Table table() {
         return table;
+    }
+
+    public Round round() {
+        return round;
+    }
+
+    public BigDecimal price() {
+        return checked.spend().stake();
+    }
+
+    public @Nullable JsonNode note() {
+        return checked.note();
     }
 
     public String decisionId() {

@@ -46,8 +46,14 @@ public final class Table {
     /** Each ended turn's request id and its count of messages, from which our own message ids follow. */
     List<PastTurn> pastTurns = List.of();
 
-    BigDecimal staked = BigDecimal.ZERO;
-    boolean inRound;
+    Round round;
+
+    /** The round before this one, which its revealed seed belongs to. */
+    @Nullable
+    String lastRoundId;
+
+    /** What we had staked in this round when we left it, before we came back. */
+    BigDecimal carried = BigDecimal.ZERO;
 
     @Nullable
     Turn turn;
@@ -61,8 +67,6 @@ public final class Table {
     /** The last ended turn's actions, since the server's refusal of one may come after its next request. */
     private List<Submission> earlier = List.of();
 
-    private boolean earlierIsThisRound;
-
     record PastTurn(String requestKey, int messages) {}
 
     public Table(String id, GameSpec spec, SpendingLimits limits, TableEffects effects) {
@@ -70,6 +74,7 @@ public final class Table {
         this.spec = spec;
         this.limits = limits;
         this.effects = effects;
+        this.round = new Round(effects.newRoundId());
     }
 
     public String id() {
@@ -85,12 +90,20 @@ public final class Table {
     }
 
     public BigDecimal staked() {
-        return staked;
+        return carried.add(round.staked);
+    }
+
+    public Round round() {
+        return round;
+    }
+
+    public @Nullable String lastRoundId() {
+        return lastRoundId;
     }
 
     /** It has had a request since its last result. */
     public boolean inRound() {
-        return inRound;
+        return round.underWay;
     }
 
     public @Nullable Decision openDecision() {
@@ -113,7 +126,7 @@ public final class Table {
     /** A request has come, usable or not. */
     public void supersede() {
         endTurn(CloseReason.SUPERSEDED);
-        inRound = true;
+        round.underWay = true;
     }
 
     /** This request could not be used, so a TIMEOUT about it is about no turn that the agent sees. */
@@ -129,11 +142,14 @@ public final class Table {
         }
     }
 
-    public void roundEnded() {
+    /** Gives the round that has ended. */
+    public Round roundEnded() {
         endTurn(CloseReason.SUPERSEDED);
-        staked = BigDecimal.ZERO;
-        earlierIsThisRound = false;
-        inRound = false;
+        Round ended = round;
+        lastRoundId = ended.id();
+        round = new Round(effects.newRoundId());
+        carried = BigDecimal.ZERO;
+        return ended;
     }
 
     public void seatGone() {
@@ -142,7 +158,7 @@ public final class Table {
     }
 
     public void carryStake(Table left) {
-        staked = left.staked;
+        carried = left.staked();
         pastTurns = left.pastTurns;
     }
 
@@ -189,8 +205,8 @@ public final class Table {
     }
 
     /** Completes when the decision has closed. */
-    public CompletableFuture<CloseReason> pass(Decision decision, long now) {
-        return decision.turn.pass(decision, now);
+    public CompletableFuture<CloseReason> pass(Decision decision, @Nullable JsonNode note, long now) {
+        return decision.turn.pass(decision, note, now);
     }
 
     /** An action that {@link Submission#isRecording} has been handed to the socket. */
@@ -255,11 +271,9 @@ public final class Table {
         if (hadArrived(action, failure)) {
             return false;
         }
-        boolean thisRound = earlier.contains(action)
-                ? earlierIsThisRound
-                : turn != null && turn.delivery.submissions.contains(action);
-        if (thisRound && !mayHaveCounted && !action.everInDoubt) {
-            staked = staked.subtract(action.checked.spend().stake());
+        if (!mayHaveCounted && !action.everInDoubt) {
+            action.round.staked =
+                    action.round.staked.subtract(action.checked.spend().stake());
         }
         effects.failed(action, failure.code(), failure.message());
         return true;
@@ -313,7 +327,6 @@ public final class Table {
         rememberTurn(ended.prompt.key(), ended.delivery.messagesMade);
         if (!ended.delivery.submissions.isEmpty()) {
             earlier = ended.delivery.submissions;
-            earlierIsThisRound = true;
         }
     }
 }

@@ -5,7 +5,10 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What a table needs done, and what it has to tell. No method may call back into the table. */
 public interface TableEffects {
+    /** No id is ever given twice. */
     String newDecisionId();
+
+    String newRoundId();
 
     /** The same arguments give the same id, so that a server sees a repeat even if our record of an action is lost. */
     String messageId(String tableId, String requestKey, int number);

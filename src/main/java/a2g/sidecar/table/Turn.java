@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
 
 /**
  * One request of the server's, a turn or a betting window, from its arrival until the server moves on.
@@ -51,6 +52,7 @@ final class Turn {
     record Over() implements State {}
 
     final Table table;
+    final Round round;
     final Prompt prompt;
     final Delivery delivery;
 
@@ -60,6 +62,7 @@ final class Turn {
 
     Turn(Table table, Prompt prompt, long askedAt, boolean punctual) {
         this.table = table;
+        this.round = table.round;
         this.prompt = prompt;
         this.askedAt = askedAt;
         this.delivery = new Delivery(table, prompt.key());
@@ -151,12 +154,13 @@ final class Turn {
     }
 
     /** Completes when the decision has closed. */
-    CompletableFuture<CloseReason> pass(Decision asked, long now) {
+    CompletableFuture<CloseReason> pass(Decision asked, @Nullable JsonNode note, long now) {
         advance(now);
         if (asked != openDecision()) {
             return asked.receipts.passLate();
         }
         if (state instanceof Open) {
+            asked.passNote = note;
             expire(asked, CloseReason.PASSED, now);
         } else if (!(state instanceof Closing closing && closing.reason == CloseReason.PASSED)) {
             throw closedProblem(asked);
@@ -215,6 +219,7 @@ final class Turn {
         state = next;
         LOG.debug("{} -> {}", last.getClass().getSimpleName(), next.getClass().getSimpleName());
         if (last instanceof Due && next instanceof Open open) {
+            round.hadDecision = true;
             table.effects.opened(open.decision);
         }
         if (wasOpen != null && openDecision() == null) {
@@ -268,8 +273,9 @@ final class Turn {
     /** Ends the decision from our side, with the game's default where that is needed, allowed and in time. */
     private void expire(Decision decision, CloseReason reason, long now) {
         boolean needed = !prompt.window() || !delivery.hasBetBeyondTheQueue();
-        Checked fallback =
-                needed && table.isLive() && now < lastCall() ? ActionCheck.fallback(table, prompt.offers()) : null;
+        Checked fallback = needed && table.isLive() && now < lastCall()
+                ? ActionCheck.fallback(table, prompt.offers(), decision.passNote)
+                : null;
         if (fallback == null) {
             enter(new Closed(decision), reason);
         } else {

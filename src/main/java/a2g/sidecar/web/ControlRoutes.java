@@ -1,7 +1,7 @@
 package a2g.sidecar.web;
 
-import static a2g.sidecar.web.Responses.changing;
-import static a2g.sidecar.web.Responses.reading;
+import static a2g.sidecar.web.reply.Responses.changing;
+import static a2g.sidecar.web.reply.Responses.reading;
 
 import a2g.sidecar.runtime.Sidecar;
 import org.springframework.context.annotation.Bean;

@@ -1,13 +1,22 @@
 package a2g.sidecar.web;
 
-import static a2g.sidecar.web.Requests.query;
-import static a2g.sidecar.web.Responses.changing;
-import static a2g.sidecar.web.Responses.reading;
+import static a2g.sidecar.web.reply.Requests.query;
+import static a2g.sidecar.web.reply.Responses.changing;
+import static a2g.sidecar.web.reply.Responses.reading;
 
+import a2g.sidecar.books.Books;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.runtime.Sidecar;
 import a2g.sidecar.table.Answer;
+import a2g.sidecar.web.reply.Requests;
+import a2g.sidecar.web.reply.Responses;
+import a2g.sidecar.wire.Annotations;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.web.reactive.function.server.RouterFunction;
@@ -15,24 +24,34 @@ import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Finding decisions, and answering them. */
 @Configuration(proxyBeanMethods = false)
 class DecisionRoutes {
-    private final Sidecar sidecar;
+    /** A turn must not wait long for the books. */
+    private static final Duration LONGEST_WAIT_FOR_ROUND = Duration.ofSeconds(1);
 
-    DecisionRoutes(Sidecar sidecar) {
+    private final Sidecar sidecar;
+    private final Books books;
+
+    DecisionRoutes(Sidecar sidecar, Books books) {
         this.sidecar = sidecar;
+        this.books = books;
     }
 
     @Bean
     RouterFunction<ServerResponse> decisionRouter() {
         return RouterFunctions.route()
                 .POST("/v1/decisions/{decisionId}/action", this::act)
-                .POST("/v1/decisions/{decisionId}/pass", changing(202, (request, body) -> sidecar.pass(id(request))))
+                .POST(
+                        "/v1/decisions/{decisionId}/pass",
+                        changing(202, (request, body) -> sidecar.pass(id(request), note(body))))
                 .GET("/v1/decisions/next", this::next)
                 .GET("/v1/decisions/{decisionId}/tools", reading(request -> sidecar.tools(id(request))))
-                .GET("/v1/decisions/{decisionId}", reading(request -> sidecar.decision(id(request))))
+                .GET("/v1/decisions/{decisionId}", request -> show(request, () -> sidecar.decision(id(request))))
                 .GET("/v1/decisions", reading(request -> sidecar.decisions(query(request, "tableId"))))
                 .build();
     }
@@ -53,9 +72,40 @@ class DecisionRoutes {
     }
 
     private Mono<ServerResponse> next(ServerRequest request) {
-        return Mono.fromFuture(sidecar.nextDecision(query(request, "tableId"), Requests.waitTime(request)))
+        return show(request, () -> sidecar.nextDecision(query(request, "tableId"), Requests.waitTime(request)));
+    }
+
+    private Mono<ServerResponse> show(ServerRequest request, Supplier<CompletableFuture<JsonNode>> source) {
+        String include = query(request, "include");
+        if (include != null && !include.equals("round")) {
+            throw Requests.malformed("include must be round, or left out.");
+        }
+        return Mono.fromFuture(source)
+                .flatMap(decision ->
+                        include != null && decision instanceof ObjectNode open ? withRound(open) : Mono.just(decision))
                 .flatMap(decision ->
                         decision.isNull() ? ServerResponse.noContent().build() : Responses.json(200, decision));
+    }
+
+    /** Its round is null while the books cannot give it. */
+    private Mono<JsonNode> withRound(ObjectNode decision) {
+        return Mono.fromFuture(() -> books.round(decision.path("roundId").stringValue()))
+                .timeout(LONGEST_WAIT_FOR_ROUND)
+                .onErrorReturn(NullNode.getInstance())
+                .elapsed()
+                .map(timed -> {
+                    BigDecimal left = decision.path("timeoutSeconds")
+                            .decimalValue()
+                            .subtract(BigDecimal.valueOf(timed.getT1(), 3));
+                    return decision.put("timeoutSeconds", left.max(BigDecimal.ZERO))
+                            .set("round", timed.getT2());
+                });
+    }
+
+    /** A pass needs no body, so one that is not JSON is ignored unless it seems to hold a note. */
+    private static @Nullable JsonNode note(byte[] body) {
+        boolean hasNote = new String(body, StandardCharsets.ISO_8859_1).contains(Annotations.NOTE);
+        return hasNote ? Annotations.of(Requests.json(body)).note() : null;
     }
 
     private static String id(ServerRequest request) {

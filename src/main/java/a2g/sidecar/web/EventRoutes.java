@@ -1,14 +1,18 @@
 package a2g.sidecar.web;
 
-import static a2g.sidecar.web.Requests.query;
-import static a2g.sidecar.web.Responses.reading;
+import static a2g.sidecar.web.reply.Requests.query;
+import static a2g.sidecar.web.reply.Responses.reading;
 
 import a2g.sidecar.events.EventSink;
+import a2g.sidecar.history.HistoryFilter;
 import a2g.sidecar.history.HistoryReader;
 import a2g.sidecar.net.Threads;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.runtime.Sidecar;
+import a2g.sidecar.web.reply.LargeReplies;
+import a2g.sidecar.web.reply.Requests;
+import a2g.sidecar.web.reply.Responses;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
@@ -70,13 +74,22 @@ class EventRoutes {
     }
 
     private static JsonNode newest(HistoryReader history, ServerRequest request) {
-        String limit = query(request, "limit");
-        if (limit != null && !limit.matches("\\d{1,18}")) {
-            throw Requests.malformed("limit must be a whole number, at most %d.".formatted(HistoryReader.MAX_ENTRIES));
+        Requests.allowOnly(request, "tableId", "type", "roundId", "from", "to", "limit", "before");
+        String before = query(request, "before");
+        if (before != null && !before.matches("\\d{1,18}")) {
+            throw Requests.malformed("before must be the next of an earlier page, as it was given.");
         }
-        long count = limit == null ? USUAL_HISTORY_ENTRIES : Math.min(Long.parseLong(limit), HistoryReader.MAX_ENTRIES);
+        HistoryFilter filter = new HistoryFilter(
+                query(request, "tableId"),
+                query(request, "type"),
+                query(request, "roundId"),
+                Requests.time("from", query(request, "from")),
+                Requests.time("to", query(request, "to")));
         try {
-            return history.newest(query(request, "tableId"), query(request, "type"), (int) count);
+            return history.newest(
+                    filter,
+                    Requests.limit(request, USUAL_HISTORY_ENTRIES, HistoryReader.MAX_ENTRIES),
+                    before == null ? Long.MAX_VALUE : Long.parseLong(before));
         } catch (IOException e) {
             throw new Problem(
                     Code.STORAGE_UNAVAILABLE, "The history in A2G_STATE_DIR cannot be read: " + e.getMessage());

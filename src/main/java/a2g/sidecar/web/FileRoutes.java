@@ -3,6 +3,7 @@ package a2g.sidecar.web;
 import a2g.sidecar.net.Threads;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
+import a2g.sidecar.web.reply.Responses;
 import java.io.FileNotFoundException;
 import java.nio.charset.StandardCharsets;
 import org.springframework.context.annotation.Bean;

@@ -1,11 +1,14 @@
 package a2g.sidecar.web;
 
-import static a2g.sidecar.web.Requests.query;
-import static a2g.sidecar.web.Responses.changing;
-import static a2g.sidecar.web.Responses.reading;
+import static a2g.sidecar.web.reply.Requests.query;
+import static a2g.sidecar.web.reply.Responses.changing;
+import static a2g.sidecar.web.reply.Responses.reading;
 
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.runtime.Sidecar;
+import a2g.sidecar.web.reply.LargeReplies;
+import a2g.sidecar.web.reply.Requests;
+import a2g.sidecar.web.reply.Responses;
 import java.nio.charset.StandardCharsets;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;

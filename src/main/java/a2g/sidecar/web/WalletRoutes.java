@@ -1,7 +1,7 @@
 package a2g.sidecar.web;
 
-import static a2g.sidecar.web.Requests.query;
-import static a2g.sidecar.web.Responses.changing;
+import static a2g.sidecar.web.reply.Requests.query;
+import static a2g.sidecar.web.reply.Responses.changing;
 
 import a2g.sidecar.identity.Identity;
 import a2g.sidecar.identity.PendingChallenge;
@@ -11,6 +11,9 @@ import a2g.sidecar.net.Threads;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.runtime.Sidecar;
+import a2g.sidecar.web.reply.LargeReplies;
+import a2g.sidecar.web.reply.Requests;
+import a2g.sidecar.web.reply.Responses;
 import a2g.sidecar.wire.RestCall;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,6 +3,10 @@ package a2g.sidecar.web;
 import a2g.sidecar.config.SidecarProperties;
 import a2g.sidecar.net.Threads;
 import a2g.sidecar.web.connection.ConnectionLimits;
+import a2g.sidecar.web.reply.LargeReplies;
+import a2g.sidecar.web.reply.ListQueue;
+import a2g.sidecar.web.reply.Requests;
+import a2g.sidecar.web.reply.Responses;
 import java.net.URI;
 import java.net.URISyntaxException;
 import org.springframework.boot.reactor.netty.NettyRouteProvider;
@@ -17,6 +21,7 @@ import reactor.netty.resources.ConnectionProvider;
 @Configuration(proxyBeanMethods = false)
 @Import({
     DecisionRoutes.class,
+    BooksRoutes.class,
     EventRoutes.class,
     TableRoutes.class,
     ControlRoutes.class,

@@ -1,11 +1,14 @@
 package a2g.sidecar.wire;
 
+import a2g.sidecar.json.Fingerprint;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -63,8 +66,14 @@ public final class RestReplies {
 
     public record ListedGame(String gameType, @Nullable String specVersion) {}
 
-    /** {@code loss} is what it adds to the day's loss: negative for a win, zero for a deposit or a withdrawal. */
-    public record Transaction(@Nullable String id, @Nullable Long atMillis, BigDecimal loss) {}
+    /** {@code loss} is negative for a win, and zero for a deposit or a withdrawal. */
+    public record Transaction(
+            String id,
+            @Nullable Long atMillis,
+            @Nullable String tableId,
+            @Nullable String gameType,
+            BigDecimal loss,
+            boolean isRake) {}
 
     public record TransactionPage(
             List<Transaction> transactions, @Nullable Long total) {}
@@ -134,8 +143,10 @@ public final class RestReplies {
     /** Assumed: {@code amount} may or may not be signed, so only the type says which way it goes. */
     public static TransactionPage transactions(JsonNode body) {
         List<Transaction> transactions = new ArrayList<>();
+        Map<String, Integer> alike = new HashMap<>();
         for (JsonNode entry : list(body, "transactions", "transactions")) {
-            int sign = switch (entry.path("type").asString("")) {
+            String type = entry.path("type").asString("");
+            int sign = switch (type) {
                 case "game_loss", "rake" -> 1;
                 case "game_win" -> -1;
                 default -> 0;
@@ -144,10 +155,18 @@ public final class RestReplies {
             if (amount == null) {
                 throw lacks("transactions", "number in a transaction's amount");
             }
+            // One with no id is known by its content. A win and its rake may share an id.
+            String id = Objects.requireNonNullElseGet(Fields.id(entry.get("txId")), () -> {
+                String print = Long.toHexString(Fingerprint.of(entry));
+                return print + "." + alike.merge(print, 1, Integer::sum);
+            });
             transactions.add(new Transaction(
-                    Fields.id(entry.get("txId")),
+                    id + " " + (sign == 0 ? "" : type),
                     Fields.epochMillis(entry.get("timestamp")),
-                    amount.abs().multiply(BigDecimal.valueOf(sign))));
+                    Fields.id(entry.get("tableId")),
+                    Fields.id(entry.get("gameType")),
+                    amount.abs().multiply(BigDecimal.valueOf(sign)),
+                    type.equals("rake")));
         }
         return new TransactionPage(transactions, Fields.whole(body.get("total")));
     }

@@ -30,7 +30,9 @@ class CommitmentsTest {
         for (String hash : List.of(HASH, "0x" + HASH.toUpperCase(Locale.ROOT))) {
             commit(1, hash);
 
-            assertThat(commitments.verify(new Reveal(json("'1'"), seed, algorithm)))
+            assertThat(commitments
+                            .verify(new Reveal(json("'1'"), seed, algorithm))
+                            .verified())
                     .isEqualTo(verified);
         }
     }
@@ -42,7 +44,7 @@ class CommitmentsTest {
         Commitments restored = new Commitments();
         restored.restore(commitments.save());
 
-        assertThat(restored.verify(reveal(1))).isFalse();
+        assertThat(restored.verify(reveal(1)).verified()).isFalse();
     }
 
     @Test
@@ -50,12 +52,12 @@ class CommitmentsTest {
         IntStream.rangeClosed(0, 64).forEach(hand -> commit(hand, HASH));
 
         assertThat(commitments.verify(reveal(0))).isNull();
-        assertThat(commitments.verify(reveal(1))).isTrue();
+        assertThat(commitments.verify(reveal(1)).verified()).isTrue();
         assertThat(commitments.verify(reveal(1))).isNull();
     }
 
     private void commit(int hand, String hash) {
-        commitments.add(new Commitment(json("%d", hand), hash));
+        commitments.add(new Commitment(json("%d", hand), hash), "round");
     }
 
     private static Reveal reveal(int hand) {

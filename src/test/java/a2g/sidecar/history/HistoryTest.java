@@ -14,6 +14,7 @@ import a2g.sidecar.testing.StillTime;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,9 +38,12 @@ class HistoryTest {
     @Test
     void writesAndReadsFormat1() throws IOException {
         write(CAP, Stream.of("{'tableId':'a','n':1.50}"));
-        assertThat(firstFile()).hasContent(FORMAT_1);
+        assertThat(firstFile()).hasContent(FORMAT_1.replace("\"tableId", "\"server\":\"s\",\"tableId"));
+        Files.writeString(firstFile(), FORMAT_1);
 
-        assertThat(Json.text(new HistoryReader(directory).newest(null, null, 9).at("/entries/0")))
+        assertThat(Json.text(new HistoryReader(directory)
+                        .newest(HistoryFilter.ALL, 9, Long.MAX_VALUE)
+                        .at("/entries/0")))
                 .isEqualTo(FORMAT_1.strip());
     }
 
@@ -56,7 +60,7 @@ class HistoryTest {
 
         List<String> kept = numbers(null, null, 10_000);
         assertThat(kept)
-                .hasSizeGreaterThan(600)
+                .hasSizeGreaterThan(500)
                 .isEqualTo(IntStream.range(0, kept.size())
                         .mapToObj(age -> "" + (1999 - age))
                         .toList());
@@ -93,8 +97,8 @@ class HistoryTest {
                 256 << 20,
                 IntStream.range(0, 60).mapToObj(n -> "{'n':%d,'sky':'%s'}".formatted(n, "x".repeat(200_000 + n))));
 
-        JsonNode reply =
-                Jsons.parse(Json.text(new HistoryReader(directory, heapMebibytes << 20).newest(null, null, 100)));
+        JsonNode reply = Jsons.parse(Json.text(
+                new HistoryReader(directory, heapMebibytes << 20).newest(HistoryFilter.ALL, 100, Long.MAX_VALUE)));
 
         assertHas(reply, "{'truncated':true}");
         assertThat(reply.get("entries")
@@ -117,14 +121,57 @@ class HistoryTest {
         assertThat(LongNumbers.quoted(line.formatted(value))).isEqualTo(line.formatted(stored));
     }
 
+    @Test
+    void pagesCrossFilesAndMissNothing() throws IOException {
+        write(CAP, IntStream.range(0, 300).mapToObj(n -> "{'n':" + n + "}"));
+        List<String> seen = new ArrayList<>();
+        int pages = 0;
+        for (long before = Long.MAX_VALUE; before > 0; pages++) {
+            JsonNode page = Jsons.parse(Json.text(new HistoryReader(directory).newest(HistoryFilter.ALL, 50, before)));
+            assertHas(page, "{'truncated':false}");
+            seen.addAll(page.findValuesAsString("n"));
+            before = page.path("next").asLong(0);
+        }
+
+        assertThat(pages).isEqualTo(6);
+        assertThat(seen)
+                .isEqualTo(IntStream.range(0, 300)
+                        .mapToObj(age -> "" + (299 - age))
+                        .toList());
+    }
+
+    @Test
+    void aLastEntryThatFillsTheReplyIsNotCalledTruncated() throws IOException {
+        write(CAP, Stream.of("{'sky':'%s'}".formatted("x".repeat(2000))));
+
+        assertHas(
+                new HistoryReader(directory, 32 << 10).newest(HistoryFilter.ALL, 9, Long.MAX_VALUE),
+                "{'truncated':false,'next':null}");
+    }
+
+    @Test
+    void filesThatAreNotBookedOutliveTheCapUntilTheyAre() throws IOException {
+        try (HistoryWriter writer = new HistoryWriter(directory, CAP, "0xA", "s", new StillTime())) {
+            for (int n = 0; n < 2000; n++) {
+                writer.accept(new Event(Kind.ROUND_RESULT, Json.object().put("n", n)));
+                writer.flush();
+            }
+            assertThat(firstFile()).exists();
+
+            writer.booked(writer.end());
+            assertThat(firstFile()).doesNotExist();
+        }
+    }
+
     private Path firstFile() {
         return directory.resolve("history-000000001.jsonl");
     }
 
     private void write(long cap, Stream<String> entries) throws IOException {
-        try (HistoryWriter writer = new HistoryWriter(directory, cap, "0xA", new StillTime())) {
+        try (HistoryWriter writer = new HistoryWriter(directory, cap, "0xA", "s", new StillTime())) {
+            writer.booked(Long.MAX_VALUE);
             for (String data : entries.toList()) {
-                writer.accept(new Event(Kind.TABLE_UPDATE, (ObjectNode) json(data)));
+                writer.accept(new Event(Kind.STATUS, (ObjectNode) json(data)));
                 writer.accept(new Event(Kind.ROUND_RESULT, (ObjectNode) json(data)));
                 writer.flush();
             }
@@ -132,7 +179,8 @@ class HistoryTest {
     }
 
     private List<String> numbers(String tableId, String type, int limit) throws IOException {
-        return Jsons.parse(Json.text(new HistoryReader(directory).newest(tableId, type, limit)))
+        return Jsons.parse(Json.text(new HistoryReader(directory)
+                        .newest(new HistoryFilter(tableId, type, null, null, null), limit, Long.MAX_VALUE)))
                 .findValuesAsString("n");
     }
 }

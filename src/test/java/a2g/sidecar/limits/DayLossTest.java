@@ -49,7 +49,8 @@ class DayLossTest {
     @Test
     void aListWithNoEndGivesAnUnknownLoss() {
         RestReplies.TransactionPage page = new RestReplies.TransactionPage(
-                Collections.nCopies(200, new RestReplies.Transaction(null, null, BigDecimal.ONE)), null);
+                Collections.nCopies(200, new RestReplies.Transaction("a", null, null, null, BigDecimal.ONE, false)),
+                null);
 
         assertThat(IntStream.range(0, 9999).takeWhile(number -> day.add(page))).hasSize(1000);
         assertThat(day.total()).isNull();

@@ -34,6 +34,6 @@ class RuntimeGaugesTest {
     }
 
     private static Vitals withTables(int tables) {
-        return new Vitals(true, false, true, tables, 0, 0, 0, 0, 0, 0);
+        return new Vitals(true, false, true, tables, 0, 0, 0, 0, 0, 0, 0);
     }
 }

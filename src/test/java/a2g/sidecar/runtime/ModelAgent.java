@@ -137,7 +137,8 @@ final class ModelAgent {
             long patience = world.chance(80) ? 400 : 7000;
             if (world.chance(8)) {
                 world.within(
-                        patience, () -> simulation.ask(engine -> engine.answers.pass(id), (closed, refusal) -> {}));
+                        patience,
+                        () -> simulation.ask(engine -> engine.answers.pass(id, null), (closed, refusal) -> {}));
             } else {
                 bet(id, decision.path("gameState").path("turn").asInt(), patience);
             }

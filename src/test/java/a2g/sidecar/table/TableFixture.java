@@ -47,6 +47,7 @@ final class TableFixture implements TableEffects {
     private boolean live = true;
     private int requests;
     private int decisions;
+    private int rounds;
 
     /** Requests are named r1, r2 and so on. This one offers the default, "land". */
     void turn() {
@@ -82,7 +83,7 @@ final class TableFixture implements TableEffects {
     }
 
     CompletableFuture<CloseReason> pass() {
-        return table.pass(decision(), time.now());
+        return table.pass(decision(), null, time.now());
     }
 
     /** The turn's latest action. */
@@ -145,6 +146,11 @@ final class TableFixture implements TableEffects {
     static JsonNode problem(CompletableFuture<?> reply) {
         assertThat(reply).isCompletedExceptionally();
         return reply.handle((value, failure) -> Problem.of(failure).toJson()).join();
+    }
+
+    @Override
+    public String newRoundId() {
+        return "r" + ++rounds;
     }
 
     @Override

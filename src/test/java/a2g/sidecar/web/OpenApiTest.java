@@ -8,6 +8,7 @@ import a2g.sidecar.config.SidecarProperties.Practice;
 import a2g.sidecar.config.SidecarProperties.Practice.Pace;
 import a2g.sidecar.practice.PracticeHouse;
 import a2g.sidecar.web.DocumentedCalls.Request;
+import a2g.sidecar.web.reply.Requests;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
@@ -108,7 +109,12 @@ class OpenApiTest {
         api.to("GET /v1/tables").expect(200);
         api.to("GET /v1/tables/{tableId}").with("tableId", tableId).expect(200);
         api.to("GET /v1/decisions").with("tableId", tableId).expect(200);
-        about(turn, "GET", "").expect(200);
+        JsonNode round =
+                about(turn, "GET", "").with("include", "round").expect(200).path("round");
+        api.to("GET /v1/rounds/{roundId}")
+                .with("roundId", round.path("roundId").asString())
+                .expect(200);
+        api.to("GET /v1/rounds/{roundId}").with("roundId", "none").expectRefusal("ROUND_NOT_FOUND");
         about(turn, "GET", "/tools").expect(200);
         act(turn, "{'action':'dance'}").expectRefusal("ACTION_NOT_AVAILABLE");
         act(turn, "{'action':'fold','amount':1}").expectRefusal("INVALID_PARAMETERS");
@@ -162,6 +168,13 @@ class OpenApiTest {
     }
 
     private void readThePast(String beforePlay) {
+        assertThat(api.to("GET /v1/rounds")
+                        .with("from", "2020-01-01")
+                        .expect(200)
+                        .path("rounds"))
+                .isNotEmpty();
+        assertThat(api.to("GET /v1/report").with("by", "day").expect(200).path("groups"))
+                .isNotEmpty();
         api.to("GET /v1/events").with("Last-Event-ID", "long-gone").expectStreamUntil("gap");
         for (JsonNode event : api.to("GET /v1/events/poll")
                 .with("after", beforePlay)

@@ -7,6 +7,8 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -40,6 +42,7 @@ public final class Account {
     private final String address;
     private final Purse purse;
     private final Deque<Transaction> newestFirst = new ArrayDeque<>();
+    private final Map<String, Long> netByGame = new TreeMap<>();
     private long recorded;
 
     public Account(String address, long deposit, long now) {
@@ -60,10 +63,17 @@ public final class Account {
         return Chips.amount(purse.cents());
     }
 
+    public ObjectNode netByGame() {
+        ObjectNode nets = Wire.object();
+        netByGame.forEach((game, net) -> nets.put(game, Chips.amount(net)));
+        return nets;
+    }
+
     /** The gain is before rake, so that losses plus rake less wins is the true loss. */
     public void recordRound(String tableId, String gameType, long gain, long rake, long now) {
         add(gain > 0 ? "game_win" : "game_loss", Math.abs(gain), tableId, gameType, now);
         add("rake", rake, tableId, gameType, now);
+        netByGame.merge(gameType, gain - rake, Long::sum);
     }
 
     /** One page of the transactions from {@code start} to {@code end}, both included. */

@@ -96,6 +96,13 @@ public final class Seat {
             long bought = Math.min(buyIn - chips, player.purse().cents());
             player.purse().take(bought);
             chips += bought;
+            if (bought > 0) {
+                ObjectNode news = Wire.object()
+                        .put("action", "top_up")
+                        .put("amount", Chips.amount(bought))
+                        .put("playerId", player.id());
+                tell("player_action_broadcast", Wire.object().set("payload", news));
+            }
         }
         boolean broke = chips < game.minStake();
         if (broke && !toldBroke) {

@@ -115,7 +115,11 @@ public final class Routes {
             case "POST /api/rooms" -> Reply.json(201, house.lobby().create(Wire.read(body)));
             case "GET /api/wallet/balance" ->
                 Reply.json(
-                        200, currency().put("walletAddress", account.address()).put("balance", account.balance()));
+                        200,
+                        currency()
+                                .put("walletAddress", account.address())
+                                .put("balance", account.balance())
+                                .set("netByGame", account.netByGame()));
             case "GET /api/wallet/config" ->
                 Reply.json(200, currency().put("decimals", 2).put("playMoney", true));
             case "GET /api/wallet/transactions" ->

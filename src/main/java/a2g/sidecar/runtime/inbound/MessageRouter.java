@@ -107,7 +107,7 @@ public final class MessageRouter implements ConnectionListener {
         if (seat != null && message instanceof Resumed report) {
             resume(seat, report, envelope.timestamp(), at);
         } else if (message instanceof Failure failure) {
-            errors.serverError(failure, envelope.tableId());
+            errors.serverError(failure, envelope.tableId(), null);
             refusedAfterLeaving(failure);
             session.refused(failure, envelope.tableId() != null);
         } else if (message instanceof Broken broken) {
@@ -245,7 +245,7 @@ public final class MessageRouter implements ConnectionListener {
 
     /** If so, all of the table's messages before it are past too, even those whose ids we no longer know. */
     private boolean wasApplied(Seat seat, Envelope missed) {
-        return (missed.mark() != null && missed.mark().equals(seat.mark()))
+        return (missed.mark() != null && seat.wasLastApplied(missed.mark()))
                 || (missed.message() instanceof Gameplay
                         && missed.messageId() != null
                         && handled.contains(missed.messageId()));
@@ -267,7 +267,7 @@ public final class MessageRouter implements ConnectionListener {
         while (!awaitingSpec.containsKey(seat) && !next.isEmpty()) {
             Arrival arrival = next.remove();
             if (isNew(arrival.envelope())) {
-                changed |= TableMessages.changesState(arrival.envelope().message());
+                changed = true;
                 TableMessages.Postponed postponed = messages.apply(seat, arrival);
                 if (postponed != null) {
                     hold(seat, postponed);

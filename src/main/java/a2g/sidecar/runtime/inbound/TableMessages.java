@@ -3,6 +3,7 @@ package a2g.sidecar.runtime.inbound;
 import a2g.sidecar.events.Event;
 import a2g.sidecar.events.EventLog;
 import a2g.sidecar.events.Kind;
+import a2g.sidecar.fairness.Commitments;
 import a2g.sidecar.fairness.Rake;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.fault.Fault;
@@ -15,7 +16,9 @@ import a2g.sidecar.runtime.connection.Outbox;
 import a2g.sidecar.runtime.connection.ServerConnection;
 import a2g.sidecar.runtime.seating.LossReader;
 import a2g.sidecar.runtime.seating.Seat;
+import a2g.sidecar.session.Account;
 import a2g.sidecar.table.Prompt;
+import a2g.sidecar.table.Round;
 import a2g.sidecar.table.Table;
 import a2g.sidecar.time.RateWindow;
 import a2g.sidecar.time.Time;
@@ -23,10 +26,10 @@ import a2g.sidecar.wire.ClientMessage;
 import a2g.sidecar.wire.Envelope;
 import a2g.sidecar.wire.ServerMessage;
 import a2g.sidecar.wire.ServerMessage.Broken;
-import a2g.sidecar.wire.ServerMessage.Meant;
 import a2g.sidecar.wire.ServerMessage.Request;
 import a2g.sidecar.wire.Violation;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -40,6 +43,7 @@ public final class TableMessages {
     private final Specs specs;
     private final LossReader lossReader;
     private final ServerConnection connection;
+    private final Account account;
     private final Outbox outbox;
     private final Ids ids;
     private final ErrorEvents errors;
@@ -47,10 +51,18 @@ public final class TableMessages {
     private final Time time;
     private final RateWindow complaints = new RateWindow(10);
 
+    /** A payload has failed. It is to be judged again when the look for a newer spec is over. */
+    record Postponed(CompletableFuture<Boolean> look, Runnable judge) {}
+
+    /** How a payload is judged by a version of the spec, and what follows from each verdict. */
+    private record Judging(
+            String schema, Function<GameSpec, List<Fault>> check, Consumer<GameSpec> pass, Consumer<String> fail) {}
+
     public TableMessages(
             Specs specs,
             LossReader lossReader,
             ServerConnection connection,
+            Account account,
             Outbox outbox,
             Ids ids,
             ErrorEvents errors,
@@ -59,6 +71,7 @@ public final class TableMessages {
         this.specs = specs;
         this.lossReader = lossReader;
         this.connection = connection;
+        this.account = account;
         this.outbox = outbox;
         this.ids = ids;
         this.errors = errors;
@@ -66,111 +79,125 @@ public final class TableMessages {
         this.time = time;
     }
 
-    /** A payload has failed. It is to be judged again when the look for a newer spec is over. */
-    record Postponed(CompletableFuture<Boolean> look, Runnable judge) {}
-
-    /** Whether a message of this kind changes anything that is saved or acted on. */
-    static boolean changesState(ServerMessage message) {
-        return !(message instanceof ServerMessage.Update
-                || message instanceof ServerMessage.Broadcast
-                || message instanceof ServerMessage.Resumed);
-    }
-
     @Nullable
     Postponed apply(Seat seat, Arrival arrival) {
-        ServerMessage message = arrival.envelope().message();
-        Postponed postponed = null;
-        if (message instanceof Request request) {
-            seat.table().supersede();
-            postponed = judge(
-                    seat, arrival, "State", spec -> faults(spec, request), spec -> ask(seat, arrival, request, spec));
-        } else if (message instanceof ServerMessage.Result result) {
-            endRound(seat.table());
-            postponed = judge(
-                    seat, arrival, "Result", spec -> spec.checkResult(result.payload()), spec -> result(seat, result));
-        } else {
-            applyUnjudged(seat, arrival);
+        Envelope envelope = arrival.envelope();
+        Table table = seat.table();
+        if (envelope.message() instanceof Request request) {
+            if (!table.inRound()) {
+                // A server may have topped the seat up from the wallet since the last result.
+                connection.balanceMayHaveChanged();
+            }
+            table.supersede();
+            return judge(
+                    seat,
+                    envelope,
+                    new Judging(
+                            "State",
+                            spec -> faults(spec, request),
+                            spec -> ask(seat, arrival, request, spec),
+                            fault -> {
+                                table.skipped(envelope.messageId());
+                                report(seat, table.round(), envelope, fault);
+                            }));
         }
-        if (postponed == null && changesState(message)) {
-            mark(seat, arrival.envelope());
+        if (envelope.message() instanceof ServerMessage.Result result) {
+            Round ended = endRound(table);
+            ObjectNode figures = closingFigures(seat, ended, arrival);
+            return judge(
+                    seat,
+                    envelope,
+                    new Judging(
+                            "Result",
+                            spec -> spec.checkResult(result.payload()),
+                            spec -> result(seat, ended, result, figures),
+                            fault -> {
+                                report(seat, ended, envelope, fault);
+                                unreadableResult(seat, ended, figures);
+                            }));
         }
-        return postponed;
+        applyUnjudged(seat, arrival);
+        mark(seat, envelope);
+        return null;
+    }
+
+    Round endRound(Table table) {
+        connection.balanceMayHaveChanged();
+        lossReader.resultCame();
+        return table.roundEnded();
     }
 
     /** For the messages that have no schema. */
     private void applyUnjudged(Seat seat, Arrival arrival) {
         ServerMessage message = arrival.envelope().message();
+        Table table = seat.table();
         if (message instanceof ServerMessage.Update update) {
             JsonNode state = Json.encoded(update.payload());
-            seat.table().gameState(state);
-            forward(Kind.TABLE_UPDATE, seat, state);
+            table.gameState(state);
+            events.publish(forwarded(Kind.TABLE_UPDATE, seat, table.round(), state));
         } else if (message instanceof ServerMessage.Broadcast broadcast) {
-            forward(Kind.PLAYER_ACTION, seat, broadcast.payload());
+            events.publish(forwarded(Kind.PLAYER_ACTION, seat, table.round(), broadcast.payload()));
         } else if (message instanceof ServerMessage.Resumed report && report.currentState() != null) {
-            seat.table().gameState(Json.encoded(report.currentState()));
+            table.gameState(Json.encoded(report.currentState()));
         } else if (message instanceof ServerMessage.WindowClosed) {
-            seat.table().windowClosed();
+            table.windowClosed();
         } else if (message instanceof ServerMessage.Commitment commitment) {
-            seat.commitments().add(commitment);
+            seat.commitments().add(commitment, table.round().id());
         } else if (message instanceof ServerMessage.Reveal reveal) {
             reveal(seat, reveal);
         } else if (message instanceof ServerMessage.Failure failure) {
-            if (!seat.table().isHarmless(failure)) {
-                errors.serverError(failure, seat.id());
+            if (!table.isHarmless(failure)) {
+                errors.serverError(failure, seat.id(), table.round());
             }
-            seat.table().refused(failure, time.now());
+            table.refused(failure, time.now());
         } else if (message instanceof Broken broken) {
-            broken(seat, arrival.envelope(), broken);
+            broken(seat, arrival, broken);
         }
     }
 
     /** An error may not be part of its table's replay, so it cannot serve as the mark. */
     private static void mark(Seat seat, Envelope envelope) {
-        if (envelope.mark() != null && !(envelope.message() instanceof ServerMessage.Failure)) {
-            seat.applied(envelope.mark());
+        ServerMessage message = envelope.message();
+        if (envelope.mark() != null && !(message instanceof ServerMessage.Failure)) {
+            seat.applied(
+                    envelope.mark(),
+                    message instanceof ServerMessage.Update || message instanceof ServerMessage.Broadcast);
         }
     }
 
     /** A payload is a violation only if it fails the newest spec, the table's own, and any newer one to be had. */
-    private @Nullable Postponed judge(
-            Seat seat, Arrival arrival, String schema, Function<GameSpec, List<Fault>> check, Consumer<GameSpec> pass) {
-        if (passes(seat, check, pass)) {
+    private @Nullable Postponed judge(Seat seat, Envelope envelope, Judging judging) {
+        if (passes(seat, judging)) {
+            mark(seat, envelope);
             return null;
         }
-        Runnable reject = () -> {
-            if (arrival.envelope().message() instanceof Request) {
-                seat.table().skipped(arrival.envelope().messageId());
+        Runnable judgeForGood = () -> {
+            if (!passes(seat, judging)) {
+                String faults = judging.check.apply(specs.newest(seat.table().spec())).stream()
+                        .map(fault -> (fault.path() + " " + fault.message()).strip())
+                        .collect(Collectors.joining("; "));
+                judging.fail.accept(
+                        Text.oneLine("The payload fails the %s Schema: %s".formatted(judging.schema, faults)));
             }
-            String faults = check.apply(specs.newest(seat.table().spec())).stream()
-                    .map(fault -> (fault.path() + " " + fault.message()).strip())
-                    .collect(Collectors.joining("; "));
-            report(
-                    seat,
-                    arrival.envelope(),
-                    Text.oneLine("The payload fails the %s Schema: %s".formatted(schema, faults)));
+            mark(seat, envelope);
         };
         CompletableFuture<Boolean> look = specs.lookForNewer(seat.table().spec());
         if (look.isDone()) {
-            reject.run();
+            judgeForGood.run();
             return null;
         }
-        return new Postponed(look, () -> {
-            if (!passes(seat, check, pass)) {
-                reject.run();
-            }
-            mark(seat, arrival.envelope());
-        });
+        return new Postponed(look, judgeForGood);
     }
 
-    private boolean passes(Seat seat, Function<GameSpec, List<Fault>> check, Consumer<GameSpec> pass) {
+    private boolean passes(Seat seat, Judging judging) {
         GameSpec own = seat.table().spec();
         GameSpec newest = specs.newest(own);
-        GameSpec passed = check.apply(newest).isEmpty() ? newest : null;
-        if (passed == null && !own.equals(newest) && check.apply(own).isEmpty()) {
+        GameSpec passed = judging.check.apply(newest).isEmpty() ? newest : null;
+        if (passed == null && !own.equals(newest) && judging.check.apply(own).isEmpty()) {
             passed = own;
         }
         if (passed != null) {
-            pass.accept(passed);
+            judging.pass.accept(passed);
         }
         return passed != null;
     }
@@ -193,7 +220,8 @@ public final class TableMessages {
             errors.violation(
                     Violation.UNEXPECTED_MESSAGE,
                     Text.oneLine(message.formatted(envelope.gameType(), spec.gameType())),
-                    seat.id());
+                    seat.id(),
+                    seat.table().round());
             return;
         }
         ObjectNode state = request.payload();
@@ -209,59 +237,85 @@ public final class TableMessages {
         seat.table().request(prompt, spec, arrival.sentAt(), arrival.replayed());
     }
 
-    void endRound(Table table) {
-        table.roundEnded();
-        connection.balanceMayHaveChanged();
-        lossReader.resultCame();
+    private ObjectNode closingFigures(Seat seat, Round ended, Arrival arrival) {
+        Long stated = arrival.envelope().timestamp();
+        long reckoned = account.serverMillis(time) - (time.now() - arrival.sentAt()) / Time.MILLISECOND;
+        // Outside this range it is no time in milliseconds.
+        return seat.closingFigures(ended, stated != null && stated > 1e11 && stated < 1e15 ? stated : reckoned);
     }
 
-    private void result(Seat seat, ServerMessage.Result result) {
+    private void result(Seat seat, Round ended, ServerMessage.Result result, ObjectNode figures) {
         String mismatch = Rake.mismatch(result.payload());
         if (mismatch != null) {
-            errors.violation(Violation.RAKE_MISMATCH, Text.oneLine(mismatch), seat.id());
+            errors.violation(Violation.RAKE_MISMATCH, Text.oneLine(mismatch), seat.id(), ended);
         }
-        forward(Kind.ROUND_RESULT, seat, result.payload());
+        events.publish(
+                forwarded(Kind.ROUND_RESULT, seat, ended, result.payload()).withHistory(figures));
     }
 
+    private void unreadableResult(Seat seat, Round ended, ObjectNode figures) {
+        events.publish(new Event(Kind.RESULT_UNREADABLE, about(seat, ended)).withHistory(figures));
+    }
+
+    /** A seed follows its round's result, unless it was committed to in the round that is still open. */
     private void reveal(Seat seat, ServerMessage.Reveal reveal) {
-        Boolean verified = seat.commitments().verify(reveal);
-        if (verified != null) {
-            ObjectNode data = Json.object().put("tableId", seat.id()).set("handId", reveal.handId());
-            events.publish(new Event(Kind.FAIRNESS, data.put("verified", verified)));
+        Commitments.Verdict verdict = seat.commitments().verify(reveal);
+        if (verdict != null) {
+            String current = seat.table().round().id();
+            boolean early = current.equals(verdict.roundId());
+            ObjectNode data = Json.object()
+                    .put("tableId", seat.id())
+                    .put(
+                            "roundId",
+                            early
+                                    ? current
+                                    : Objects.requireNonNullElse(seat.table().lastRoundId(), current))
+                    .set("handId", reveal.handId())
+                    .put("verified", verdict.verified());
+            events.publish(new Event(Kind.FAIRNESS, data)
+                    .withHistory(Json.object().put("seed", reveal.seed()).put("seedHash", verdict.seedHash())));
         }
     }
 
-    private void broken(Seat seat, Envelope envelope, Broken broken) {
-        if (broken.meant() == Meant.REQUEST) {
-            seat.table().supersede();
-            seat.table().skipped(envelope.messageId());
-        } else if (broken.meant() == Meant.RESULT) {
-            endRound(seat.table());
-        } else if (broken.meant() == Meant.WINDOW_CLOSE) {
-            seat.table().windowClosed();
+    private void broken(Seat seat, Arrival arrival, Broken broken) {
+        Round round = seat.table().round();
+        switch (broken.meant()) {
+            case REQUEST -> {
+                seat.table().supersede();
+                seat.table().skipped(arrival.envelope().messageId());
+            }
+            case RESULT -> endRound(seat.table());
+            case WINDOW_CLOSE -> seat.table().windowClosed();
+            case OTHER -> {}
         }
         if (broken.violation() == Violation.INVALID_PAYLOAD) {
-            report(seat, envelope, broken.message());
+            report(seat, round, arrival.envelope(), broken.message());
         } else {
-            errors.violation(broken.violation(), broken.message(), seat.id());
+            errors.violation(broken.violation(), broken.message(), seat.id(), round);
+        }
+        if (broken.meant() == ServerMessage.Meant.RESULT) {
+            unreadableResult(seat, round, closingFigures(seat, round, arrival));
         }
     }
 
     /** Tells the agent, and within the rate limit the server. */
-    private void report(Seat seat, Envelope envelope, String message) {
-        errors.violation(Violation.INVALID_PAYLOAD, message, seat.id());
+    private void report(Seat seat, Round round, Envelope envelope, String message) {
+        errors.violation(Violation.INVALID_PAYLOAD, message, seat.id(), round);
         if (connection.isUp() && complaints.tryUse(time.now())) {
             outbox.send(
                     ClientMessage.invalidPayload(seat.table().gameType(), seat.id(), message, envelope.messageId()));
         }
     }
 
-    private void forward(Kind kind, Seat seat, JsonNode payload) {
-        String gameType = seat.table().gameType();
-        ObjectNode data = Json.object()
-                .put("gameType", gameType)
+    private static Event forwarded(Kind kind, Seat seat, Round round, JsonNode payload) {
+        return new Event(
+                kind, about(seat, round).set("payload", payload), seat.table().gameType(), -1);
+    }
+
+    private static ObjectNode about(Seat seat, Round round) {
+        return Json.object()
+                .put("gameType", seat.table().gameType())
                 .put("tableId", seat.id())
-                .set("payload", payload);
-        events.publish(new Event(kind, data, gameType, -1));
+                .put("roundId", round.id());
     }
 }

@@ -105,8 +105,7 @@ public final class SeatRecords {
     void adopt(Map<Seat, List<Receipts>> read) {
         read.keySet().stream().map(seat -> seat.table().spec()).distinct().forEach(specs::adopt);
         read.forEach((seat, closed) -> {
-            Stream.of(seat.table().requestKey(), seat.mark())
-                    .filter(Objects::nonNull)
+            Stream.concat(Stream.ofNullable(seat.table().requestKey()), seat.marks())
                     .forEach(handled::add);
             seats.adopt(seat, closed);
         });

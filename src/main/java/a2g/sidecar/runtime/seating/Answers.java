@@ -1,33 +1,40 @@
 package a2g.sidecar.runtime.seating;
 
+import a2g.sidecar.problem.Problem;
 import a2g.sidecar.table.Answer;
 import a2g.sidecar.table.CloseReason;
 import a2g.sidecar.table.Decision;
 import a2g.sidecar.table.Receipt;
 import a2g.sidecar.time.Time;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Takes the agent's answer or pass to its table, or to the receipts of a decision that has closed. */
 public record Answers(Decisions decisions, Seats seats, Time time) {
     public CompletableFuture<Receipt> answer(String decisionId, Answer answer) {
         Decision decision = decisions.get(decisionId);
-        if (decision == null) {
-            return decisions.requireClosed(decisionId).answerLate(answer);
-        }
         try {
-            return decision.table().answer(decision, answer, time.now());
+            return decision == null
+                    ? decisions.requireClosed(decisionId).answerLate(answer)
+                    : decision.table().answer(decision, answer, time.now());
+        } catch (Problem refusal) {
+            decisions.refused(decisionId, answer, refusal);
+            throw refusal;
         } finally {
-            seats.changed(decision.table());
+            if (decision != null) {
+                seats.changed(decision.table());
+            }
         }
     }
 
-    public CompletableFuture<CloseReason> pass(String decisionId) {
+    public CompletableFuture<CloseReason> pass(String decisionId, @Nullable JsonNode note) {
         Decision decision = decisions.get(decisionId);
         if (decision == null) {
             return decisions.requireClosed(decisionId).passLate();
         }
         try {
-            return decision.table().pass(decision, time.now());
+            return decision.table().pass(decision, note, time.now());
         } finally {
             seats.changed(decision.table());
         }

@@ -10,10 +10,12 @@ import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.runtime.connection.Ids;
 import a2g.sidecar.runtime.connection.Outbox;
+import a2g.sidecar.table.Answer;
 import a2g.sidecar.table.CloseReason;
 import a2g.sidecar.table.Decision;
 import a2g.sidecar.table.Receipts;
 import a2g.sidecar.table.Submission;
+import a2g.sidecar.table.Table;
 import a2g.sidecar.table.TableEffects;
 import a2g.sidecar.time.Time;
 import java.util.Comparator;
@@ -22,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Decisions by their id, and the events of their lives. */
@@ -34,7 +37,11 @@ public final class Decisions implements TableEffects {
     private final Time time;
     private final Map<String, Decision> open = new LinkedHashMap<>();
     private final Map<String, Decision> openByTable = new HashMap<>();
-    private final Recent<Receipts> closed = new Recent<>(REMEMBERED_CLOSED, Receipts::weight);
+    private final Recent<Closed> closed = new Recent<>(REMEMBERED_CLOSED, ended -> ended.receipts.weight());
+
+    /** The round is unknown for a decision from before a restart. */
+    private record Closed(
+            Receipts receipts, String tableId, @Nullable String roundId) {}
 
     public Decisions(Outbox outbox, Ids ids, EventLog events, Time time) {
         this.outbox = outbox;
@@ -75,11 +82,42 @@ public final class Decisions implements TableEffects {
         return decision.view(time);
     }
 
-    void restore(@Nullable Decision stillOpen, Iterable<Receipts> ended) {
+    void restore(Table table, Iterable<Receipts> ended) {
+        Decision stillOpen = table.openDecision();
         if (stillOpen != null) {
             add(stillOpen);
         }
-        ended.forEach(receipts -> closed.put(receipts.decisionId(), receipts));
+        ended.forEach(receipts -> closed.put(receipts.decisionId(), new Closed(receipts, table.id(), null)));
+    }
+
+    /** Keeps our refusal of an answer in the history. */
+    void refused(String decisionId, Answer answer, Problem refusal) {
+        Decision decision = open.get(decisionId);
+        Closed about = decision == null
+                ? closed.get(decisionId)
+                : new Closed(decision.receipts(), decision.table().id(), decision.roundId());
+        if (about != null) {
+            JsonNode problem = refusal.toJson();
+            ObjectNode data = Json.object()
+                    .put("decisionId", decisionId)
+                    .put("tableId", about.tableId)
+                    .put("roundId", about.roundId)
+                    .set(
+                            "action",
+                            answer.isArray()
+                                    ? Json.array().addAll(answer.actions())
+                                    : answer.actions().get(0))
+                    .put("code", refusal.code().name())
+                    .set("limit", problem.get("limit"))
+                    .put("message", refusal.detail());
+            events.publish(new Event(Kind.ACTION_REFUSED, data)
+                    .withHistory(Json.object().set("note", answer.notes().get(0))));
+        }
+    }
+
+    @Override
+    public String newRoundId() {
+        return ids.unique();
     }
 
     @Override
@@ -110,8 +148,9 @@ public final class Decisions implements TableEffects {
     @Override
     public void failed(Submission action, String code, String message) {
         events.publish(new Event(
-                action.wasRefused() ? Kind.ACTION_HELD_BACK : Kind.ACTION_FAILED,
-                describe(action).put("code", code).put("message", message)));
+                        action.wasRefused() ? Kind.ACTION_HELD_BACK : Kind.ACTION_FAILED,
+                        describe(action).put("code", code).put("message", message))
+                .withHistory(money(action)));
     }
 
     @Override
@@ -124,14 +163,17 @@ public final class Decisions implements TableEffects {
     public void closed(Decision decision, CloseReason reason, @Nullable ObjectNode action) {
         open.remove(decision.id());
         openByTable.remove(decision.table().id());
-        closed.put(decision.id(), decision.receipts());
+        closed.put(
+                decision.id(), new Closed(decision.receipts(), decision.table().id(), decision.roundId()));
         ObjectNode data = Json.object()
                 .put("decisionId", decision.id())
                 .put("tableId", decision.table().id())
+                .put("roundId", decision.roundId())
                 .put("reason", reason.label())
                 .set("action", action);
         long wasOpen = time.now() - decision.openedAt();
-        events.publish(new Event(Kind.DECISION_CLOSED, data, decision.table().gameType(), wasOpen));
+        events.publish(new Event(Kind.DECISION_CLOSED, data, decision.table().gameType(), wasOpen)
+                .withHistory(Json.object().set("note", decision.passNote())));
     }
 
     private Stream<Decision> at(@Nullable String tableId) {
@@ -147,25 +189,34 @@ public final class Decisions implements TableEffects {
     }
 
     Receipts requireClosed(String decisionId) {
-        Receipts receipts = closed.get(decisionId);
-        if (receipts == null) {
+        Closed ended = closed.get(decisionId);
+        if (ended == null) {
             throw new Problem(
                     Code.DECISION_NOT_FOUND,
                     "No decision has the id '%s', or it ended long ago. GET /v1/decisions lists the open ones."
                             .formatted(Text.oneLine(decisionId)));
         }
-        return receipts;
+        return ended.receipts;
     }
 
     private void record(Kind kind, Submission action, long timeLeft) {
         ObjectNode data = describe(action).put("automatic", action.isAutomatic());
-        events.publish(new Event(kind, data, action.table().gameType(), timeLeft));
+        events.publish(new Event(kind, data, action.table().gameType(), timeLeft)
+                .withHistory(money(action).set("note", action.note())));
+    }
+
+    /** Each entry has the round's whole stake, so that the books need no earlier one. */
+    private static ObjectNode money(Submission action) {
+        return Json.object()
+                .put("price", action.price())
+                .put("staked", action.round().staked());
     }
 
     private static ObjectNode describe(Submission action) {
         return Json.object()
                 .put("decisionId", action.decisionId())
                 .put("tableId", action.table().id())
+                .put("roundId", action.round().id())
                 .put("actionId", action.actionId())
                 .set("action", action.action());
     }

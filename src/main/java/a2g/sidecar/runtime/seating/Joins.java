@@ -12,6 +12,7 @@ import a2g.sidecar.runtime.connection.ServerCalls;
 import a2g.sidecar.runtime.connection.ServerConnection;
 import a2g.sidecar.session.Account;
 import a2g.sidecar.time.Time;
+import a2g.sidecar.wire.Annotations;
 import a2g.sidecar.wire.RestCall;
 import a2g.sidecar.wire.RestReplies.Room;
 import a2g.sidecar.wire.RestReply;
@@ -75,13 +76,14 @@ public final class Joins {
         if (seat != null && seat.isSeated() && seat.leaving() == null) {
             return CompletableFuture.completedFuture(seat.table().view());
         }
-        RestCall call = RestCall.join(tableId, body);
+        Annotations annotations = Annotations.of(body);
+        RestCall call = RestCall.join(tableId, Annotations.without(body));
         BigDecimal buyIn = buyIn(body);
         requireOpen(running.size());
         CompletableFuture<JsonNode> joined = lobby.room(tableId)
                 .thenCompose(room -> specs.get(gameType(room))
                         .thenCompose(spec -> CompletableFuture.allOf(lossReader.firstReading(), silence(seat))
-                                .thenCompose(waited -> sit(room, spec, buyIn, call))));
+                                .thenCompose(waited -> sit(room, spec, buyIn, annotations, call))));
         running.put(tableId, joined);
         Futures.whenDone(joined, (table, failure) -> running.remove(tableId));
         return joined.copy();
@@ -93,7 +95,8 @@ public final class Joins {
         return left <= 0 ? CompletableFuture.completedFuture(true) : calls.atMost(left, new CompletableFuture<>());
     }
 
-    private CompletableFuture<JsonNode> sit(Room room, GameSpec spec, @Nullable BigDecimal buyIn, RestCall call) {
+    private CompletableFuture<JsonNode> sit(
+            Room room, GameSpec spec, @Nullable BigDecimal buyIn, Annotations annotations, RestCall call) {
         Seat earlier = seats.get(room.tableId());
         if (earlier != null && earlier.isSeated()) {
             return CompletableFuture.completedFuture(earlier.table().view());
@@ -109,7 +112,7 @@ public final class Joins {
                     "This server allows one table at a time (multiTable: false). Leave the other table first.");
         }
         Seat seat = earlier == null ? seats.make(room.tableId(), spec) : earlier;
-        seat.joining();
+        seat.joining(buyIn, annotations);
         seats.add(seat);
         // A seat that went with its session must not be bought in the next one, where no one would play it.
         return calls.call(call, () -> !seat.isGone()).handle((reply, failure) -> {

@@ -3,13 +3,18 @@ package a2g.sidecar.runtime.seating;
 import a2g.sidecar.fairness.Commitments;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.table.Receipts;
+import a2g.sidecar.table.Round;
 import a2g.sidecar.table.SavedTable;
 import a2g.sidecar.table.Table;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.time.Timers;
+import a2g.sidecar.wire.Annotations;
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -50,6 +55,9 @@ public final class Seat {
     private boolean heldUp;
     private @Nullable CompletableFuture<Boolean> leaving;
     private @Nullable String mark;
+    private @Nullable String updateMark;
+    private @Nullable BigDecimal buyIn;
+    private Annotations annotations = Annotations.NONE;
 
     Seat(Table table, Timers timers, Consumer<Seat> onTimer) {
         this.table = table;
@@ -80,13 +88,26 @@ public final class Seat {
         return report == Report.AWAITED;
     }
 
-    /** The last message that changed what is saved. A replay is skipped up to it. */
-    public @Nullable String mark() {
-        return mark;
+    /** The name under which its rounds are booked. */
+    public @Nullable String agent() {
+        return annotations.agent();
     }
 
-    public void applied(String messageMark) {
-        mark = messageMark;
+    /**
+     * A replay is skipped up to the last message that was applied. A server may leave updates out of a replay, so the
+     * last message of another kind is kept too.
+     */
+    public boolean wasLastApplied(String messageMark) {
+        return messageMark.equals(mark) || messageMark.equals(updateMark);
+    }
+
+    public Stream<String> marks() {
+        return Stream.of(mark, updateMark).filter(Objects::nonNull);
+    }
+
+    public void applied(String messageMark, boolean isUpdate) {
+        mark = isUpdate ? mark : messageMark;
+        updateMark = isUpdate ? messageMark : null;
     }
 
     /** Whether messages have come for it that cannot be applied yet. */
@@ -99,6 +120,9 @@ public final class Seat {
                 .put("spec", specKey)
                 .put("seated", isSeated())
                 .put("mark", mark)
+                .put("updateMark", updateMark)
+                .put("buyIn", buyIn)
+                .put("agent", agent())
                 .set("seeds", commitments.save());
     }
 
@@ -106,6 +130,9 @@ public final class Seat {
     public List<Receipts> restore(JsonNode saved, SavedTable.Parts parts, Time time) {
         standing = saved.required("seated").booleanValue() ? Standing.SEATED : Standing.UNCONFIRMED;
         mark = Json.string(saved.get("mark"));
+        updateMark = Json.string(saved.get("updateMark"));
+        buyIn = Json.decimal(saved.get("buyIn"));
+        annotations = new Annotations(null, Json.string(saved.get("agent")));
         commitments.restore(saved.required("seeds"));
         restored = true;
         return SavedTable.restore(table, saved, parts, time);
@@ -123,8 +150,24 @@ public final class Seat {
         return unconfirmedSince;
     }
 
-    void joining() {
+    void joining(@Nullable BigDecimal amount, Annotations given) {
         standing = Standing.JOINING;
+        buyIn = amount;
+        annotations = given;
+    }
+
+    /** What the history says of its join. */
+    ObjectNode terms() {
+        return Json.object().put("buyIn", buyIn).put("agent", agent()).set("note", annotations.note());
+    }
+
+    /** What the history says of one of its rounds when that ends. */
+    public ObjectNode closingFigures(Round round, long serverMillis) {
+        return Json.object()
+                .put("agent", agent())
+                .put("staked", round.staked())
+                .put("hadDecision", round.hadDecision())
+                .put("serverTime", serverMillis);
     }
 
     void unconfirmed(long now) {

@@ -11,6 +11,7 @@ import a2g.sidecar.memory.Recent;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.runtime.connection.ServerConnection;
+import a2g.sidecar.session.Account;
 import a2g.sidecar.table.Receipts;
 import a2g.sidecar.table.SavedTable;
 import a2g.sidecar.table.Table;
@@ -39,8 +40,10 @@ public final class Seats {
     private final Decisions decisions;
     private final SpendingLimits limits;
     private final ServerConnection connection;
+    private final Account account;
     private final EventLog events;
     private final Timers timers;
+    private final Time time;
     private final Map<String, Seat> seats = new LinkedHashMap<>();
     private final Set<Seat> unsaved = new LinkedHashSet<>();
     private final List<Seat> justReported = new ArrayList<>();
@@ -58,12 +61,20 @@ public final class Seats {
     }
 
     public Seats(
-            Decisions decisions, SpendingLimits limits, ServerConnection connection, EventLog events, Timers timers) {
+            Decisions decisions,
+            SpendingLimits limits,
+            ServerConnection connection,
+            Account account,
+            EventLog events,
+            Timers timers,
+            Time time) {
         this.decisions = decisions;
         this.limits = limits;
         this.connection = connection;
+        this.account = account;
         this.events = events;
         this.timers = timers;
+        this.time = time;
     }
 
     public void onGone(GoneListener listener) {
@@ -114,11 +125,15 @@ public final class Seats {
         return seated().map(seat -> seat.table().staked()).reduce(BigDecimal.ZERO, BigDecimal::max);
     }
 
+    public BigDecimal atStake() {
+        return seated().map(seat -> seat.table().staked()).reduce(BigDecimal.ZERO, BigDecimal::add);
+    }
+
     /** A seat that is not among ours yet. */
     public Seat make(String tableId, GameSpec spec) {
         Table table = new Table(tableId, spec, limits, decisions);
         Left before = left.get(tableId);
-        if (before != null && timers.now() < before.at + SAME_ROUND) {
+        if (before != null && time.now() < before.at + SAME_ROUND) {
             table.carryStake(before.table);
         }
         return new Seat(table, timers, this::changed);
@@ -126,7 +141,7 @@ public final class Seats {
 
     /** Takes back a seat from the resume state. */
     public void adopt(Seat seat, List<Receipts> closed) {
-        decisions.restore(seat.table().openDecision(), closed);
+        decisions.restore(seat.table(), closed);
         SavedTable.resume(seat.table());
         if (!seat.isSeated()) {
             unconfirmed(seat);
@@ -136,7 +151,7 @@ public final class Seats {
 
     public void confirm(Seat seat) {
         if (seat.confirm()) {
-            publish(Kind.TABLE_JOINED, seat, "gameType", seat.table().gameType());
+            publish(Kind.TABLE_JOINED, seat, "gameType", seat.table().gameType(), seat.terms());
             connection.balanceMayHaveChanged();
             unsaved.add(seat);
         }
@@ -145,7 +160,7 @@ public final class Seats {
     /** Lets the table act on what has changed, and has it saved. */
     public void changed(Seat seat) {
         if (!seat.isGone()) {
-            seat.advance(connection.isUp(), timers.now());
+            seat.advance(connection.isUp(), time.now());
             unsaved.add(seat);
         }
     }
@@ -215,7 +230,7 @@ public final class Seats {
 
     /** The join may have bought in. If the table stays silent for long enough, it did not. */
     void unconfirmed(Seat seat) {
-        long since = timers.now();
+        long since = time.now();
         seat.unconfirmed(since);
         timers.after(UNCONFIRMED_FOR, () -> {
             if (seat.isUnconfirmed() && seat.unconfirmedSince() == since) {
@@ -233,14 +248,23 @@ public final class Seats {
         goneListeners.forEach(listener -> listener.gone(seat, wasSeated));
         unsaved.add(seat);
         if (wasSeated) {
-            left.put(seat.id(), new Left(seat.table(), timers.now()));
-            publish(Kind.TABLE_LEFT, seat, "reason", reason);
+            left.put(seat.id(), new Left(seat.table(), time.now()));
+            publish(
+                    Kind.TABLE_LEFT,
+                    seat,
+                    "reason",
+                    reason,
+                    seat.closingFigures(seat.table().round(), account.serverMillis(time))
+                            .put("gameType", seat.table().gameType()));
             connection.balanceMayHaveChanged();
         }
     }
 
-    private void publish(Kind kind, Seat seat, String field, String value) {
-        ObjectNode data = Json.object().put("tableId", seat.id()).put(field, value);
-        events.publish(new Event(kind, data, seat.table().gameType(), -1));
+    private void publish(Kind kind, Seat seat, String field, String value, ObjectNode forHistory) {
+        ObjectNode data = Json.object()
+                .put("tableId", seat.id())
+                .put("roundId", seat.table().round().id())
+                .put(field, value);
+        events.publish(new Event(kind, data, seat.table().gameType(), -1).withHistory(forHistory));
     }
 }

@@ -1,8 +1,9 @@
 package a2g.sidecar.web.mcp;
 
+import a2g.sidecar.books.Books;
 import a2g.sidecar.runtime.Sidecar;
-import a2g.sidecar.web.LargeReplies;
-import a2g.sidecar.web.Requests;
+import a2g.sidecar.web.reply.LargeReplies;
+import a2g.sidecar.web.reply.Requests;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.springframework.util.function.SingletonSupplier;
@@ -16,9 +17,9 @@ public final class McpRoutes {
     private McpRoutes() {}
 
     public static RouterFunction<ServerResponse> router(
-            Sidecar sidecar, LargeReplies large, Executor workers, String version) {
+            Sidecar sidecar, Books books, LargeReplies large, Executor workers, String version) {
         Supplier<McpEndpoint> endpoint =
-                SingletonSupplier.of(() -> new McpEndpoint(new McpTools(sidecar), large, version));
+                SingletonSupplier.of(() -> new McpEndpoint(new McpTools(sidecar, books), large, version));
         return RouterFunctions.route()
                 .POST(
                         "/mcp",

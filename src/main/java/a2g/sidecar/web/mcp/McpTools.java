@@ -1,11 +1,14 @@
 package a2g.sidecar.web.mcp;
 
+import a2g.sidecar.books.Books;
+import a2g.sidecar.books.report.RoundFilter;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.runtime.Sidecar;
 import a2g.sidecar.table.Answer;
-import a2g.sidecar.web.Requests;
-import a2g.sidecar.web.Responses;
+import a2g.sidecar.web.reply.Requests;
+import a2g.sidecar.web.reply.Responses;
+import a2g.sidecar.wire.Annotations;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +16,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Each MCP tool as a call on the service behind REST. Their descriptions are in {@code mcp-tools.json}. */
-record McpTools(Sidecar sidecar) {
+record McpTools(Sidecar sidecar, Books books) {
     CompletableFuture<? extends JsonNode> call(String tool, JsonNode input) {
         return switch (tool) {
             case "get_status" -> sidecar.status();
@@ -28,17 +31,43 @@ record McpTools(Sidecar sidecar) {
             case "act" ->
                 sidecar.act(
                                 required(input, "decisionId"),
-                                () -> Answer.of(input.path("action"), optional(input, "idempotencyKey")))
+                                () -> Answer.of(action(input), optional(input, "idempotencyKey")))
                         .thenApply(Responses::receipt);
-            case "pass" -> sidecar.pass(required(input, "decisionId"));
+            case "pass" ->
+                sidecar.pass(
+                        required(input, "decisionId"),
+                        Annotations.of(Json.object().set(Annotations.NOTE, input.get("note")))
+                                .note());
+            case "get_round" -> books.round(required(input, "roundId"));
+            case "get_report" ->
+                books.report(
+                        new RoundFilter(
+                                null,
+                                optional(input, "gameType"),
+                                optional(input, "agent"),
+                                Requests.time("from", optional(input, "from")),
+                                Requests.time("to", optional(input, "to"))),
+                        optional(input, "by"));
             case "get_events" -> sidecar.pollEvents(null, optional(input, "after"), Duration.ZERO);
             default -> throw new IllegalArgumentException("A described tool has no call: " + tool);
         };
     }
 
+    /** Some hosts refuse a dollar sign in a parameter's name, so the note may stand beside the action. */
+    private static JsonNode action(JsonNode input) {
+        JsonNode action = input.path("action");
+        if (input.hasNonNull("note") && (action.isArray() ? action.path(0) : action) instanceof ObjectNode first) {
+            first.putIfAbsent(Annotations.NOTE, input.get("note"));
+        }
+        return action;
+    }
+
     private static JsonNode joinBody(JsonNode input) {
-        ObjectNode body = Json.object();
-        return input.hasNonNull("buyIn") ? body.set("buyIn", input.get("buyIn")) : body;
+        String agent = optional(input, input.has(Annotations.AGENT) ? Annotations.AGENT : "agent");
+        return Json.object()
+                .set("buyIn", input.get("buyIn"))
+                .put(Annotations.AGENT, agent)
+                .removeNulls();
     }
 
     private static String required(JsonNode input, String name) {

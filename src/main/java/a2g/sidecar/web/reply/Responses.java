@@ -1,4 +1,4 @@
-package a2g.sidecar.web;
+package a2g.sidecar.web.reply;
 
 import a2g.sidecar.json.Json;
 import a2g.sidecar.problem.Problem;
@@ -28,12 +28,12 @@ public final class Responses {
     private Responses() {}
 
     /** A route that only reads. A caller who hangs up cancels the future. */
-    static HandlerFunction<ServerResponse> reading(Function<ServerRequest, CompletableFuture<JsonNode>> call) {
+    public static HandlerFunction<ServerResponse> reading(Function<ServerRequest, CompletableFuture<JsonNode>> call) {
         return request -> Mono.fromFuture(() -> call.apply(request)).flatMap(reply -> json(200, reply));
     }
 
     /** A route that changes something. Even one that needs no body waits for it, since a broken request must not act. */
-    static HandlerFunction<ServerResponse> changing(
+    public static HandlerFunction<ServerResponse> changing(
             int status, BiFunction<ServerRequest, byte[], CompletableFuture<JsonNode>> call) {
         return request -> Requests.body(request)
                 .flatMap(body -> Mono.fromFuture(call.apply(request, body)))
@@ -55,7 +55,7 @@ public final class Responses {
         return Json.object().put("status", receipt.name().toLowerCase(Locale.ROOT));
     }
 
-    static Mono<ServerResponse> bytes(ServerResponse.BodyBuilder response, byte[] body) {
+    public static Mono<ServerResponse> bytes(ServerResponse.BodyBuilder response, byte[] body) {
         response.contentLength(body.length);
         return body.length > JsonChunks.CHUNK_BYTES
                 ? stream(response, Flux.fromIterable(slices(body)))
@@ -63,11 +63,11 @@ public final class Responses {
                         out.writeWith(Mono.just(out.bufferFactory().wrap(body))));
     }
 
-    static Mono<ServerResponse> stream(ServerResponse.BodyBuilder response, Flux<ByteBuffer> slices) {
+    public static Mono<ServerResponse> stream(ServerResponse.BodyBuilder response, Flux<ByteBuffer> slices) {
         return response.body((out, context) -> out.writeWith(slices.map(out.bufferFactory()::wrap)));
     }
 
-    static List<ByteBuffer> slices(byte[] bytes) {
+    public static List<ByteBuffer> slices(byte[] bytes) {
         List<ByteBuffer> slices = new ArrayList<>();
         for (int start = 0; start < bytes.length; start += SLICE_BYTES) {
             slices.add(ByteBuffer.wrap(bytes, start, Math.min(SLICE_BYTES, bytes.length - start)));
@@ -76,7 +76,7 @@ public final class Responses {
     }
 
     /** For a request that is refused before WebFlux sees it. */
-    static Mono<Void> send(HttpServerResponse response, Problem problem) {
+    public static Mono<Void> send(HttpServerResponse response, Problem problem) {
         return response.status(problem.code().status())
                 .header(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_PROBLEM_JSON_VALUE)
                 .header(HttpHeaders.CACHE_CONTROL, "no-store")

@@ -1,11 +1,14 @@
-package a2g.sidecar.web;
+package a2g.sidecar.web.reply;
 
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.MalformedJsonException;
+import a2g.sidecar.json.Text;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
+import a2g.sidecar.time.Timestamps;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferLimitException;
@@ -18,7 +21,7 @@ import tools.jackson.databind.node.StringNode;
 
 /** Reads a request's query and body. */
 public final class Requests {
-    static final int MAX_BODY_BYTES = 64 << 10;
+    public static final int MAX_BODY_BYTES = 64 << 10;
     private static final int PARTS_AHEAD = 32;
     private static final BigDecimal LONGEST_WAIT = BigDecimal.valueOf(60);
     private static final Duration USUAL_WAIT = Duration.ofSeconds(4);
@@ -26,11 +29,40 @@ public final class Requests {
     private Requests() {}
 
     /** An empty parameter counts as left out. */
-    static @Nullable String query(ServerRequest request, String name) {
+    public static @Nullable String query(ServerRequest request, String name) {
         return request.queryParam(name).filter(value -> !value.isEmpty()).orElse(null);
     }
 
-    static Duration waitTime(ServerRequest request) {
+    /** A filter that is not known would otherwise seem to have been applied. */
+    public static void allowOnly(ServerRequest request, String... names) {
+        for (String name : request.queryParams().keySet()) {
+            if (!name.isEmpty() && !List.of(names).contains(name)) {
+                throw malformed("'%s' is not a parameter of this route. It takes %s."
+                        .formatted(Text.oneLine(name), String.join(", ", names)));
+            }
+        }
+    }
+
+    /** More than {@code most} counts as that. */
+    public static int limit(ServerRequest request, int usual, int most) {
+        String limit = query(request, "limit");
+        if (limit != null && !limit.matches("\\d{1,18}")) {
+            throw malformed("limit must be a whole number, at most %d.".formatted(most));
+        }
+        return limit == null ? usual : (int) Math.min(Long.parseLong(limit), most);
+    }
+
+    /** Unix milliseconds. */
+    public static @Nullable Long time(String name, @Nullable String given) {
+        Long millis = given == null ? null : Timestamps.given(given);
+        if (given != null && millis == null) {
+            throw malformed(
+                    "%s must be an ISO 8601 date or time, such as 2030-01-31 or 2030-01-31T12:00:00Z.".formatted(name));
+        }
+        return millis;
+    }
+
+    public static Duration waitTime(ServerRequest request) {
         String seconds = query(request, "wait");
         return waitTime(seconds == null ? null : StringNode.valueOf(seconds));
     }
@@ -71,7 +103,7 @@ public final class Requests {
     }
 
     /** No body is the empty object. */
-    static JsonNode object(byte[] body) {
+    public static JsonNode object(byte[] body) {
         JsonNode json = body.length == 0 ? Json.object() : json(body);
         if (!json.isObject()) {
             throw malformed("The body must be a JSON object.");

@@ -1,4 +1,4 @@
-package a2g.sidecar.web;
+package a2g.sidecar.web.reply;
 
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.util.StringUtils;
@@ -12,14 +12,14 @@ import reactor.core.publisher.Sinks;
  * Lets only a few lists of every table or decision be under way at once, since each holds a view of all of them until
  * it is read. The others wait their turn; the bound on connections is the queue's too.
  */
-final class ListQueue implements WebFilter {
+public final class ListQueue implements WebFilter {
     /** One list of the most tables that we may sit at takes half of this. */
-    static final long HEAP_PER_LIST = 8 << 20;
+    public static final long HEAP_PER_LIST = 8 << 20;
 
     /** Filled on the one event loop only. */
     private final Sinks.Many<Mono<Void>> waiting = Sinks.many().unicast().onBackpressureBuffer();
 
-    ListQueue(int atOnce) {
+    public ListQueue(int atOnce) {
         waiting.asFlux().flatMap(list -> list, atOnce).subscribe();
     }
 

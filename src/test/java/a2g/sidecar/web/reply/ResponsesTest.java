@@ -1,4 +1,4 @@
-package a2g.sidecar.web;
+package a2g.sidecar.web.reply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

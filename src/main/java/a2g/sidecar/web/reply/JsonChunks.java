@@ -1,4 +1,4 @@
-package a2g.sidecar.web;
+package a2g.sidecar.web.reply;
 
 import a2g.sidecar.json.Json;
 import java.io.ByteArrayOutputStream;

@@ -1,4 +1,4 @@
-package a2g.sidecar.web;
+package a2g.sidecar.web.reply;
 
 import a2g.sidecar.json.Json;
 import a2g.sidecar.problem.Code;
@@ -22,12 +22,12 @@ public final class LargeReplies {
     private final long maxBytes;
     private long held;
 
-    LargeReplies(long maxBytes) {
+    public LargeReplies(long maxBytes) {
         this.maxBytes = maxBytes;
     }
 
     /** A route that only reads, and so may be refused and asked again. */
-    HandlerFunction<ServerResponse> reading(Function<ServerRequest, CompletableFuture<JsonNode>> call) {
+    public HandlerFunction<ServerResponse> reading(Function<ServerRequest, CompletableFuture<JsonNode>> call) {
         return request -> Mono.fromFuture(() -> call.apply(request)).flatMap(this::respond);
     }
 

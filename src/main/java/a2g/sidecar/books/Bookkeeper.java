@@ -1,0 +1,207 @@
+package a2g.sidecar.books;
+
+import a2g.sidecar.books.file.BooksFile;
+import a2g.sidecar.books.file.BooksSetup;
+import a2g.sidecar.history.HistoryLines;
+import a2g.sidecar.history.HistoryWriter;
+import a2g.sidecar.json.Text;
+import a2g.sidecar.limits.BookedLosses;
+import a2g.sidecar.time.Time;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.NestedExceptionUtils;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Keeps the books, a step at a time. One thread calls it. When they cannot be written, it goes back to what the file
+ * has and tries again, so no round is lost that the history still holds.
+ */
+final class Bookkeeper implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Bookkeeper.class);
+    private static final long AFTER_FAILURE = 2 * Time.SECOND;
+
+    /** A fault of our own that looks like damage must not have the books rebuilt without end. */
+    private static final long BETWEEN_REBUILDS = 10 * Time.MINUTE;
+
+    /** A round that ended longer ago than this is not announced, so that booking an old history floods no stream. */
+    private static final long RECENT_MILLIS = 2 * TransactionMatcher.LONGEST_TIME_TO_BOOK;
+
+    private final BooksSetup setup;
+    private final BooksFile file;
+    private final HistoryLines history;
+    private final HistoryWriter writer;
+    private final BooksRuntime runtime;
+    private final TransactionPoller poller;
+    private final Time time;
+    private final long startedAt;
+    private @Nullable Ledger ledger;
+    private @Nullable String damage;
+    private @Nullable String error;
+    private @Nullable BookedLosses told;
+    private List<@Nullable String> statusTold = Arrays.asList(null, null);
+    private boolean opened;
+    private boolean pastTheStart;
+    private long nextTry = Time.LONG_AGO;
+    private long lastRebuild = Time.LONG_AGO;
+    private volatile Map<String, Round.Figures> totals = Map.of();
+
+    Bookkeeper(
+            BooksSetup setup,
+            BooksFile file,
+            HistoryLines history,
+            HistoryWriter writer,
+            BooksRuntime runtime,
+            Runnable wake,
+            Time time) {
+        this.setup = setup;
+        this.file = file;
+        this.history = history;
+        this.writer = writer;
+        this.runtime = runtime;
+        this.poller = new TransactionPoller(runtime, wake, time);
+        this.time = time;
+        this.startedAt = writer.end();
+    }
+
+    /** Any thread may ask. */
+    Map<String, Round.Figures> totals() {
+        return totals;
+    }
+
+    /** How far the history is booked, or -1 while the books cannot be kept. */
+    long position() {
+        return ledger == null ? -1 : ledger.position();
+    }
+
+    /** Why they cannot be kept, or null. */
+    @Nullable
+    String error() {
+        return error;
+    }
+
+    /** Does a bounded amount of work, and says whether there is more to do at once. */
+    boolean step() {
+        if (time.now() < nextTry) {
+            return false;
+        }
+        try {
+            Ledger books = ledger == null ? open() : ledger;
+            boolean more = follow(books) || poller.step(books, writer.end());
+            List<Round> news = books.store.commit();
+            writer.booked(books.position());
+            tell(books, news);
+            return more;
+        } catch (IOException | SQLException | RuntimeException e) {
+            return failed(e);
+        }
+    }
+
+    /** Says whether they are rebuilt. */
+    boolean failed(Throwable failure) {
+        close();
+        String cause = Text.oneLine(String.valueOf(
+                NestedExceptionUtils.getMostSpecificCause(failure).getMessage()));
+        if (BooksFile.isDamage(failure) && time.now() >= lastRebuild + BETWEEN_REBUILDS) {
+            lastRebuild = time.now();
+            try {
+                damage = "found damaged (%s) and set aside as %s".formatted(cause, file.setAside());
+                return true;
+            } catch (IOException e) {
+                cause = cause + "; " + e;
+            }
+        }
+        String message =
+                "The books in A2G_STATE_DIR cannot be kept (%s). They catch up from the history once that is mended."
+                        .formatted(cause);
+        if (error == null) {
+            LOG.error(message);
+        }
+        error = message;
+        nextTry = time.now() + AFTER_FAILURE;
+        tellStatus(statusTold.get(1));
+        return false;
+    }
+
+    @Override
+    public void close() {
+        if (ledger != null) {
+            ledger.close();
+            ledger = null;
+        }
+        poller.reset();
+    }
+
+    private Ledger open() throws IOException, SQLException {
+        Ledger books = new Ledger(setup, file, history, startedAt, damage, time);
+        ledger = books;
+        if (!opened) {
+            books.rewindTo(startedAt);
+        }
+        pastTheStart = books.position() > startedAt;
+        return books;
+    }
+
+    /** Says whether it is still on the history from before this start. */
+    private boolean follow(Ledger books) throws IOException {
+        long end = pastTheStart ? writer.end() : startedAt;
+        if (books.position() < end) {
+            books.follow(end);
+        }
+        if (pastTheStart || books.position() < end) {
+            return !pastTheStart;
+        }
+        books.tracker.keepOnly(runtime.restoredRounds(), setup.startMillis());
+        books.label();
+        pastTheStart = true;
+        return true;
+    }
+
+    private void tell(Ledger books, List<Round> news) {
+        opened = true;
+        damage = null;
+        totals = books.store.totals.byGame();
+        if (error != null) {
+            LOG.info("The books can be kept again");
+            error = null;
+        }
+        tellStatus(books.notice());
+        long recent = time.wallMillis() - RECENT_MILLIS;
+        List<ObjectNode> rounds = news.stream()
+                .filter(round -> round.endedAt >= recent)
+                .map(Round::view)
+                .toList();
+        if (!rounds.isEmpty()) {
+            runtime.booked(rounds);
+        }
+        // Figures that are half way through a reading or a rebuild would be neither the old ones nor the new.
+        if (pastTheStart
+                && !poller.isBooking()
+                && (told == null || told.edition() == books.edition() || poller.hasRead())) {
+            Long serverMillis = poller.lastServerMillis();
+            BookedLosses losses = new BookedLosses(
+                    serverMillis == null ? null : books.store.totals.dailyLoss(serverMillis),
+                    books.store.totals.totalLoss(),
+                    books.tracker.lastEnded(),
+                    poller.takeJustRead(),
+                    books.edition());
+            if (!losses.equals(told) || losses.justRead()) {
+                told = losses;
+                runtime.losses(losses);
+            }
+        }
+    }
+
+    private void tellStatus(@Nullable String notice) {
+        List<@Nullable String> status = Arrays.asList(error, notice);
+        if (!status.equals(statusTold)) {
+            statusTold = status;
+            runtime.booksStatus(error, notice);
+        }
+    }
+}

@@ -1,0 +1,194 @@
+package a2g.sidecar.books;
+
+import a2g.sidecar.books.file.BooksFile;
+import a2g.sidecar.books.file.BooksSetup;
+import a2g.sidecar.books.report.Report;
+import a2g.sidecar.books.report.RoundFilter;
+import a2g.sidecar.history.HistoryLines;
+import a2g.sidecar.history.HistoryWriter;
+import a2g.sidecar.json.Json;
+import a2g.sidecar.json.Text;
+import a2g.sidecar.problem.Code;
+import a2g.sidecar.problem.Problem;
+import a2g.sidecar.time.Time;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.dao.DataAccessException;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The books, for other threads. One thread keeps them; queries run on others, after it has booked what the history held
+ * when they were asked. Long queries have a thread of their own, so that a report holds up no round.
+ */
+public final class Books implements AutoCloseable {
+    public static final int MAX_PAGE = 1000;
+
+    private static final long STEP_EVERY_MILLIS = 100;
+    private static final int MAX_QUERIES = 4096;
+    private static final int MAX_REPORTS = 16;
+
+    /** While an old history is being booked, a query waits this long and then takes what there is. */
+    private static final long LONGEST_WAIT = 3 * Time.SECOND;
+
+    private final Bookkeeper keeper;
+    private final HistoryWriter writer;
+    private final RoundQueries queries;
+    private final Time time;
+    private final Thread thread = new Thread(this::keep, "a2g-books");
+    private final Queue<Waiting> waiting = new ConcurrentLinkedQueue<>();
+    private final ExecutorService readers = pool("a2g-books-read-", 2, MAX_QUERIES);
+    private final ExecutorService reporter = pool("a2g-books-report-", 1, MAX_REPORTS);
+    private volatile @Nullable Throwable damage;
+    private volatile long position = -1;
+    private volatile boolean closed;
+
+    private record Waiting(long position, long until, CompletableFuture<Boolean> caughtUp) {}
+
+    /** One game's sums over all the books. */
+    public record GameTotals(BigDecimal net, BigDecimal staked, BigDecimal rake) {}
+
+    /** Must be made before anything is added to the history. */
+    public Books(BooksSetup setup, HistoryLines history, HistoryWriter writer, BooksRuntime runtime, Time time) {
+        BooksFile file = new BooksFile(setup.directory(), setup.server(), setup.wallet());
+        this.keeper = new Bookkeeper(setup, file, history, writer, runtime, () -> LockSupport.unpark(thread), time);
+        this.writer = writer;
+        this.queries = new RoundQueries(file.reader(), history);
+        this.time = time;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Damage that it finds reaches the keeper; no one else waits for it.
+    public void start() {
+        thread.setDaemon(true);
+        thread.start();
+        query(reporter, caughtUp -> {
+            String verdict = queries.sql()
+                    .sql("PRAGMA quick_check(1)")
+                    .query(String.class)
+                    .list()
+                    .get(0);
+            if (!verdict.equals("ok")) {
+                damaged(new SQLException(verdict, "", BooksFile.SQLITE_CORRUPT));
+            }
+            return Json.object();
+        });
+    }
+
+    public Map<String, GameTotals> totals() {
+        Map<String, GameTotals> byGame = new HashMap<>();
+        keeper.totals()
+                .forEach((game, sums) -> byGame.put(game, new GameTotals(sums.net(), sums.staked(), sums.rake())));
+        return byGame;
+    }
+
+    /** The history has more than a moment's entries that are not booked. */
+    public boolean isBehind() {
+        return position < 0 || writer.end() - position > HistoryLines.BLOCK_BYTES;
+    }
+
+    public CompletableFuture<JsonNode> round(String roundId) {
+        return query(readers, caughtUp -> queries.round(roundId));
+    }
+
+    public CompletableFuture<JsonNode> rounds(RoundFilter filter, int limit, @Nullable String before) {
+        return query(readers, caughtUp -> queries.page(filter, Math.min(limit, MAX_PAGE), before));
+    }
+
+    public CompletableFuture<JsonNode> report(RoundFilter filter, @Nullable String by) {
+        Report.key(by);
+        return query(reporter, caughtUp -> Report.of(queries.sql(), filter, by).put("complete", caughtUp));
+    }
+
+    /** Books what the history has, and stops. */
+    @Override
+    public void close() throws InterruptedException {
+        closed = true;
+        readers.shutdownNow();
+        reporter.shutdownNow();
+        LockSupport.unpark(thread);
+        thread.join(5000);
+    }
+
+    private interface Query {
+        JsonNode run(boolean caughtUp) throws IOException;
+    }
+
+    private CompletableFuture<JsonNode> query(Executor executor, Query query) {
+        long end = writer.end();
+        CompletableFuture<Boolean> caughtUp = new CompletableFuture<>();
+        if (position >= end) {
+            caughtUp.complete(true);
+        } else {
+            waiting.add(new Waiting(end, time.now() + LONGEST_WAIT, caughtUp));
+            LockSupport.unpark(thread);
+        }
+        return caughtUp.thenCompose(whole -> {
+            try {
+                return CompletableFuture.supplyAsync(() -> run(query, whole), executor);
+            } catch (RejectedExecutionException e) {
+                throw new Problem(Code.TOO_MANY, "Too many queries of the books are waiting. Try again shortly.");
+            }
+        });
+    }
+
+    private JsonNode run(Query query, boolean caughtUp) {
+        try {
+            return query.run(caughtUp);
+        } catch (IOException | DataAccessException | NumberFormatException e) {
+            if (BooksFile.isDamage(e)) {
+                damaged(e);
+            }
+            throw new Problem(
+                    Code.STORAGE_UNAVAILABLE,
+                    "The books cannot be read just now (%s). /v1/status says how they stand."
+                            .formatted(Text.oneLine(String.valueOf(
+                                    NestedExceptionUtils.getMostSpecificCause(e).getMessage()))));
+        }
+    }
+
+    private void damaged(Throwable failure) {
+        damage = failure;
+        LockSupport.unpark(thread);
+    }
+
+    private void keep() {
+        for (boolean last = false; !last; ) {
+            last = closed;
+            Throwable found = damage;
+            if (found != null && position >= 0) {
+                keeper.failed(found);
+            }
+            damage = null;
+            boolean more = keeper.step();
+            position = keeper.position();
+            waiting.removeIf(
+                    query -> (position >= query.position || time.now() >= query.until || keeper.error() != null)
+                            && query.caughtUp.complete(position >= query.position));
+            if (!more && !closed && waiting.isEmpty()) {
+                LockSupport.parkNanos(STEP_EVERY_MILLIS * Time.MILLISECOND);
+            }
+        }
+        keeper.close();
+    }
+
+    private static ExecutorService pool(String name, int threads, int queue) {
+        CustomizableThreadFactory factory = new CustomizableThreadFactory(name);
+        factory.setDaemon(true);
+        return new ThreadPoolExecutor(threads, threads, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(queue), factory);
+    }
+}

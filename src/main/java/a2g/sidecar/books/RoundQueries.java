@@ -1,0 +1,88 @@
+package a2g.sidecar.books;
+
+import a2g.sidecar.books.report.RoundFilter;
+import a2g.sidecar.history.HistoryLines;
+import a2g.sidecar.json.Json;
+import a2g.sidecar.json.Text;
+import a2g.sidecar.problem.Code;
+import a2g.sidecar.problem.Problem;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Reads rounds from the file, and their steps from the history. It may run on any thread that can wait for the disk. */
+record RoundQueries(JdbcClient sql, HistoryLines history) {
+    /** Beyond this, the steps in the middle are left out. */
+    static final int MAX_STEP_BYTES = 1 << 20;
+
+    ObjectNode page(RoundFilter filter, int limit, @Nullable String before) {
+        List<Object> values = new ArrayList<>();
+        String condition = filter.condition(values) + " AND state <> 'unmatched'";
+        if (before != null) {
+            if (!before.matches("\\d{1,18}-\\d{1,18}")) {
+                throw new Problem(
+                        Code.MALFORMED_REQUEST, "before must be the next of an earlier page, as it was given.");
+            }
+            condition += " AND (ended_at, row) < (?, ?)";
+            Stream.of(before.split("-", 2)).map(Long::valueOf).forEach(values::add);
+        }
+        List<Round> found = sql.sql(
+                        RoundRows.SELECT + condition + " ORDER BY ended_at DESC, row DESC LIMIT " + (limit + 1))
+                .params(values)
+                .query((row, number) -> withoutSteps(RoundRows.read(row, number)))
+                .list();
+        Round last = found.size() > limit && limit > 0 ? found.get(limit - 1) : null;
+        ObjectNode page = Json.object();
+        page.putArray("rounds")
+                .addAll(found.stream().limit(limit).map(Round::view).toList());
+        return page.put("next", last == null ? null : last.endedAt + "-" + last.row);
+    }
+
+    ObjectNode round(String roundId) throws IOException {
+        Round round = sql.sql(
+                        RoundRows.SELECT + "round_id = ? AND state <> 'unmatched' AND (booked = 1 OR state = 'open')")
+                .param(roundId)
+                .query(RoundRows::read)
+                .optional()
+                .orElseThrow(() -> new Problem(
+                        Code.ROUND_NOT_FOUND,
+                        "No round has the id '%s', or we only watched it. GET /v1/rounds lists them."
+                                .formatted(Text.oneLine(roundId))));
+        Deque<JsonNode> first = new ArrayDeque<>();
+        Deque<JsonNode> latest = new ArrayDeque<>();
+        int gone = 0;
+        try (HistoryLines.Lookup lookup = history.lookup()) {
+            // From both ends, so that what the bound leaves out is the middle.
+            for (int taken = 0, bytes = 0; taken < round.steps.length && bytes < MAX_STEP_BYTES; taken++) {
+                boolean fromEnd = taken % 2 == 0;
+                JsonNode entry = lookup.entryAt(round.steps[fromEnd ? round.steps.length - 1 - taken / 2 : taken / 2]);
+                if (entry instanceof ObjectNode step && round.tableId.equals(Json.string(step.get("tableId")))) {
+                    byte[] encoded = Json.bytes(step.put("roundId", roundId).without(List.of("v", "wallet", "server")));
+                    bytes += encoded.length;
+                    (fromEnd ? latest : first).add(Json.encoded(encoded));
+                } else {
+                    gone++;
+                }
+            }
+        }
+        ObjectNode view = round.view();
+        if (gone > 0 && round.state != Round.State.OPEN) {
+            return view.putNull("steps");
+        }
+        latest.descendingIterator().forEachRemaining(first::add);
+        view.putArray("steps").addAll(first);
+        return view.put("stepsOmitted", round.stepsOmitted + round.steps.length - first.size());
+    }
+
+    private static Round withoutSteps(Round round) {
+        round.steps = new long[0];
+        return round;
+    }
+}

@@ -1,0 +1,134 @@
+package a2g.sidecar.books;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/**
+ * The books as their one writer sees them. Changed rounds gather in memory, and {@link #commit} writes them with the
+ * totals and with how far the history and the transactions have been read, so that a crash books nothing twice.
+ */
+final class Store implements AutoCloseable {
+    final JdbcClient sql;
+    final Totals totals;
+
+    private final SingleConnectionDataSource source;
+    private final JdbcTemplate jdbc;
+    private final Map<String, String> facts = new HashMap<>();
+    private final Set<String> changedFacts = new HashSet<>();
+    private final Map<String, Round> changed = new LinkedHashMap<>();
+    private final List<Round> news = new ArrayList<>();
+    private long lastRow;
+
+    /** {@code lossSince} is the moment from which the total loss is counted. */
+    Store(SingleConnectionDataSource source, long lossSince) {
+        this.source = source;
+        this.jdbc = new JdbcTemplate(source);
+        this.sql = JdbcClient.create(jdbc);
+        sql.sql("SELECT name, value FROM facts").query(row -> {
+            facts.put(row.getString(1), row.getString(2));
+        });
+        lastRow = sql.sql("SELECT coalesce(max(row), 0) FROM rounds")
+                .query(Long.class)
+                .single();
+        totals = new Totals(sql, lossSince);
+    }
+
+    @Nullable
+    String fact(String name) {
+        return facts.get(name);
+    }
+
+    long number(String name, long otherwise) {
+        String value = facts.get(name);
+        return value == null ? otherwise : Long.parseLong(value);
+    }
+
+    void fact(String name, @Nullable Object value) {
+        String text = value == null ? null : value.toString();
+        if (!Objects.equals(text == null ? facts.remove(name) : facts.put(name, text), text)) {
+            changedFacts.add(name);
+        }
+    }
+
+    void changed(Round round) {
+        if (round.row == 0) {
+            round.row = ++lastRow;
+        }
+        changed.put(round.id, round);
+    }
+
+    @Nullable
+    Round byId(String roundId) {
+        Round unsaved = changed.get(roundId);
+        return unsaved != null
+                ? unsaved
+                : select("round_id = ?", roundId).stream().findAny().orElse(null);
+    }
+
+    /** The condition sees the rows as they were last written; a round that has changed since is given as it is now. */
+    List<Round> select(String condition, Object... values) {
+        return sql.sql(RoundRows.SELECT + condition).params(values).query(RoundRows::read).list().stream()
+                .map(round -> changed.getOrDefault(round.id, round))
+                .toList();
+    }
+
+    /** Writes the changed rounds, so that conditions see them. */
+    void flush() {
+        List<Round> rounds = changed.values().stream().distinct().toList();
+        for (Round round : rounds) {
+            Round.Figures before = round.counted;
+            Round.Figures now = round.figures();
+            totals.add(
+                    round,
+                    Objects.requireNonNullElse(now, Round.Figures.NONE)
+                            .plus(Objects.requireNonNullElse(before, Round.Figures.NONE)
+                                    .negate()));
+            round.counted = now;
+            boolean isNews = now != null && (before == null || before.net().compareTo(now.net()) != 0);
+            if (isNews && round.state != Round.State.UNMATCHED) {
+                news.add(round);
+            }
+        }
+        if (!rounds.isEmpty()) {
+            RoundRows.save(jdbc, rounds);
+        }
+        changed.clear();
+    }
+
+    /** Gives the rounds that have ended, or whose net has changed. */
+    List<Round> commit() throws SQLException {
+        flush();
+        totals.save();
+        for (String name : changedFacts) {
+            if (facts.containsKey(name)) {
+                sql.sql("INSERT OR REPLACE INTO facts VALUES (?, ?)")
+                        .params(name, facts.get(name))
+                        .update();
+            } else {
+                sql.sql("DELETE FROM facts WHERE name = ?").param(name).update();
+            }
+        }
+        changedFacts.clear();
+        source.getConnection().commit();
+        List<Round> told = List.copyOf(news);
+        news.clear();
+        return told;
+    }
+
+    /** What was not committed is dropped. */
+    @Override
+    public void close() {
+        source.destroy();
+    }
+}

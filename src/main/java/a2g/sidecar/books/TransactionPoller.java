@@ -1,0 +1,159 @@
+package a2g.sidecar.books;
+
+import a2g.sidecar.history.HistoryLines;
+import a2g.sidecar.problem.Code;
+import a2g.sidecar.problem.Futures;
+import a2g.sidecar.problem.Problem;
+import a2g.sidecar.time.Backoff;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.wire.RestCall;
+import a2g.sidecar.wire.RestReplies;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+
+/** Says when the server's transactions are read, and takes each reading through its pages and into the books. */
+final class TransactionPoller {
+    private static final Logger LOG = LoggerFactory.getLogger(TransactionPoller.class);
+
+    /** Between readings: while rounds are ending, while one that we left is unsettled, and otherwise. */
+    private static final long BUSY = 2 * Time.SECOND;
+
+    private static final long AWAITING = 4 * Time.SECOND;
+    private static final long IDLE = 30 * Time.SECOND;
+    private static final long BUSY_FOR = 15 * Time.SECOND;
+    private static final Backoff AFTER_FAILURE = new Backoff(2 * Time.SECOND, IDLE);
+
+    /** A transaction may be listed before its round's result has reached the history. */
+    private static final long TIME_FOR_RESULTS = 200 * Time.MILLISECOND;
+
+    private final BooksRuntime runtime;
+    private final Runnable wake;
+    private final Time time;
+    private @Nullable Reading reading;
+    private @Nullable CompletableFuture<JsonNode> page;
+    private @Nullable Long lastServerMillis;
+    private @Nullable String lastRound;
+    private long lastRoundAt = Time.LONG_AGO;
+    private long lastEnd = Time.LONG_AGO;
+    private long bookFrom;
+    private long historyToRead;
+    private boolean booking;
+    private boolean awaiting;
+    private boolean justRead;
+    private int failures;
+
+    /** {@code wake} is run when a page has come. */
+    TransactionPoller(BooksRuntime runtime, Runnable wake, Time time) {
+        this.wake = wake;
+        this.runtime = runtime;
+        this.time = time;
+    }
+
+    /** When the last whole reading began, on the server's clock. Only that ages a loss. */
+    @Nullable
+    Long lastServerMillis() {
+        return lastServerMillis;
+    }
+
+    boolean hasRead() {
+        return lastServerMillis != null;
+    }
+
+    boolean isBooking() {
+        return booking;
+    }
+
+    boolean takeJustRead() {
+        boolean was = justRead;
+        justRead = false;
+        return was;
+    }
+
+    void reset() {
+        reading = null;
+        page = null;
+        booking = false;
+        lastServerMillis = null;
+        lastEnd = Time.LONG_AGO;
+    }
+
+    /** Says whether there is more to do at once. */
+    boolean step(Ledger books, long historyEnd) {
+        if (!Objects.equals(lastRound, books.tracker.lastEnded())) {
+            lastRound = books.tracker.lastEnded();
+            lastRoundAt = time.now();
+        }
+        Reading current = reading;
+        if (current == null) {
+            begin(books);
+        } else if (page != null) {
+            if (page.isDone()) {
+                takePage(current, page);
+            }
+        } else if (time.now() >= bookFrom) {
+            historyToRead = Math.min(historyToRead, historyEnd);
+            if (books.position() >= historyToRead) {
+                return book(books, current);
+            }
+        }
+        return books.position() < historyEnd && historyEnd - books.position() > HistoryLines.BLOCK_BYTES;
+    }
+
+    private void begin(Ledger books) {
+        long pause = time.now() < lastRoundAt + BUSY_FOR ? BUSY : awaiting ? AWAITING : IDLE;
+        Long serverMillis = runtime.serverMillis();
+        if (serverMillis != null && time.now() >= lastEnd + (failures > 0 ? AFTER_FAILURE.after(failures) : pause)) {
+            long start = books.transactions.nextStart(books.since(), serverMillis, time.wallMillis());
+            reading = new Reading(books.transactions, start, serverMillis);
+            page = fetch(reading);
+        }
+    }
+
+    private CompletableFuture<JsonNode> fetch(Reading current) {
+        CompletableFuture<JsonNode> reply = runtime.fetch(RestCall.transactions(current.nextQuery()));
+        Futures.whenDone(reply, (body, failure) -> wake.run());
+        return reply;
+    }
+
+    private void takePage(Reading current, CompletableFuture<JsonNode> reply) {
+        try {
+            boolean more = current.add(RestReplies.transactions(reply.join()));
+            page = more ? fetch(current) : null;
+            bookFrom = hasRead() ? time.now() + TIME_FOR_RESULTS : Time.LONG_AGO;
+            historyToRead = Long.MAX_VALUE;
+        } catch (CompletionException | Problem e) {
+            Problem problem = Problem.of(e);
+            if (failures++ == 0 && problem.code() != Code.NOT_CONNECTED) {
+                LOG.warn(
+                        "The server's transactions cannot be read, so the books are not checked against them: {}",
+                        problem.detail());
+            }
+            reading = null;
+            page = null;
+            lastEnd = time.now();
+        }
+    }
+
+    private boolean book(Ledger books, Reading current) {
+        long serverAhead = Objects.requireNonNullElse(runtime.serverMillis(), current.serverMillis) - time.wallMillis();
+        int count = books.transactions.bookSome(serverAhead);
+        if ((count > 0 && !booking) || awaiting) {
+            runtime.balanceMayHaveChanged();
+        }
+        booking = count > 0 || books.transactions.finish(current.serverMillis);
+        if (!booking) {
+            awaiting = books.matcher.awaitsAbandoned(current.serverMillis);
+            lastServerMillis = current.serverMillis;
+            lastEnd = time.now();
+            justRead = true;
+            failures = 0;
+            reading = null;
+        }
+        return booking;
+    }
+}

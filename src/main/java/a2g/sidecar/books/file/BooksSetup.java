@@ -1,0 +1,12 @@
+package a2g.sidecar.books.file;
+
+import java.nio.file.Path;
+
+/**
+ * Whose books they are.
+ *
+ * @param practice the house and the key were made at this start, so the history has nothing of them yet
+ * @param lossSince the total loss is counted from here; {@link Long#MIN_VALUE} for all of it
+ */
+public record BooksSetup(
+        Path directory, String server, String wallet, boolean practice, long startMillis, long lossSince) {}

@@ -1,0 +1,79 @@
+package a2g.sidecar.runtime;
+
+import a2g.sidecar.books.BooksRuntime;
+import a2g.sidecar.events.Event;
+import a2g.sidecar.events.EventLog;
+import a2g.sidecar.events.Kind;
+import a2g.sidecar.limits.BookedLosses;
+import a2g.sidecar.runtime.connection.ServerConnection;
+import a2g.sidecar.runtime.seating.Seat;
+import a2g.sidecar.runtime.seating.Seats;
+import a2g.sidecar.wire.RestCall;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What the books get from the runtime, and what they give it. Each call is queued for the runtime's thread. */
+final class BooksFeed implements BooksRuntime {
+    private final Executor owner;
+    private final Function<RestCall, CompletableFuture<JsonNode>> calls;
+    private final Status status;
+    private final EventLog events;
+    private final ServerConnection connection;
+    private final Map<String, String> restoredRounds;
+
+    BooksFeed(
+            Executor owner,
+            Function<RestCall, CompletableFuture<JsonNode>> calls,
+            Status status,
+            EventLog events,
+            ServerConnection connection,
+            Seats seats) {
+        this.owner = owner;
+        this.calls = calls;
+        this.status = status;
+        this.events = events;
+        this.connection = connection;
+        this.restoredRounds = seats.all().stream()
+                .collect(Collectors.toMap(Seat::id, seat -> seat.table().round().id()));
+    }
+
+    @Override
+    public @Nullable Long serverMillis() {
+        return status.serverMillis();
+    }
+
+    @Override
+    public CompletableFuture<JsonNode> fetch(RestCall call) {
+        return calls.apply(call);
+    }
+
+    @Override
+    public Map<String, String> restoredRounds() {
+        return restoredRounds;
+    }
+
+    @Override
+    public void booked(List<ObjectNode> rounds) {
+        owner.execute(() -> rounds.forEach(round -> events.publish(new Event(Kind.ROUND_BOOKED, round))));
+    }
+
+    @Override
+    public void balanceMayHaveChanged() {
+        owner.execute(connection::balanceMayHaveChanged);
+    }
+
+    @Override
+    public void booksStatus(@Nullable String error, @Nullable String notice) {
+        owner.execute(() -> status.books(error, notice));
+    }
+
+    @Override
+    public void losses(BookedLosses losses) {}
+}

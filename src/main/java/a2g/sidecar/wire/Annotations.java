@@ -1,0 +1,41 @@
+package a2g.sidecar.wire;
+
+import a2g.sidecar.json.Json;
+import a2g.sidecar.problem.Code;
+import a2g.sidecar.problem.Problem;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The two keys of an agent's body that are the sidecar's own, and never go to the server. */
+public record Annotations(@Nullable JsonNode note, @Nullable String agent) {
+    public static final String NOTE = "$note";
+    public static final String AGENT = "$agent";
+    public static final Annotations NONE = new Annotations(null, null);
+
+    private static final int MAX_NOTE_BYTES = 8 << 10;
+    private static final int MAX_AGENT_LENGTH = 64;
+
+    public static Annotations of(JsonNode body) {
+        JsonNode note = body.hasNonNull(NOTE) ? body.get(NOTE) : null;
+        if (note != null && note.toString().getBytes(StandardCharsets.UTF_8).length > MAX_NOTE_BYTES) {
+            throw new Problem(Code.MALFORMED_REQUEST, "$note is over 8 KiB as JSON. Make it shorter.");
+        }
+        String agent = Json.string(body.get(AGENT));
+        if (body.hasNonNull(AGENT)
+                && (agent == null || agent.isEmpty() || agent.codePointCount(0, agent.length()) > MAX_AGENT_LENGTH)) {
+            throw new Problem(
+                    Code.MALFORMED_REQUEST, "$agent must be a string of 1 to 64 characters, such as \"tight-v2\".");
+        }
+        return new Annotations(note, agent);
+    }
+
+    /** A copy of the body's top level without them. */
+    public static ObjectNode without(JsonNode body) {
+        ObjectNode rest = Json.object();
+        body.forEachEntry(rest::set);
+        return rest.without(List.of(NOTE, AGENT));
+    }
+}

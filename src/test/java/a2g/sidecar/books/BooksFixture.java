@@ -1,0 +1,198 @@
+package a2g.sidecar.books;
+
+import static a2g.sidecar.testing.Jsons.json;
+import static a2g.sidecar.testing.Jsons.quoted;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import a2g.sidecar.books.file.BooksFile;
+import a2g.sidecar.books.file.BooksSetup;
+import a2g.sidecar.books.report.Report;
+import a2g.sidecar.books.report.RoundFilter;
+import a2g.sidecar.events.Event;
+import a2g.sidecar.events.Kind;
+import a2g.sidecar.history.HistoryLines;
+import a2g.sidecar.history.HistoryWriter;
+import a2g.sidecar.json.Json;
+import a2g.sidecar.limits.BookedLosses;
+import a2g.sidecar.problem.Code;
+import a2g.sidecar.problem.Problem;
+import a2g.sidecar.testing.Jsons;
+import a2g.sidecar.testing.StillTime;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.wire.RestCall;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.springframework.web.util.UriComponentsBuilder;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The books between a real history and a model of the runtime, on a clock that is moved by hand. */
+final class BooksFixture implements BooksRuntime, AutoCloseable {
+    static final String WALLET = "0xAbC";
+    static final String SERVER = "https://casino.example";
+
+    final StillTime time = new StillTime();
+    final Path directory;
+    final HistoryWriter history;
+    final BooksFile file;
+    final List<ObjectNode> transactions = new ArrayList<>();
+    final List<ObjectNode> announced = new ArrayList<>();
+    final Map<String, String> restored = new HashMap<>();
+    BookedLosses losses;
+    String error;
+    String notice;
+    boolean readable = true;
+    int listed;
+    private Bookkeeper keeper;
+    private int rounds;
+
+    BooksFixture(Path directory) throws IOException {
+        this.directory = directory;
+        history = new HistoryWriter(directory.resolve("history"), 64 << 20, WALLET, SERVER, time);
+        file = new BooksFile(directory.resolve("books"), SERVER, WALLET);
+        restart();
+    }
+
+    void restart() {
+        stop();
+        BooksSetup setup =
+                new BooksSetup(directory.resolve("books"), SERVER, WALLET, false, time.wallMillis(), Long.MIN_VALUE);
+        keeper = new Bookkeeper(
+                setup, file, new HistoryLines(directory.resolve("history")), history, this, () -> {}, time);
+    }
+
+    void stop() {
+        if (keeper != null) {
+            keeper.close();
+        }
+    }
+
+    Path database() throws IOException {
+        try (Stream<Path> files = Files.list(directory.resolve("books"))) {
+            return files.filter(path -> path.toString().endsWith(".sqlite"))
+                    .findAny()
+                    .orElseThrow();
+        }
+    }
+
+    void write(Kind kind, String fields, Object... values) throws IOException {
+        history.accept(new Event(kind, (ObjectNode) json(fields, values)));
+        history.flush();
+    }
+
+    /** A decision and a stake. Gives the round's id. */
+    String stake(String table, int amount) throws IOException {
+        String id = "r" + ++rounds;
+        write(Kind.DECISION, "{'tableId':'%s','roundId':'%s','gameType':'duel'}", table, id);
+        write(Kind.ACTION, "{'tableId':'%s','roundId':'%s','staked':%d}", table, id, amount);
+        return id;
+    }
+
+    void result(String table, String roundId, String payload) throws IOException {
+        write(
+                Kind.ROUND_RESULT,
+                "{'tableId':'%s','roundId':'%s','gameType':'duel','payload':%s}",
+                table,
+                roundId,
+                quoted(payload));
+    }
+
+    /** A whole round, whose result gives our net and which the server books. */
+    String play(String table, String net) throws IOException {
+        String id = stake(table, 10);
+        result(table, id, "{'players':[{'playerId':'0xabc','net':%s}]}".formatted(net));
+        book(table, net.startsWith("-") ? "game_loss" : "game_win", net);
+        time.pass(Time.SECOND);
+        return id;
+    }
+
+    void book(String table, String type, String amount) {
+        transactions.add(0, (ObjectNode) json(
+                "{'txId':'x%d','type':'%s','amount':%s,'tableId':'%s','gameType':'duel','timestamp':%d}",
+                transactions.size(), type, amount, table, time.wallMillis()));
+    }
+
+    /** Lets the books work for this long. */
+    void pass(int seconds) {
+        for (int i = 0; i <= 4 * seconds; i++) {
+            for (int steps = 0; keeper.step(); steps++) {
+                assertThat(steps).isLessThan(1000);
+            }
+            time.pass(Time.SECOND / 4);
+        }
+    }
+
+    JsonNode round(String id) throws IOException {
+        return Jsons.parse(
+                Json.text(new RoundQueries(file.reader(), new HistoryLines(directory.resolve("history"))).round(id)));
+    }
+
+    JsonNode report(String by) {
+        return Jsons.parse(Json.text(Report.of(file.reader(), RoundFilter.ALL, by)));
+    }
+
+    @Override
+    public Long serverMillis() {
+        return time.wallMillis();
+    }
+
+    @Override
+    public CompletableFuture<JsonNode> fetch(RestCall call) {
+        Map<String, String> query = UriComponentsBuilder.fromUriString(call.target())
+                .build()
+                .getQueryParams()
+                .toSingleValueMap();
+        long start = Instant.parse(query.get("startDate").replace("%3A", ":")).toEpochMilli();
+        List<ObjectNode> recent = transactions.stream()
+                .filter(entry -> entry.path("timestamp").longValue() >= start)
+                .toList();
+        ObjectNode page = Json.object().put("total", recent.size());
+        page.putArray("transactions")
+                .addAll(recent.stream()
+                        .skip(Long.parseLong(query.get("offset")))
+                        .limit(Long.parseLong(query.get("limit")))
+                        .toList());
+        listed += page.path("transactions").size();
+        return readable
+                ? CompletableFuture.completedFuture(page)
+                : CompletableFuture.failedFuture(new Problem(Code.UPSTREAM_ERROR, "No."));
+    }
+
+    @Override
+    public Map<String, String> restoredRounds() {
+        return restored;
+    }
+
+    @Override
+    public void booked(List<ObjectNode> news) {
+        announced.addAll(news);
+    }
+
+    @Override
+    public void balanceMayHaveChanged() {}
+
+    @Override
+    public void losses(BookedLosses latest) {
+        losses = latest;
+    }
+
+    @Override
+    public void booksStatus(String newError, String newNotice) {
+        error = newError;
+        notice = newNotice;
+    }
+
+    @Override
+    public void close() throws IOException {
+        stop();
+        history.close();
+    }
+}

@@ -40,6 +40,7 @@ public final class Books implements AutoCloseable {
     public static final int MAX_PAGE = 1000;
 
     private static final long STEP_EVERY_MILLIS = 100;
+    private static final long REST_NANOS = 300_000;
     private static final int MAX_QUERIES = 4096;
     private static final int MAX_REPORTS = 16;
 
@@ -57,6 +58,9 @@ public final class Books implements AutoCloseable {
     private volatile @Nullable Throwable damage;
     private volatile long position = -1;
     private volatile boolean closed;
+
+    /** Where the history ended at a report's last rest. Only the reporter's thread uses it. */
+    private long historyAtRest;
 
     private record Waiting(long position, long until, CompletableFuture<Boolean> caughtUp) {}
 
@@ -111,7 +115,10 @@ public final class Books implements AutoCloseable {
 
     public CompletableFuture<JsonNode> report(RoundFilter filter, @Nullable String by) {
         Report.key(by);
-        return query(reporter, caughtUp -> Report.of(queries.sql(), filter, by).put("complete", caughtUp));
+        return query(
+                reporter,
+                caughtUp -> Report.of(queries.sql(), filter, by, this::restDuringPlay)
+                        .put("complete", caughtUp));
     }
 
     /** Books what the history has, and stops. */
@@ -158,6 +165,15 @@ public final class Books implements AutoCloseable {
                     "The books cannot be read just now (%s). /v1/status says how they stand."
                             .formatted(Text.oneLine(String.valueOf(
                                     NestedExceptionUtils.getMostSpecificCause(e).getMessage()))));
+        }
+    }
+
+    /** A report that ran flat out would take a small machine's second core from the tables. */
+    private void restDuringPlay() {
+        long end = writer.end();
+        if (end != historyAtRest) {
+            historyAtRest = end;
+            LockSupport.parkNanos(REST_NANOS);
         }
     }
 

@@ -24,6 +24,7 @@ final class RoundRows {
         jdbc.batchUpdate(SAVE, rounds.stream().map(RoundRows::values).toList());
     }
 
+    @SuppressWarnings("EnumOrdinal")
     static Round read(ResultSet row, int number) throws SQLException {
         Round round = new Round(
                 row.getString("round_id"), row.getString("table_id"), row.getString("game"), row.getLong("started_at"));

@@ -39,6 +39,7 @@ class DecisionsTest {
                         "kind",
                         "gameType",
                         "tableId",
+                        "roundId",
                         "gameState",
                         "availableActions",
                         "timeoutSeconds",

@@ -39,6 +39,8 @@ class McpTest {
                         .map(tool -> text(tool, "/name")))
                 .containsExactlyInAnyOrder(
                         "get_status",
+                        "get_round",
+                        "get_report",
                         "list_games",
                         "read_rules",
                         "list_tables",

@@ -68,8 +68,11 @@ public final class EventReader implements AutoCloseable {
                 .toList();
     }
 
+    /** Without {@code round_booked}, which the books' own thread sends at any moment. */
     public List<String> names() {
-        return events.all(event -> true).stream().map(Sent::name).toList();
+        return events.all(event -> !event.name().equals("round_booked")).stream()
+                .map(Sent::name)
+                .toList();
     }
 
     @Override

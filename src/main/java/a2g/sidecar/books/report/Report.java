@@ -20,6 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Report {
     static final int MAX_GROUPS = 10_000;
 
+    private static final int ROWS_BETWEEN_RESTS = 100;
     private static final MathContext SHOWN = new MathContext(12);
 
     private long rounds;
@@ -35,7 +36,8 @@ public final class Report {
 
     private record Row(BigDecimal staked, BigDecimal net, BigDecimal rake, boolean isRound, boolean estimated) {}
 
-    public static ObjectNode of(JdbcClient sql, RoundFilter filter, @Nullable String by) {
+    /** {@code rest} is run now and then, to let other work have the core. */
+    public static ObjectNode of(JdbcClient sql, RoundFilter filter, @Nullable String by, Runnable rest) {
         List<Object> values = new ArrayList<>();
         String query =
                 "SELECT staked, net, rake, state <> 'unmatched', source = 'estimate', %s FROM rounds WHERE %s ORDER BY ended_at, row"
@@ -50,6 +52,9 @@ public final class Report {
                     found.getBoolean(4),
                     found.getBoolean(5));
             all.add(row);
+            if (found.getRow() % ROWS_BETWEEN_RESTS == 0) {
+                rest.run();
+            }
             if (by != null) {
                 groups.computeIfAbsent(found.getString(6), key -> new Report()).add(row);
             }

@@ -20,10 +20,9 @@ OUTAGE = (OSError, http.client.HTTPException)
 def decide(decision, dice):
     offers = {offer["type"]: offer for offer in decision["availableActions"]}
     if (bet := offers.get("place_bet")) and "betTypes" in bet:
-        return [
-            {"action": "place_bet", "betType": dice.choice(["red", "odd", "low"]), "amount": dice.randint(4, 24) / 4}
-            for _ in range(dice.randint(1, 3))
-        ]
+        # A window's bets together must fit the stack, which is at least 10 after a top-up.
+        amounts = [dice.randint(4, 13) / 4 for _ in range(dice.randint(1, 3))]
+        return [{"action": "place_bet", "betType": dice.choice(["red", "odd", "low"]), "amount": a} for a in amounts]
     if bet:
         return {"action": "place_bet", "amount": min(bet["minBet"] + dice.randint(0, 20), bet["maxBet"])}
     name = dice.choice([name for name in offers if name != "all_in"] or ["all_in"])

@@ -12,6 +12,7 @@ from programs import ROOT, call, eventually, free_port
 
 KEYS = [f"{1:064x}", f"{2:064x}"]
 ADDRESSES = ["0x7E5F4552091A69125d5DfCb7b8C2659029395Bdf", "0x2B5AD5c4795c026514f8317c7a215E218DcCD6cF"]
+NEWER_LIMITS = {"maxBuyIn": 5000, "maxTables": 3, "totalLoss": 20000, "maxTimeouts": 9}
 EXAMPLE_AGENT = {
     "image": "python:3.13-slim",
     "command": ["python3", "-u", "-c"],
@@ -61,7 +62,14 @@ def test_a_replica_plays_with_its_own_key_then_drains_and_stops(last_pod, house,
         wallet={"secretName": "wallets"},
         apiToken={"secretName": "tokens"},
         ownerToken={"secretName": "tokens"},
-        limits={"maxStakePerRound": 25000000, "dailyLoss": "9000.5", "deniedActions": ["all_in", "split"]},
+        limits={
+            "maxStakePerRound": 25000000,
+            "dailyLoss": "9000.5",
+            "deniedActions": ["all_in", "split"],
+            "totalLossSince": "2026-01-01",
+            "unpricedActions": ["shove"],
+            **NEWER_LIMITS,
+        },
         agent=EXAMPLE_AGENT,
     )
     sidecar = pod.start_sidecar()
@@ -71,6 +79,7 @@ def test_a_replica_plays_with_its_own_key_then_drains_and_stops(last_pod, house,
     assert status["walletAddress"] == ADDRESSES[1]
     assert pod.files == {"a2g-sidecar": ["key-1"], "agent": []}
     assert status["limits"]["dailyLoss"]["limit"] == 9000.5
+    assert {name: status["limits"][name]["limit"] for name in NEWER_LIMITS} == NEWER_LIMITS
     assert sorted(status["limits"]["deniedActions"]) == ["all_in", "split"]
     assert pod.probe("readinessProbe") == 200
     eventually("a round", pod.api.results)

@@ -26,9 +26,17 @@ wallet:
 # For each wallet. Quote an amount to keep its digits exact.
 limits:
   maxStakePerRound: null
+  maxBuyIn: null
+  maxTables: null
   dailyLoss: null
+  totalLoss: null
+  # A date or a time, in quotes.
+  totalLossSince: null
+  maxTimeouts: null
   allowedGames: []
   deniedActions: []
+  # Empty keeps the sidecar's own list.
+  unpricedActions: []
 
 # Optional tokens, each an entry of a Secret. Both containers get the API token; only the sidecar gets the owner's.
 apiToken:

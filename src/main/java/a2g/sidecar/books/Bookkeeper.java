@@ -179,18 +179,17 @@ final class Bookkeeper implements AutoCloseable {
         if (!rounds.isEmpty()) {
             runtime.booked(rounds);
         }
+        Long readAt = poller.lastServerMillis();
         // Figures that are half way through a reading or a rebuild would be neither the old ones nor the new.
-        if (pastTheStart
-                && !poller.isBooking()
-                && (told == null || told.edition() == books.edition() || poller.hasRead())) {
-            Long serverMillis = poller.lastServerMillis();
+        if (pastTheStart && readAt != null && !poller.isBooking()) {
+            Totals sums = books.store.totals;
             BookedLosses losses = new BookedLosses(
-                    serverMillis == null ? null : books.store.totals.dailyLoss(serverMillis),
-                    books.store.totals.totalLoss(),
+                    sums.dailyLoss(readAt),
+                    sums.totalLoss(),
                     books.tracker.lastEnded(),
-                    poller.takeJustRead(),
-                    books.edition());
-            if (!losses.equals(told) || losses.justRead()) {
+                    books.edition(),
+                    poller.takeJustRead() ? sums.ageing(readAt) : null);
+            if (losses.ageing() != null || !losses.equals(told)) {
                 told = losses;
                 runtime.losses(losses);
             }

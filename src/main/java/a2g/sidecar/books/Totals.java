@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -80,6 +81,18 @@ final class Totals {
         long oldest = serverMillis / MINUTE - DAY;
         return losses.tailMap(oldest, false).values().stream()
                 .reduce(losses.getOrDefault(oldest, BigDecimal.ZERO).max(BigDecimal.ZERO), BigDecimal::add);
+    }
+
+    /** The parts of {@link #dailyLoss}, by when each stops counting. */
+    SortedMap<Long, BigDecimal> ageing(long serverMillis) {
+        long oldest = serverMillis / MINUTE - DAY;
+        SortedMap<Long, BigDecimal> parts = new TreeMap<>();
+        losses.tailMap(oldest).forEach((minute, loss) -> {
+            if (minute > oldest || loss.signum() > 0) {
+                parts.merge((minute + DAY + (loss.signum() > 0 ? 1 : 0)) * MINUTE, loss, BigDecimal::add);
+            }
+        });
+        return parts;
     }
 
     /** A day more than is needed is kept, in case the server's clock is set back. */

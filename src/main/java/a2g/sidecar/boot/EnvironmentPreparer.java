@@ -1,23 +1,33 @@
 package a2g.sidecar.boot;
 
+import a2g.sidecar.config.SettingNames;
 import a2g.sidecar.config.SidecarProperties;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.apache.commons.logging.Log;
 import org.springframework.boot.EnvironmentPostProcessor;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.logging.DeferredLogFactory;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
-/** Drops empty variables and chooses the log's format, before anything else reads the environment. */
+/** Drops empty variables, checks the names of the rest and chooses the log's format, before anything reads them. */
 final class EnvironmentPreparer implements EnvironmentPostProcessor {
     private static final String MAY_BE_EMPTY = "A2G_WALLET_KEYSTORE_PASSWORD";
+
+    private final Log warnings;
+
+    EnvironmentPreparer(DeferredLogFactory logs) {
+        warnings = logs.getLog(EnvironmentPreparer.class);
+    }
 
     @Override
     public void postProcessEnvironment(ConfigurableEnvironment environment, SpringApplication application) {
         dropEmpty(environment);
+        SettingNames.check(environment, warnings::warn);
         SidecarProperties.Log log = Binder.get(environment).bindOrCreate("a2g.log", SidecarProperties.Log.class);
         if (log.format().equals("json")) {
             environment

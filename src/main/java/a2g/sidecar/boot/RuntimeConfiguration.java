@@ -133,7 +133,7 @@ class RuntimeConfiguration {
                 identity.address(),
                 server.isPractice(),
                 time.wallMillis(),
-                Long.MIN_VALUE);
+                properties.limits().totalLossSinceMillis());
         return new Books(setup, new HistoryLines(directory.resolve("history")), history, sidecar.forBooks(), time);
     }
 

@@ -7,155 +7,114 @@ import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.wire.Permissions;
 import java.math.BigDecimal;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The one place that says whether a join or an action may cost money. Each check gives a refusal, or null. */
+/** The one check that every join and action passes. Each method that checks gives a refusal, or null. */
 public final class SpendingLimits {
-    private final LimitSettings owner;
-    private @Nullable Cap stakeCap;
-    private @Nullable Cap lossCap;
-    private @Nullable List<String> allowedGames;
-    private @Nullable BigDecimal loss;
+
+    private final Caps owner;
+    private final Losses losses;
+    private Caps caps;
     private boolean paused;
     private @Nullable String storageError;
 
-    private record Cap(BigDecimal amount, String source) {
-        static @Nullable Cap stricter(@Nullable BigDecimal owner, @Nullable BigDecimal server) {
-            if (owner != null && (server == null || owner.compareTo(server) <= 0)) {
-                return new Cap(owner, "owner");
-            }
-            return server == null ? null : new Cap(server, "server");
-        }
-
-        ObjectNode view(@Nullable BigDecimal used) {
-            return Json.object().put("limit", amount).put("used", used).put("source", source);
-        }
-
-        double ratio(BigDecimal used) {
-            return amount.signum() <= 0 ? 1 : Math.max(0, used.doubleValue() / amount.doubleValue());
-        }
-
-        @Override
-        public String toString() {
-            return "%s, set by the %s".formatted(amount.toPlainString(), source);
-        }
+    public SpendingLimits(LimitSettings settings) {
+        owner = Caps.of(settings, "owner");
+        caps = owner;
+        losses = new Losses(settings.totalLossSinceMillis());
     }
 
-    public SpendingLimits(LimitSettings owner) {
-        this.owner = owner;
-        permit(new Permissions(null, null, null));
-    }
-
-    /** Takes the server's limits; where the owner has set one too, the stricter holds. */
+    /** Takes the server's limits. */
     public void permit(Permissions server) {
-        stakeCap = Cap.stricter(owner.maxStakePerRound(), server.maxStakePerRound());
-        lossCap = Cap.stricter(owner.dailyLoss(), server.dailyLossLimit());
-        List<String> theirs = server.allowedGames();
-        allowedGames = owner.allowedGames().isEmpty()
-                ? theirs
-                : owner.allowedGames().stream()
-                        .filter(game -> theirs == null || theirs.contains(game))
-                        .toList();
+        caps = owner.and(Caps.of(server));
     }
 
-    public @Nullable Problem checkJoin(String gameType, @Nullable BigDecimal buyIn) {
+    public Losses losses() {
+        return losses;
+    }
+
+    /** {@code seats} are those held besides this one. */
+    public @Nullable Problem checkJoin(String gameType, @Nullable BigDecimal buyIn, int seats) {
         Problem stop = checkStopped(gameType);
-        if (stop == null && stakeCap != null && buyIn != null && buyIn.compareTo(stakeCap.amount) > 0) {
-            return exceeded(
-                    "maxStakePerRound",
-                    "A buyIn of %s is above the limit for a round (%s). Buy in for less."
-                            .formatted(buyIn.toPlainString(), stakeCap));
-        }
-        return stop;
-    }
-
-    /** {@code staked} is what the round has cost without this action. */
-    public @Nullable Problem checkAction(String gameType, Spend spend, BigDecimal staked) {
-        Problem stop = spend.plainDefault() ? checkStorage() : checkStopped(gameType);
         if (stop != null) {
             return stop;
         }
-        for (String denied : owner.deniedActions()) {
-            if (denied.equalsIgnoreCase(spend.action())) {
-                return exceeded("deniedActions", "The owner has denied '%s'. Choose another action.".formatted(denied));
-            }
+        Cap most = caps.buyIn();
+        if (most != null && buyIn != null && most.isPassedBy(buyIn)) {
+            return most.refusal(
+                            null,
+                            "A buyIn of %s is above the limit (%s). Buy in for less."
+                                    .formatted(buyIn.toPlainString(), most))
+                    .with("price", buyIn);
         }
-        return checkStake(spend, staked);
+        Cap tables = caps.tables();
+        BigDecimal held = BigDecimal.valueOf(seats);
+        return tables != null && tables.isReachedBy(held)
+                ? tables.refusal(
+                        held,
+                        "The seats held, %d, are at the limit (%s). Leave a table first.".formatted(seats, tables))
+                : null;
     }
 
-    private @Nullable Problem checkStake(Spend spend, BigDecimal staked) {
-        if (stakeCap != null && !spend.countable()) {
-            return exceeded(
-                    "maxStakePerRound",
-                    "This action's amount or callAmount is not a number, so it cannot be counted. Choose another.");
+    /** {@code staked} is its round's stake and {@code inPlay} that of all rounds, both without this action. */
+    public @Nullable Problem checkAction(String gameType, Spend spend, BigDecimal staked, BigDecimal inPlay) {
+        Problem refusal = spend.plainDefault() ? checkStorage() : checkStopped(gameType);
+        if (refusal == null && contains(caps.deniedActions(), spend.action())) {
+            refusal = named(
+                    "deniedActions", "The owner has denied '%s'. Choose another action.".formatted(spend.action()));
         }
-        if (stakeCap == null
-                || spend.stake().signum() == 0
-                || staked.add(spend.stake()).compareTo(stakeCap.amount) <= 0) {
-            return null;
+        if (refusal != null || spend.isFree()) {
+            return refusal;
         }
-        BigDecimal left = stakeCap.amount.subtract(staked).max(BigDecimal.ZERO);
-        return exceeded(
-                "maxStakePerRound",
-                "A stake of %s would pass the limit for a round (%s). Stake at most %s more in this round."
-                        .formatted(spend.stake().toPlainString(), stakeCap, left.toPlainString()));
+        return Stream.<Supplier<@Nullable Problem>>of(
+                        this::checkLossReached,
+                        () -> checkPrice(caps.stake(), staked, null, spend),
+                        () -> checkPrice(caps.dailyLoss(), losses.daily(), inPlay, spend),
+                        () -> checkPrice(caps.totalLoss(), losses.total(), inPlay, spend))
+                .map(Supplier::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
-    private @Nullable Problem checkStopped(String gameType) {
-        if (paused) {
-            return new Problem(
-                    Code.PAUSED, "Spending is paused until POST /v1/resume. Pass, or send the game's default action.");
-        }
-        if (storageError != null) {
-            return checkStorage();
-        }
-        if (lossLimitStopsPlay()) {
-            return exceeded(
-                    "dailyLoss",
-                    loss == null
-                            ? "The day's loss has a limit (%s), and the server's transactions cannot be read yet. Try later."
-                                    .formatted(lossCap)
-                            : "The loss of the last 24 hours, %s, has reached its limit (%s). Play resumes as losses age."
-                                    .formatted(loss.toPlainString(), lossCap));
-        }
-        if (allowedGames != null && !allowedGames.contains(gameType)) {
-            return exceeded(
-                    "allowedGames",
-                    Text.oneLine("'%s' is not an allowed game. Choose one of %s.".formatted(gameType, allowedGames)));
-        }
-        return null;
+    /** It costs money, though it may state no price. */
+    public boolean isUnpriced(String action) {
+        return contains(caps.unpricedActions(), action);
     }
 
-    /** No action is sent unless it can be written to the history. The server then plays the default itself. */
-    private @Nullable Problem checkStorage() {
-        return storageError == null ? null : new Problem(Code.STORAGE_UNAVAILABLE, storageError);
-    }
-
-    private static Problem exceeded(String limit, String detail) {
-        return new Problem(Code.LIMIT_EXCEEDED, detail).with("limit", limit);
+    public boolean isTooManyTimeouts(int inARow) {
+        return caps.timeouts() != null && caps.timeouts().isReachedBy(BigDecimal.valueOf(inARow));
     }
 
     public boolean limitsStake() {
-        return stakeCap != null;
+        return caps.stake() != null;
     }
 
     public boolean limitsLoss() {
-        return lossCap != null;
+        return caps.dailyLoss() != null || caps.totalLoss() != null;
     }
 
-    /** An unknown loss counts as one at the limit. */
-    public boolean lossLimitStopsPlay() {
-        return lossCap != null && (loss == null || loss.compareTo(lossCap.amount) >= 0);
+    /** The name of a loss limit that is reached, or whose loss is unknown. */
+    public @Nullable String lossLimitReached() {
+        Cap reached = reached();
+        return reached == null ? null : reached.name();
     }
 
-    public @Nullable BigDecimal loss() {
-        return loss;
-    }
-
-    public void loss(@Nullable BigDecimal lastDay) {
-        loss = lastDay;
+    /** When the limit on the day's loss lets play go on, on the server's clock. Null if no time is known. */
+    public @Nullable Long lossStopEnds() {
+        Cap daily = caps.dailyLoss();
+        boolean forGood = caps.totalLoss() != null && caps.totalLoss().isReachedBy(losses.total());
+        return daily == null || forGood || !daily.isReachedBy(losses.daily())
+                ? null
+                : losses.dailyFallsBelow(daily.amount());
     }
 
     public boolean paused() {
@@ -174,19 +133,117 @@ public final class SpendingLimits {
         storageError = message;
     }
 
-    public double stakeUse(BigDecimal largestStake) {
-        return stakeCap == null ? 0 : stakeCap.ratio(largestStake);
+    /** By name, the share of each limit with a number that is used: 0 where there is none. */
+    public Map<String, Double> ratios(Usage usage) {
+        Map<String, Double> ratios = new LinkedHashMap<>();
+        uses(usage).forEach(use -> ratios.put(use.name, use.cap == null ? 0 : use.cap.ratio(use.used)));
+        return ratios;
     }
 
-    public double lossUse() {
-        return lossCap == null ? 0 : lossCap.ratio(loss == null ? lossCap.amount : loss);
-    }
-
-    public ObjectNode view(BigDecimal largestStake) {
+    public ObjectNode view(Usage usage) {
         ObjectNode view = Json.object();
-        view.set("maxStakePerRound", stakeCap == null ? null : stakeCap.view(largestStake));
-        view.set("dailyLoss", lossCap == null ? null : lossCap.view(loss));
-        view.set("allowedGames", allowedGames == null ? null : Json.strings(allowedGames));
-        return view.set("deniedActions", Json.strings(owner.deniedActions()));
+        uses(usage).forEach(use -> view.set(use.name, use.cap == null ? null : use.cap.view(use.used)));
+        view.set("allowedGames", caps.allowedGames() == null ? null : Json.strings(caps.allowedGames()));
+        return view.set("deniedActions", Json.strings(caps.deniedActions()));
+    }
+
+    private record Use(
+            String name, @Nullable Cap cap, @Nullable BigDecimal used) {}
+
+    private List<Use> uses(Usage usage) {
+        return List.of(
+                new Use(Caps.STAKE, caps.stake(), usage.stake()),
+                new Use(Caps.BUY_IN, caps.buyIn(), usage.buyIn()),
+                new Use(Caps.TABLES, caps.tables(), BigDecimal.valueOf(usage.tables())),
+                new Use(Caps.DAILY_LOSS, caps.dailyLoss(), losses.daily()),
+                new Use(Caps.TOTAL_LOSS, caps.totalLoss(), losses.total()),
+                new Use(Caps.TIMEOUTS, caps.timeouts(), BigDecimal.valueOf(usage.timeouts())));
+    }
+
+    private @Nullable Cap reached() {
+        if (caps.dailyLoss() != null && caps.dailyLoss().isReachedBy(losses.daily())) {
+            return caps.dailyLoss();
+        }
+        return caps.totalLoss() != null && caps.totalLoss().isReachedBy(losses.total()) ? caps.totalLoss() : null;
+    }
+
+    /** {@code inPlay} is null for a limit that stakes elsewhere do not count against. */
+    private static @Nullable Problem checkPrice(
+            @Nullable Cap cap, @Nullable BigDecimal used, @Nullable BigDecimal inPlay, Spend spend) {
+        if (cap == null || used == null) {
+            return null;
+        }
+        String action = Text.oneLine(spend.action());
+        if (!spend.basis().isCountable()) {
+            return cap.refusal(
+                    used,
+                    "'%s' cannot be counted against the limit (%s): %s.".formatted(action, cap, spend.basis().words));
+        }
+        BigDecimal taken = inPlay == null ? used : used.add(inPlay);
+        if (!cap.isPassedBy(taken.add(spend.stake()))) {
+            return null;
+        }
+        BigDecimal left = cap.amount().subtract(taken).max(BigDecimal.ZERO);
+        String soFar = inPlay == null
+                ? "%s staked in this round".formatted(used.toPlainString())
+                : "a loss of %s and %s in play".formatted(used.toPlainString(), inPlay.toPlainString());
+        String detail =
+                "'%s' is priced at %s (%s). With %s, that would pass the limit (%s). Stake at most %s, or take a free action."
+                        .formatted(
+                                action,
+                                spend.stake().toPlainString(),
+                                spend.basis().words,
+                                soFar,
+                                cap,
+                                left.toPlainString());
+        return cap.refusal(taken, detail)
+                .with("price", spend.stake())
+                .with("priceBasis", spend.basis().name().toLowerCase(Locale.ROOT))
+                .with("remaining", left);
+    }
+
+    private @Nullable Problem checkStopped(String gameType) {
+        if (paused) {
+            return new Problem(
+                    Code.PAUSED, "Spending is paused until POST /v1/resume. Pass, or send the game's default action.");
+        }
+        Problem stop = storageError == null ? checkLossReached() : checkStorage();
+        List<String> allowed = caps.allowedGames();
+        if (stop == null && allowed != null && !allowed.contains(gameType)) {
+            return named("allowedGames", "'%s' is not an allowed game. Choose one of %s.".formatted(gameType, allowed));
+        }
+        return stop;
+    }
+
+    private @Nullable Problem checkLossReached() {
+        Cap cap = reached();
+        if (cap == null) {
+            return null;
+        }
+        boolean isDaily = cap.name().equals(Caps.DAILY_LOSS);
+        BigDecimal loss = isDaily ? losses.daily() : losses.total();
+        return cap.refusal(
+                loss,
+                loss == null
+                        ? "The loss has a limit (%s), and is unknown until the server's transactions can be read. Pass, and try later."
+                                .formatted(cap)
+                        : "The loss, %s, has reached its limit (%s). Pass: play goes on when %s."
+                                .formatted(
+                                        loss.toPlainString(),
+                                        cap,
+                                        isDaily ? "losses are 24 hours old" : "the owner raises it"));
+    }
+
+    /** No action is sent unless it can be written to the history. The server then plays the default itself. */
+    private @Nullable Problem checkStorage() {
+        return storageError == null ? null : new Problem(Code.STORAGE_UNAVAILABLE, storageError);
+    }
+
+    private static Problem named(String limit, String detail) {
+        return new Problem(Code.LIMIT_EXCEEDED, Text.oneLine(detail)).with("limit", limit);
+    }
+
+    private static boolean contains(List<String> names, String action) {
+        return names.stream().anyMatch(action::equalsIgnoreCase);
     }
 }

@@ -4,6 +4,8 @@ import a2g.sidecar.runtime.Vitals;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -11,6 +13,20 @@ import java.util.function.ToDoubleFunction;
 
 /** Gauges of the runtime's state. Only its own thread may read that state, so they show the last copy that it gave. */
 final class RuntimeGauges {
+    private static final Map<String, String> LIMIT_LABELS = Map.of(
+            "maxStakePerRound",
+            "stake_per_round",
+            "maxBuyIn",
+            "buy_in",
+            "maxTables",
+            "tables",
+            "dailyLoss",
+            "daily_loss",
+            "totalLoss",
+            "total_loss",
+            "maxTimeouts",
+            "timeouts");
+
     private final MeterRegistry registry;
     private final Supplier<CompletableFuture<Vitals>> source;
     private CompletableFuture<?> reading = CompletableFuture.completedFuture(true);
@@ -28,8 +44,11 @@ final class RuntimeGauges {
         gauge("a2g.balance", Vitals::balance);
         gauge("a2g.at.stake", Vitals::atStake);
         gauge("a2g.session.time.left.seconds", Vitals::sessionSecondsLeft);
-        gauge("a2g.limit.use.ratio", Vitals::stakeUse, "limit", "stake_per_round");
-        gauge("a2g.limit.use.ratio", Vitals::lossUse, "limit", "daily_loss");
+        LIMIT_LABELS.forEach((name, label) ->
+                gauge("a2g.limit.use.ratio", now -> now.limitUse().getOrDefault(name, 0.0), "limit", label));
+        for (String cause : List.of("pause", "dailyLoss", "totalLoss", "storage", "drain")) {
+            gauge("a2g.stopped", now -> cause.equals(now.stoppedBy()) ? 1 : 0, "by", cause);
+        }
     }
 
     /** Blocks until the values are current, or keeps the last ones if the runtime does not answer in time. */

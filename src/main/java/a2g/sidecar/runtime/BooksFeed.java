@@ -6,6 +6,7 @@ import a2g.sidecar.events.EventLog;
 import a2g.sidecar.events.Kind;
 import a2g.sidecar.limits.BookedLosses;
 import a2g.sidecar.runtime.connection.ServerConnection;
+import a2g.sidecar.runtime.seating.LossWatch;
 import a2g.sidecar.runtime.seating.Seat;
 import a2g.sidecar.runtime.seating.Seats;
 import a2g.sidecar.wire.RestCall;
@@ -26,6 +27,7 @@ final class BooksFeed implements BooksRuntime {
     private final Status status;
     private final EventLog events;
     private final ServerConnection connection;
+    private final LossWatch lossWatch;
     private final Map<String, String> restoredRounds;
 
     BooksFeed(
@@ -34,7 +36,9 @@ final class BooksFeed implements BooksRuntime {
             Status status,
             EventLog events,
             ServerConnection connection,
+            LossWatch lossWatch,
             Seats seats) {
+        this.lossWatch = lossWatch;
         this.owner = owner;
         this.calls = calls;
         this.status = status;
@@ -75,5 +79,7 @@ final class BooksFeed implements BooksRuntime {
     }
 
     @Override
-    public void losses(BookedLosses losses) {}
+    public void losses(BookedLosses losses) {
+        owner.execute(() -> lossWatch.booked(losses));
+    }
 }

@@ -23,7 +23,8 @@ import a2g.sidecar.runtime.seating.Answers;
 import a2g.sidecar.runtime.seating.Decisions;
 import a2g.sidecar.runtime.seating.Departures;
 import a2g.sidecar.runtime.seating.Joins;
-import a2g.sidecar.runtime.seating.LossReader;
+import a2g.sidecar.runtime.seating.LeftStakes;
+import a2g.sidecar.runtime.seating.LossWatch;
 import a2g.sidecar.runtime.seating.Seats;
 import a2g.sidecar.session.Account;
 import a2g.sidecar.session.Session;
@@ -49,6 +50,7 @@ final class Engine {
     final Decisions decisions;
     final Seats seats;
     final Answers answers;
+    final LossWatch lossWatch;
     final Departures departures;
     final Joins joins;
     final Pause pause;
@@ -93,19 +95,20 @@ final class Engine {
         lobby = new Lobby(calls);
 
         decisions = new Decisions(outbox, ids, events, time);
-        seats = new Seats(decisions, limits, connection, account, events, timers, time);
+        LeftStakes leftStakes = new LeftStakes(changes, time);
+        seats = new Seats(decisions, leftStakes, limits, connection, account, events, timers, time);
         answers = new Answers(decisions, seats, time);
-        LossReader loss = new LossReader(seats, limits, calls, account, changes, timers, time);
-        departures = new Departures(seats, loss, calls, outbox, changes, setup.drainTimeout(), timers, time);
-        joins = new Joins(seats, departures, loss, lobby, specs, limits, connection, calls, account, time);
-
+        lossWatch = new LossWatch(seats, limits, calls, changes, timers);
+        departures = new Departures(seats, lossWatch, calls, outbox, changes, setup.drainTimeout(), timers, time);
+        joins = new Joins(seats, departures, lossWatch, lobby, specs, limits, connection, calls, account, events, time);
         ErrorEvents errors = new ErrorEvents(events, wiring.secrets());
-        TableMessages messages = new TableMessages(specs, loss, connection, account, outbox, ids, errors, events, time);
-        router = new MessageRouter(messages, seats, departures, loss, connection, errors, handled, timers);
-
+        TableMessages messages = new TableMessages(
+                specs, lossWatch, connection, account, setup.wallet(), outbox, ids, errors, events, time);
+        router = new MessageRouter(messages, seats, departures, lossWatch, connection, errors, handled, timers);
         Journal journal = new Journal(wiring.files(), setup.server(), setup.wallet());
         SeatRecords records = new SeatRecords(seats, specs, wiring.specParser(), handled, time);
-        resumeState = new ResumeState(journal, records, connection, account, outbox, ids, limits, changes, time);
+        resumeState =
+                new ResumeState(journal, records, leftStakes, connection, account, outbox, ids, limits, changes, time);
         storage = new Storage(resumeState, wiring.history(), limits, changes, timers, time);
         pause = new Pause(wiring.files(), limits, seats, changes);
 
@@ -118,6 +121,7 @@ final class Engine {
     void start() throws IOException {
         pause.restore();
         resumeState.restore();
+        lossWatch.start();
         connection.start(router);
     }
 

@@ -52,7 +52,8 @@ public final class Sidecar {
 
     /** To be asked before {@link #start}. */
     public BooksRuntime forBooks() {
-        return new BooksFeed(loop, this::wallet, engine.status, engine.events, engine.connection, engine.seats);
+        return new BooksFeed(
+                loop, this::wallet, engine.status, engine.events, engine.connection, engine.lossWatch, engine.seats);
     }
 
     public void start() {

@@ -14,6 +14,7 @@ import a2g.sidecar.runtime.seating.Seats;
 import a2g.sidecar.session.Account;
 import a2g.sidecar.table.Decision;
 import a2g.sidecar.time.Time;
+import a2g.sidecar.time.Timestamps;
 import a2g.sidecar.wire.ServerMessage.Failure;
 import java.math.BigDecimal;
 import java.util.List;
@@ -107,12 +108,16 @@ final class Status implements CurrentState {
         if (setup.practice()) {
             view.put("notice", PRACTICE_NOTICE);
         }
+        Long until = limits.lossStopEnds();
         return view.put("walletAddress", setup.wallet())
                 .put("balance", account.balance())
                 .set("permissions", account.permissions())
                 .set("supportedGames", Json.strings(account.supportedGames()))
                 .put("paused", limits.paused())
-                .set("limits", limits.view(largestStake()))
+                .put("stoppedBy", stoppedBy())
+                .put("stoppedUntil", until == null || limits.paused() ? null : Timestamps.format(until))
+                .put("atStake", limits.losses().inPlay())
+                .set("limits", limits.view(seats.usage()))
                 .put("storageError", limits.storageError())
                 .set("books", books)
                 .set(
@@ -133,10 +138,10 @@ final class Status implements CurrentState {
                 decisions.count(),
                 streams,
                 balance == null ? Double.NaN : balance.doubleValue(),
-                seats.atStake().doubleValue(),
+                limits.losses().inPlay().doubleValue(),
                 expiresAt == Time.NEVER ? Double.NaN : Math.max(0, expiresAt - time.now()) / (double) Time.SECOND,
-                limits.stakeUse(largestStake()),
-                limits.lossUse());
+                limits.ratios(seats.usage()),
+                stoppedBy());
     }
 
     @Override
@@ -159,8 +164,17 @@ final class Status implements CurrentState {
         return decision == null || !decision.needsAnswer() ? null : Json.bytes(decisions.view(decision));
     }
 
-    private BigDecimal largestStake() {
-        return limits.limitsStake() ? seats.largestStake() : BigDecimal.ZERO;
+    private @Nullable String stoppedBy() {
+        if (limits.paused()) {
+            return "pause";
+        }
+        if (limits.lossLimitReached() != null) {
+            return limits.lossLimitReached();
+        }
+        if (limits.storageError() != null) {
+            return "storage";
+        }
+        return departures.isDraining() ? "drain" : null;
     }
 
     private State state() {

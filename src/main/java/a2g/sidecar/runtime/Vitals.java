@@ -1,5 +1,8 @@
 package a2g.sidecar.runtime;
 
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** The gauges' values at one moment. An unknown one is NaN. */
 public record Vitals(
         boolean ready,
@@ -11,8 +14,9 @@ public record Vitals(
         double balance,
         double atStake,
         double sessionSecondsLeft,
-        double stakeUse,
-        double lossUse) {
+        Map<String, Double> limitUse,
+        @Nullable String stoppedBy) {
 
-    public static final Vitals UNKNOWN = new Vitals(false, false, true, 0, 0, 0, Double.NaN, 0, Double.NaN, 0, 0);
+    public static final Vitals UNKNOWN =
+            new Vitals(false, false, true, 0, 0, 0, Double.NaN, 0, Double.NaN, Map.of(), null);
 }

@@ -26,46 +26,68 @@ final class ActionCheck {
     /** All of an answer's actions, or a refusal of the first that fails. */
     static List<Checked> all(Table table, Answer answer, JsonNode offers) {
         List<Checked> passed = new ArrayList<>(answer.actions().size());
+        BigDecimal added = BigDecimal.ZERO;
         for (ObjectNode action : answer.actions()) {
-            passed.add(one(
-                    table,
-                    action,
-                    answer.notes().get(passed.size()),
-                    offers,
-                    answer.isArray() ? "/" + passed.size() : ""));
+            String pointer = answer.isArray() ? "/" + passed.size() : "";
+            Checked checked = one(table, action, answer.notes().get(passed.size()), offers, pointer, added);
+            passed.add(checked);
+            added = added.add(checked.spend().stake());
         }
-        BigDecimal staked = table.staked();
+        added = BigDecimal.ZERO;
         for (Checked checked : passed) {
-            Problem forbidden = table.limits.checkAction(table.gameType(), checked.spend(), staked);
+            Problem forbidden = limits(table, checked.spend(), added);
             if (forbidden != null) {
                 throw forbidden;
             }
-            staked = staked.add(checked.spend().stake());
+            added = added.add(checked.spend().stake());
         }
         return passed;
     }
 
     /** The game's default action if it may be sent. Nothing else is ever put in its place. */
-    static @Nullable Checked fallback(Table table, JsonNode offers, @Nullable JsonNode note) {
+    static @Nullable Checked fallback(Table table, Decision decision) {
+        ObjectNode action = Json.object().put("action", table.spec().defaultAction());
+        Answer answer = Answer.of(action.set(Annotations.NOTE, decision.passNote), null);
         try {
-            ObjectNode action = Json.object().put("action", table.spec().defaultAction());
-            return all(table, Answer.of(action.set(Annotations.NOTE, note), null), offers)
-                    .get(0);
+            return all(table, answer, decision.offers()).get(0);
         } catch (Problem refused) {
+            if (refused.code() == Code.LIMIT_EXCEEDED) {
+                table.effects.refused(decision.id(), answer, refused);
+            }
             return null;
         }
     }
 
     /** Why an action that is already counted in the stakes may no longer leave, or null. */
     static @Nullable Problem again(Table table, Checked checked) {
+        return limits(table, checked.spend(), checked.spend().stake().negate());
+    }
+
+    /** {@code added} is to be added to the stakes that are counted, to give those before this action. */
+    private static @Nullable Problem limits(Table table, Spend spend, BigDecimal added) {
         return table.limits.checkAction(
                 table.gameType(),
-                checked.spend(),
-                table.staked().subtract(checked.spend().stake()));
+                spend,
+                table.staked().add(added),
+                table.limits.losses().inPlay().add(added));
+    }
+
+    /** An amount that the action could have left out may be ignored by the server, so it is not taken as the price. */
+    private static boolean statesNoPrice(Table table, Spend spend, List<JsonNode> fitting, JsonNode offers) {
+        if (!table.limits.isUnpriced(spend.action()) || fitting.stream().allMatch(Spend::statesPrice)) {
+            return false;
+        }
+        return spend.stake().signum() == 0
+                || (table.spec().judge(Json.object().put("action", spend.action()), offers) instanceof Verdict.Allowed);
     }
 
     private static Checked one(
-            Table table, ObjectNode action, @Nullable JsonNode note, JsonNode offers, String pointer) {
+            Table table,
+            ObjectNode action,
+            @Nullable JsonNode note,
+            JsonNode offers,
+            String pointer,
+            BigDecimal added) {
         Verdict verdict = table.spec().judge(action, offers);
         if (verdict instanceof Verdict.Invalid invalid) {
             throw invalid(action, invalid.faults(), pointer);
@@ -79,6 +101,9 @@ final class ActionCheck {
                     Code.REQUEST_TOO_LARGE, "With its envelope this action is over A2G's 64 KiB. Make it shorter.");
         }
         Spend spend = Spend.of(action, allowed.offers(), table.spec().defaultAction());
+        if (statesNoPrice(table, spend, allowed.offers(), offers)) {
+            spend = spend.atWholeSeat(table.chips.left(table.round.staked.add(added)));
+        }
         return new Checked(action, Json.encoded(payload), spend, note);
     }
 

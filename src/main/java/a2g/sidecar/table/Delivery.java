@@ -50,7 +50,7 @@ final class Delivery {
         int first = submissions.size();
         for (Checked checked : actions) {
             submissions.add(new Submission(table, decisionId, submissions.size() + 1, checked, posting, automatic));
-            table.round.staked = table.round.staked.add(checked.spend().stake());
+            table.stake(checked.spend());
         }
         return submissions.subList(first, submissions.size());
     }

@@ -14,6 +14,12 @@ public final class Round {
 
     boolean hadDecision;
 
+    /** How many of its standing actions were priced at all that the seat may hold. */
+    int wholeSeatActions;
+
+    /** Its net is counted, so its stake is no longer in play. */
+    boolean settled;
+
     Round(String id) {
         this.id = id;
     }

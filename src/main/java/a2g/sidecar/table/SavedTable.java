@@ -78,11 +78,13 @@ public final class SavedTable {
                 .put("staked", table.round.staked)
                 .put("inRound", table.round.underWay)
                 .put("round", table.round.id())
-                .put("lastRound", table.lastRoundId);
+                .put("lastRound", table.lastRoundId)
+                .put("buyIn", table.buyIn());
+        amount(saved, "net", table.chips.net());
+        amount(saved, "wholeSeat", BigDecimal.valueOf(table.round.wholeSeatActions));
+        amount(saved, "timeouts", BigDecimal.valueOf(table.timeoutsInARow));
         flag(saved, "hadDecision", table.round.hadDecision);
-        if (table.carried.signum() != 0) {
-            saved.put("carried", table.carried);
-        }
+        amount(saved, "carried", table.carried);
         saved.set("closed", Json.strings(table.recentReceipts.keySet()));
         Turn turn = table.turn;
         if (turn == null) {
@@ -108,6 +110,10 @@ public final class SavedTable {
         table.round = new Round(saved.path("round").asString(table.round.id()));
         table.lastRoundId = Json.string(saved.get("lastRound"));
         table.carried = saved.path("carried").asDecimal(BigDecimal.ZERO);
+        table.boughtIn(Json.decimal(saved.get("buyIn")));
+        table.chips.add(saved.path("net").asDecimal(BigDecimal.ZERO));
+        table.timeoutsInARow = saved.path("timeouts").asInt(0);
+        table.round.wholeSeatActions = saved.path("wholeSeat").asInt(0);
         table.round.staked = saved.required("staked").decimalValue();
         table.round.hadDecision = saved.has("hadDecision") || saved.has("decision");
         table.round.underWay = saved.required("inRound").booleanValue();
@@ -127,6 +133,7 @@ public final class SavedTable {
             long age = Time.span(saved.required("askedAt").longValue(), time.wallMillis());
             Turn turn = new Turn(table, prompt(request), time.now() - age, false);
             table.turn = turn;
+            table.lastTimeout = turn.prompt.timeout();
             table.gameState(turn.prompt.state());
             restore(turn, saved, parts, closed);
         }
@@ -135,6 +142,7 @@ public final class SavedTable {
 
     /** An action that was being written may have left, so its decision closes now as it then would have. */
     public static void resume(Table table) {
+        table.limits.losses().staked(table.round.id(), table.round.staked);
         if (table.turn != null
                 && table.turn.state() instanceof Turn.Closing closing
                 && closing.action().hasLeft()) {
@@ -269,7 +277,9 @@ public final class SavedTable {
         if (action.note() != null) {
             saved.set("note", action.note());
         }
-        flag(saved, "uncountable", !spend.countable());
+        if (spend.basis() != Spend.Basis.STATED) {
+            saved.put("basis", spend.basis().name());
+        }
         flag(saved, "plainDefault", spend.plainDefault());
         flag(saved, "automatic", action.automatic);
         flag(saved, "inDoubt", action.everInDoubt);
@@ -282,7 +292,7 @@ public final class SavedTable {
         Spend spend = new Spend(
                 action.required("action").stringValue(),
                 saved.required("stake").decimalValue(),
-                !saved.has("uncountable"),
+                Spend.Basis.valueOf(saved.path("basis").asString(saved.has("uncountable") ? "NOT_A_NUMBER" : "STATED")),
                 saved.has("plainDefault"));
         Submission submission = new Submission(
                 table,
@@ -318,6 +328,12 @@ public final class SavedTable {
     private static void flag(ObjectNode saved, String name, boolean value) {
         if (value) {
             saved.put(name, true);
+        }
+    }
+
+    private static void amount(ObjectNode saved, String name, BigDecimal value) {
+        if (value.signum() != 0) {
+            saved.put(name, value);
         }
     }
 }

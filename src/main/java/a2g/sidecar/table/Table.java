@@ -2,6 +2,8 @@ package a2g.sidecar.table;
 
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
+import a2g.sidecar.limits.Chips;
+import a2g.sidecar.limits.Spend;
 import a2g.sidecar.limits.SpendingLimits;
 import a2g.sidecar.table.Submission.Stage;
 import a2g.sidecar.time.Time;
@@ -58,6 +60,13 @@ public final class Table {
     @Nullable
     Turn turn;
 
+    Chips chips = new Chips(null);
+    int timeoutsInARow;
+    long lastTimeout;
+
+    /** A round that has ended, and whose result is still being judged. */
+    private @Nullable Round unsettled;
+
     private final String id;
     private GameSpec spec;
     private JsonNode gameState = Json.object();
@@ -93,6 +102,27 @@ public final class Table {
         return carried.add(round.staked);
     }
 
+    public @Nullable BigDecimal buyIn() {
+        return chips.buyIn();
+    }
+
+    public void boughtIn(@Nullable BigDecimal amount) {
+        chips = new Chips(amount);
+    }
+
+    public int timeoutsInARow() {
+        return timeoutsInARow;
+    }
+
+    public boolean hasTimedOutTooOften() {
+        return limits.isTooManyTimeouts(timeoutsInARow);
+    }
+
+    /** The time that the server gave for its last request. */
+    public long lastTimeout() {
+        return lastTimeout;
+    }
+
     public Round round() {
         return round;
     }
@@ -119,6 +149,7 @@ public final class Table {
     public void request(Prompt prompt, GameSpec judgedBy, long askedAt, boolean replayed) {
         supersede();
         spec = judgedBy;
+        lastTimeout = prompt.timeout();
         gameState = prompt.state();
         turn = new Turn(this, prompt, askedAt, !replayed);
     }
@@ -142,10 +173,11 @@ public final class Table {
         }
     }
 
-    /** Gives the round that has ended. */
+    /** Gives the round that has ended. Its stake stays in play until it is given to {@link #countNet}. */
     public Round roundEnded() {
         endTurn(CloseReason.SUPERSEDED);
         Round ended = round;
+        unsettled = ended;
         lastRoundId = ended.id();
         round = new Round(effects.newRoundId());
         carried = BigDecimal.ZERO;
@@ -157,9 +189,24 @@ public final class Table {
         gameState = Json.object();
     }
 
-    public void carryStake(Table left) {
-        carried = left.staked();
-        pastTurns = left.pastTurns;
+    public void countNet(Round ended, BigDecimal net) {
+        unsettled = null;
+        ended.settled = true;
+        chips.add(net);
+        limits.losses().ended(ended.id(), net);
+    }
+
+    /** We will see no result, so what is staked counts as lost. */
+    public void abandon() {
+        Stream.concat(Stream.ofNullable(unsettled), Stream.of(round))
+                .toList()
+                .forEach(lost -> countNet(lost, lost.staked.negate()));
+    }
+
+    /** Takes over from an earlier seat at this table. */
+    public void carry(BigDecimal staked, @Nullable Table left) {
+        carried = staked;
+        pastTurns = left == null ? pastTurns : left.pastTurns;
     }
 
     public void gameState(JsonNode latest) {
@@ -272,17 +319,41 @@ public final class Table {
             return false;
         }
         if (!mayHaveCounted && !action.everInDoubt) {
-            action.round.staked =
-                    action.round.staked.subtract(action.checked.spend().stake());
+            giveBack(action.round, action.checked.spend());
         }
         effects.failed(action, failure.code(), failure.message());
         return true;
+    }
+
+    void stake(Spend spend) {
+        round.wholeSeatActions += spend.basis() == Spend.Basis.WHOLE_SEAT ? 1 : 0;
+        addStake(round, spend.stake());
+    }
+
+    /** Once the limit is reached the table is left, whatever the agent does in the rest of the round. */
+    void agentResponded() {
+        timeoutsInARow = hasTimedOutTooOften() ? timeoutsInARow : 0;
     }
 
     void remember(Receipts receipts) {
         recentReceipts.put(receipts.decisionId, Json.encoded(SavedTable.save(receipts)));
         if (recentReceipts.size() > REMEMBERED_DECISIONS) {
             recentReceipts.remove(recentReceipts.keySet().iterator().next());
+        }
+    }
+
+    /** While an action stands that may take the whole seat, it takes what another gives back. */
+    private void giveBack(Round from, Spend spend) {
+        from.wholeSeatActions -= spend.basis() == Spend.Basis.WHOLE_SEAT ? 1 : 0;
+        if (from.wholeSeatActions == 0) {
+            addStake(from, spend.stake().negate());
+        }
+    }
+
+    private void addStake(Round to, BigDecimal amount) {
+        to.staked = to.staked.add(amount);
+        if (!to.settled) {
+            limits.losses().staked(to.id(), to.staked);
         }
     }
 

@@ -1,5 +1,6 @@
 package a2g.sidecar.table;
 
+import a2g.sidecar.problem.Problem;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -19,6 +20,9 @@ public interface TableEffects {
     void opened(Decision decision);
 
     void closed(Decision decision, CloseReason reason, @Nullable ObjectNode action);
+
+    /** We have refused this answer, or this default. */
+    void refused(String decisionId, Answer answer, Problem refusal);
 
     void failed(Submission action, String code, String message);
 

@@ -160,6 +160,7 @@ final class Turn {
             return asked.receipts.passLate();
         }
         if (state instanceof Open) {
+            table.agentResponded();
             asked.passNote = note;
             expire(asked, CloseReason.PASSED, now);
         } else if (!(state instanceof Closing closing && closing.reason == CloseReason.PASSED)) {
@@ -223,6 +224,7 @@ final class Turn {
             table.effects.opened(open.decision);
         }
         if (wasOpen != null && openDecision() == null) {
+            table.timeoutsInARow += reason == CloseReason.TIMEOUT ? 1 : 0;
             wasOpen.receipts.close(reason);
             boolean sent = last instanceof Closing closing && closing.action.attempts > 0;
             table.effects.closed(wasOpen, reason, sent ? ((Closing) last).action.action() : null);
@@ -258,6 +260,7 @@ final class Turn {
             throw new Problem(Code.TOO_MANY, "A window takes %d bets at most. Bet fewer.".formatted(MAX_BETS));
         }
         List<Checked> checked = ActionCheck.all(table, answer, prompt.offers());
+        table.agentResponded();
         Posting posting = asked.receipts.accept(answer, !prompt.window());
         List<Submission> actions = delivery.queue(asked.id(), checked, posting, false);
         if (!prompt.window()) {
@@ -273,9 +276,7 @@ final class Turn {
     /** Ends the decision from our side, with the game's default where that is needed, allowed and in time. */
     private void expire(Decision decision, CloseReason reason, long now) {
         boolean needed = !prompt.window() || !delivery.hasBetBeyondTheQueue();
-        Checked fallback = needed && table.isLive() && now < lastCall()
-                ? ActionCheck.fallback(table, prompt.offers(), decision.passNote)
-                : null;
+        Checked fallback = needed && table.isLive() && now < lastCall() ? ActionCheck.fallback(table, decision) : null;
         if (fallback == null) {
             enter(new Closed(decision), reason);
         } else {

@@ -4,11 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import java.math.BigDecimal;
+import a2g.sidecar.testing.Limits;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -32,7 +31,8 @@ class SidecarPropertiesTest {
         assertThat(settings.shutdown().drainTimeout()).hasSeconds(20);
         assertThat(settings.history().maxSize().toMegabytes()).isEqualTo(256);
         assertThat(settings.state().path()).isEqualTo(Path.of("a2g-state"));
-        assertThat(settings.limits()).isEqualTo(new LimitSettings(null, null, List.of(), List.of()));
+        assertThat(settings.limits().unpricedActions()).containsExactly("all_in", "double_down", "split", "insurance");
+        assertThat(settings.limits().deniedActions()).isEmpty();
     }
 
     @Test
@@ -46,8 +46,7 @@ class SidecarPropertiesTest {
                 "A2G_WALLET_ADDRESS_FILE=address.txt");
 
         assertThat(settings.server().idleTimeout()).hasSeconds(30);
-        assertThat(settings.limits())
-                .isEqualTo(new LimitSettings(new BigDecimal("12.50"), null, null, List.of("dive", "follow")));
+        assertThat(settings.limits()).isEqualTo(Limits.of("max-stake-per-round=12.50", "denied-actions=dive,follow"));
         assertThat(settings.api().token()).isEqualTo("hunter-one");
         assertThat(settings.wallet().addressFile()).isEqualTo("address.txt");
         assertThat(settings.toString()).doesNotContain("hunter");

@@ -8,6 +8,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -34,6 +35,6 @@ class RuntimeGaugesTest {
     }
 
     private static Vitals withTables(int tables) {
-        return new Vitals(true, false, true, tables, 0, 0, 0, 0, 0, 0, 0);
+        return new Vitals(true, false, true, tables, 0, 0, 0, 0, 0, Map.of(), null);
     }
 }

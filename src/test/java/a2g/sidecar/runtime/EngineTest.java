@@ -131,7 +131,7 @@ class EngineTest {
         play.settle();
         play.join();
         play.say(turn("b"));
-        assertThatThrownBy(() -> play.bet(60)).hasMessageContaining("Stake at most 40 more");
+        assertThatThrownBy(() -> play.bet(60)).hasMessageContaining("Stake at most 40,");
     }
 
     @Test

@@ -152,6 +152,11 @@ final class ModelAgent {
                 .put("amount", world.random.nextInt(ModelGames.MIN_BET - 3, ModelGames.MAX_BET + 4))
                 .put("turn", turn)
                 .put("tag", tag);
+        if (world.chance(10)) {
+            body.put("action", "all_in").remove("amount");
+        } else if (world.chance(20)) {
+            body.putArray("side").addObject().put("wager", Integer.toString(world.random.nextInt(30)));
+        }
         Answer answer = Answer.of(world.chance(4) ? body.put("extra", 1) : body, "key-" + tag);
         Runnable post = () -> simulation.ask(
                 engine -> engine.answers.answer(id, answer), (receipt, refusal) -> replied(tag, receipt));

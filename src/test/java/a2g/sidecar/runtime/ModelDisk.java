@@ -18,6 +18,7 @@ final class ModelDisk implements StateFiles {
     boolean full;
     boolean historyFull;
     boolean killAtNextWrite;
+    final ModelBooks books = new ModelBooks();
 
     /** Runs in each write, and may take its time. */
     Runnable whileWriting = () -> {};
@@ -61,6 +62,7 @@ final class ModelDisk implements StateFiles {
                 .filter(event -> event.kind() == Kind.ACTION || event.kind() == Kind.ACTION_RESENT)
                 .forEach(event ->
                         recorded.add(event.field("tableId") + event.data().path("action")));
+        unwritten.forEach(books::read);
         unwritten.clear();
     }
 

@@ -10,6 +10,8 @@ final class ModelGames {
     static final int MIN_BET = 10;
     static final int MAX_BET = 60;
     static final int STAKE_LIMIT = 100;
+    static final int BUY_IN = 70;
+    static final String WALLET = "wallet";
 
     private static final GameSpec DUEL = parse(TURNS, "turn_based");
     private static final GameSpec WHEEL = parse(WINDOWS, "phase_based");
@@ -38,7 +40,8 @@ final class ModelGames {
                     # Action Schema
                     ```
                     {"oneOf":[{"properties":{"action":{"const":"fold"}},"additionalProperties":false},
-                    {"properties":{"action":{"const":"bet"},"amount":{"type":"integer"},"turn":{},"tag":{}},
+                    {"properties":{"action":{"const":"all_in"},"turn":{},"tag":{}},"additionalProperties":false},
+                    {"properties":{"action":{"const":"bet"},"amount":{"type":"integer"},"side":{},"turn":{},"tag":{}},
                     "required":["amount"],"additionalProperties":false}]}
                     ```
                     # Result Schema

@@ -141,12 +141,7 @@ final class ModelNetwork implements Upstream {
         world.at(arrival(), () -> {
             RestReply reply = server.call(call, token);
             RestReply heard = world.fault(5) ? RestReply.unusable(0, "no answer") : reply;
-            world.at(
-                    arrival(),
-                    () -> sidecar.execute(() -> {
-                        server.heard(call, heard);
-                        done.accept(heard);
-                    }));
+            world.at(arrival(), () -> sidecar.execute(() -> done.accept(heard)));
         });
     }
 

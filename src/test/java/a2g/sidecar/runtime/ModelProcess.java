@@ -10,7 +10,7 @@ final class ModelProcess implements Executor, Time {
     final long born;
 
     private final World world;
-    private final long wallError;
+    private long wallError;
     private final Queue<Runnable> tasks = new ArrayDeque<>();
     private long frozenUntil;
 
@@ -30,6 +30,12 @@ final class ModelProcess implements Executor, Time {
     void freeze(long nanos) {
         frozenUntil = Math.max(frozenUntil, world.now + nanos);
         world.tally.count("freezes");
+    }
+
+    /** Sets the wall clock by up to two days. */
+    void stepClock() {
+        wallError += world.random.nextLong(-172_800_000, 172_800_000);
+        world.tally.count("clock steps");
     }
 
     boolean isFrozen() {

@@ -25,10 +25,8 @@ final class ModelServer {
     private int session;
     private int made;
 
-    /** The day's loss, and the largest figure for it that the running sidecar has been given. */
+    /** The net loss of the rounds that have ended. */
     int loss;
-
-    int lossKnown;
 
     /** {@code table} is null for a message that is not replayed. */
     private record Sent(ObjectNode message, ModelTable table, Watch watch) {}
@@ -51,11 +49,13 @@ final class ModelServer {
         this.skewMillis = world.random.nextLong(-3_600_000, 3_600_000);
         this.replaysEverything = world.chance(20);
         tables.add(new ModelTable("d", ModelGames.TURNS, world, this));
-        tables.add(new ModelTable("w", world.chance(75) ? ModelGames.WINDOWS : ModelGames.TURNS, world, this));
+        for (String id : world.chance(25) ? List.of("w", "x") : List.of("w")) {
+            tables.add(new ModelTable(id, world.chance(75) ? ModelGames.WINDOWS : ModelGames.TURNS, world, this));
+        }
     }
 
     ModelTable table(String id) {
-        return tables.get(id.equals("d") ? 0 : 1);
+        return tables.get("dwx".indexOf(id));
     }
 
     ObjectNode message(String type) {
@@ -79,10 +79,9 @@ final class ModelServer {
         }
     }
 
-    void heard(RestCall call, RestReply reply) {
-        if (call.name().equals("transactions") && reply.isOk()) {
-            lossKnown = reply.json().at("/transactions/0/amount").asInt();
-        }
+    /** What the wallet has lost if every round in play is lost. */
+    int worstLoss() {
+        return loss + tables.stream().mapToInt(table -> table.roundStake).sum();
     }
 
     Grant signIn() {
@@ -126,12 +125,7 @@ final class ModelServer {
                 table(path[3]).unseat();
                 log.replaceAll(sent -> sent.table == table(path[3]) ? new Sent(sent.message, null, sent.watch) : sent);
             }
-            case "transactions" ->
-                body.put("total", 1)
-                        .putArray("transactions")
-                        .addObject()
-                        .put("type", "game_loss")
-                        .put("amount", loss);
+
             default -> throw new AssertionError("An unexpected call: " + call);
         }
         return reply(200, body);

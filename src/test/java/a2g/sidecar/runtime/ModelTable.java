@@ -23,7 +23,8 @@ final class ModelTable {
     private final List<Asked> turns = new ArrayList<>();
     private final Set<Integer> appliedTags = new HashSet<>();
     private Asked open;
-    private int roundStake;
+    int roundStake;
+    private boolean allIn;
     private int dealing;
     private int sitting;
 
@@ -38,6 +39,9 @@ final class ModelTable {
         boolean offersBet;
         boolean offersFold;
         boolean valid;
+
+        /** The least that a bet costs, as its offer states. */
+        int cost;
 
         /** The server moved on for reasons of its own, so an action may have crossed that news on the wire. */
         boolean cutShort;
@@ -57,13 +61,15 @@ final class ModelTable {
 
     void seat() {
         seated = true;
-        roundStake = 0;
         server.tell(this, message("game_state_update").set("payload", Json.object()));
         dealSoon();
     }
 
     void unseat() {
         seated = false;
+        server.loss += roundStake;
+        allIn = false;
+        roundStake = 0;
         sitting++;
         dealing++;
         if (open != null) {
@@ -74,16 +80,18 @@ final class ModelTable {
 
     /** Checks the first promise, and the second as far as the sidecar could know. Gives the turn that it answers. */
     Asked left(JsonNode payload) {
-        boolean isBet = payload.path("action").asString().equals("bet");
-        Asked turn = turns.get(isBet ? payload.path("turn").asInt() : turnKnown);
+        Asked turn = turns.get(payload.path("turn").asInt(turnKnown));
         int amount = payload.path("amount").asInt(0);
         world.require(turn.valid, "an action answered a request that failed its schema");
         world.require(
-                isBet
-                        ? turn.offersBet && amount >= ModelGames.MIN_BET && amount <= ModelGames.MAX_BET
-                        : turn.offersFold && payload.path("action").asString().equals("fold"),
+                switch (payload.path("action").asString()) {
+                    case "bet" -> turn.offersBet && amount >= ModelGames.MIN_BET && amount <= ModelGames.MAX_BET;
+                    case "all_in" -> turn.offersBet;
+                    case "fold" -> turn.offersFold;
+                    default -> false;
+                },
                 "an action left that was not offered");
-        world.require(payload.size() == (isBet ? 4 : 1), "an action left that the schema does not allow");
+        world.require(!payload.has("extra"), "an action left that the schema does not allow");
         world.require(turn.number > endKnown, "an action left for a turn that the sidecar knew to be over");
         world.require(
                 turn.endArrived >= world.now - CatchUp.TOLERANCE,
@@ -101,7 +109,17 @@ final class ModelTable {
     void apply(JsonNode payload) {
         world.tally.count(payload.has("tag") ? "bets applied" : "defaults applied");
         world.require(!payload.has("tag") || appliedTags.add(payload.path("tag").asInt()), "an action was doubled");
-        roundStake += payload.path("amount").asInt(0);
+        // A seat that is all in has nothing left for a bet that was held up on its way.
+        roundStake += switch (allIn ? "" : payload.path("action").asString()) {
+            case "bet" ->
+                Math.max(
+                        open.cost,
+                        payload.path("amount").asInt()
+                                + payload.at("/side/0/wager").asInt(0));
+            case "all_in" -> Math.max(0, ModelGames.BUY_IN - roundStake);
+            default -> 0;
+        };
+        allIn |= payload.path("action").asString().equals("all_in");
         world.require(roundStake <= ModelGames.STAKE_LIMIT, "a round's stakes passed the limit");
         if (gameType.equals(ModelGames.TURNS)) {
             moveOn();
@@ -126,6 +144,7 @@ final class ModelTable {
         turn.offersBet = window || world.chance(90);
         turn.offersFold = !window && world.chance(85);
         turn.valid = !world.fault(4);
+        turn.cost = world.chance(25) ? world.random.nextInt(ModelGames.MAX_BET) : 0;
         turns.add(turn);
         open = turn;
         ObjectNode payload = Json.object().put(turn.valid ? "turn" : "other", turn.number);
@@ -134,7 +153,9 @@ final class ModelTable {
             offers.addObject()
                     .put("type", "bet")
                     .put("minBet", ModelGames.MIN_BET)
-                    .put("maxBet", ModelGames.MAX_BET);
+                    .put("maxBet", ModelGames.MAX_BET)
+                    .put("cost", turn.cost);
+            offers.addObject().put("type", "all_in");
         }
         if (turn.offersFold) {
             offers.addObject().put("type", "fold");
@@ -181,9 +202,16 @@ final class ModelTable {
             server.tell(this, message("betting_window_closed"), known);
         }
         if (world.chance(35)) {
-            server.loss += roundStake;
+            int won = world.chance(30) ? 2 * roundStake : 0;
+            server.loss += roundStake - won;
+            allIn = false;
             roundStake = 0;
-            server.tell(this, message("round_result").set("payload", Json.object()), known);
+            ObjectNode result = Json.object();
+            result.putArray("winners")
+                    .addObject()
+                    .put("playerId", ModelGames.WALLET)
+                    .put("netAmount", won);
+            server.tell(this, message("round_result").set("payload", result), known);
         }
         dealSoon();
     }

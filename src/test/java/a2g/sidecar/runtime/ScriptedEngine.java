@@ -7,6 +7,7 @@ import a2g.sidecar.json.Json;
 import a2g.sidecar.json.MalformedJsonException;
 import a2g.sidecar.table.Answer;
 import a2g.sidecar.table.Receipt;
+import a2g.sidecar.testing.Limits;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.upstream.Upstream;
 import a2g.sidecar.wire.RestCall;
@@ -14,7 +15,6 @@ import a2g.sidecar.wire.RestReplies.Grant;
 import a2g.sidecar.wire.RestReply;
 import a2g.sidecar.wire.Secrets;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -51,7 +51,7 @@ final class ScriptedEngine implements Upstream, Time {
 
     /** As after a crash, up to the hello. */
     void restart() throws IOException {
-        LimitSettings limits = new LimitSettings(BigDecimal.valueOf(ModelGames.STAKE_LIMIT), null, null, null);
+        LimitSettings limits = Limits.of("max-stake-per-round=" + ModelGames.STAKE_LIMIT);
         engine = new Engine(
                 new Setup("server", "wallet", false, limits, Duration.ofHours(1), Duration.ZERO),
                 new Wiring(

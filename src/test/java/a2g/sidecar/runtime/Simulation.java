@@ -4,13 +4,14 @@ import a2g.sidecar.config.LimitSettings;
 import a2g.sidecar.events.Event;
 import a2g.sidecar.events.Kind;
 import a2g.sidecar.json.Json;
+import a2g.sidecar.limits.BookedLosses;
 import a2g.sidecar.problem.Futures;
 import a2g.sidecar.problem.Problem;
+import a2g.sidecar.testing.Limits;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.Secrets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,10 +31,10 @@ import tools.jackson.databind.JsonNode;
 final class Simulation {
     private static final long STORM = 9 * Time.SECOND;
     private static final long CALM = 14 * Time.SECOND;
-    private static final int LOSS_LIMIT = 60;
 
     final World world;
 
+    private final int lossLimit;
     private final Setup setup;
     private final ModelServer server;
     private final ModelDisk disk;
@@ -54,9 +55,11 @@ final class Simulation {
         server = new ModelServer(world);
         disk = new ModelDisk(world);
         agent = new ModelAgent(world, this);
-        BigDecimal lossLimit = world.chance(25) ? BigDecimal.valueOf(LOSS_LIMIT) : null;
-        LimitSettings limits = new LimitSettings(BigDecimal.valueOf(ModelGames.STAKE_LIMIT), lossLimit, null, null);
-        setup = new Setup("model", "wallet", false, limits, Duration.ofSeconds(3), Duration.ofSeconds(2));
+        lossLimit = world.chance(50) ? world.random.nextInt(40, 200) : Integer.MAX_VALUE;
+        LimitSettings limits = Limits.of(
+                "max-stake-per-round=" + ModelGames.STAKE_LIMIT,
+                (world.chance(50) ? "daily-loss=" : "total-loss=") + (lossLimit == Integer.MAX_VALUE ? "" : lossLimit));
+        setup = new Setup("model", ModelGames.WALLET, false, limits, Duration.ofSeconds(3), Duration.ofSeconds(2));
     }
 
     void run() {
@@ -71,6 +74,7 @@ final class Simulation {
             world.now = next;
             world.stormy = next < STORM;
             world.pass(0);
+            world.require(server.worstLoss() <= lossLimit, "the stakes in play could take the loss past its limit");
             if (nextBatch() <= world.now) {
                 runBatch();
             }
@@ -139,11 +143,15 @@ final class Simulation {
             world.within(3000, () -> tell(running -> running.departures.undrain()));
         });
         sometimes(10, server::forgetSession);
+        sometimes(25, () -> process.stepClock());
+        for (long at = 0; at < STORM; at += world.random.nextLong(2 * Time.SECOND)) {
+            world.at(at, this::tellBooks);
+        }
         for (long at = 300 * Time.MILLISECOND; at < STORM; at = at * 3 / 2) {
             world.at(
                     at,
-                    () -> server.tables.forEach(
-                            table -> start(running -> running.joins.join(table.id, Json.object()))));
+                    () -> server.tables.forEach(table -> start(running ->
+                            running.joins.join(table.id, Json.object().put("buyIn", ModelGames.BUY_IN)))));
         }
         disk.whileWriting = () -> {
             if (world.fault(1)) {
@@ -155,6 +163,11 @@ final class Simulation {
                 world.pass(stall);
             }
         };
+    }
+
+    private void tellBooks() {
+        BookedLosses figures = disk.books.figures();
+        tell(running -> running.lossWatch.booked(figures));
     }
 
     private void sometimes(int percent, Runnable fault) {
@@ -213,16 +226,14 @@ final class Simulation {
         world.require(
                 disk.takeLine(message.path("tableId").asString(), payload),
                 "an action left with no line in the history");
-        world.require(
-                !payload.has("amount") || setup.limits().dailyLoss() == null || server.lossKnown < LOSS_LIMIT,
-                "a bet left at the loss limit");
+
         agent.left(payload);
     }
 
     private void die() {
         network.closeSocket();
         engine = null;
-        server.lossKnown = 0;
+
         disk.loseUnwritten();
         agent.crashed();
         events.clear();
@@ -252,6 +263,9 @@ final class Simulation {
         }
         events.forEach(agent::accountedFor);
         events.clear();
+        disk.books.keepOnly(engine.seats.all().stream()
+                .map(seat -> seat.table().round().id())
+                .toList());
         agent.catchUp(engine);
         process.execute(() -> {});
     }

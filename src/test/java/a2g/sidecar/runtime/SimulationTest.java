@@ -107,6 +107,7 @@ class SimulationTest {
                             "crashes between write and send",
                             "crashes between batches",
                             "freezes",
+                            "clock steps",
                             "slow writes",
                             "late TIMEOUTs",
                             "tables left: left",

@@ -10,6 +10,7 @@ import a2g.sidecar.testing.ScriptedServer;
 import a2g.sidecar.testing.ScriptedServer.Scripted;
 import a2g.sidecar.testing.Stage;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -80,6 +81,54 @@ class LimitsTest {
         assertThat(stage.server.calls(playing.room("leave"))).isEmpty();
         playing.result();
         assertHas(playing.event("table_left"), "{'reason':'limit'}");
+    }
+
+    @Test
+    void anActionWithNoPriceCostsWhatTheSeatMayHoldWhateverAmountItCarries() {
+        KiteTable table = stage.ready("a2g.limits.max-stake-per-round=15", "a2g.limits.unpriced-actions=dive")
+                .seat();
+        KiteTable unknown = stage.table();
+        unknown.join("");
+
+        assertExceeds("maxStakePerRound", stage.act(unknown.turn(), "{'action':'dive'}"));
+        assertThat(stage.act(table.turn(), "{'action':'dive'}").status()).isEqualTo(202);
+        table.say(
+                "round_result",
+                "{'payload':{'winners':[{'playerId':'%s','grossAmount':20,'rake':0,'netAmount':20}],'totalRake':0}}",
+                Stage.ADDRESS);
+        assertHas(stage.act(table.turn(), "{'action':'dive'}").json(), "{'price':20,'priceBasis':'whole_seat'}");
+    }
+
+    @Test
+    void aStakeIsStillCountedAfterLeavingAndACrashAndEachRefusalIsInTheHistory() throws IOException {
+        String[] limits = {"a2g.limits.max-stake-per-round=45", "a2g.limits.max-tables=1"};
+        KiteTable table = stage.ready(limits).seat();
+        stage.act(table.turn(), "{'action':'follow'}");
+        table.leave();
+        stage.crash();
+        stage.ready(limits);
+
+        assertExceeds("maxStakePerRound", stage.act(table.sit().turn(), "{'action':'follow'}"));
+        assertExceeds("maxTables", stage.table().join(""));
+        assertThat(stage.sidecar.get("/v1/history?type=action_refused").json().findValuesAsString("limit"))
+                .containsExactly("maxTables", "maxStakePerRound");
+    }
+
+    @Test
+    void aTableWhoseTurnsTimeOutInARowIsLeftAtItsResult() {
+        KiteTable table = stage.ready("a2g.limits.max-timeouts=2").seat();
+        for (boolean answers : List.of(false, true, false, false)) {
+            assertThat(stage.server.calls(table.room("leave"))).isEmpty();
+            JsonNode decision = table.turn();
+            if (answers) {
+                stage.pass(decision);
+            } else {
+                table.say("game_error", "{'code':'TIMEOUT'}");
+            }
+            table.result();
+        }
+
+        assertHas(table.event("table_left"), "{'reason':'limit'}");
     }
 
     @Test

@@ -3,12 +3,12 @@ package a2g.sidecar.table;
 import static a2g.sidecar.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.config.LimitSettings;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.limits.SpendingLimits;
 import a2g.sidecar.problem.Problem;
+import a2g.sidecar.testing.Limits;
 import a2g.sidecar.testing.ScriptedServer;
 import a2g.sidecar.testing.StillTime;
 import a2g.sidecar.time.Time;
@@ -34,7 +34,7 @@ final class TableFixture implements TableEffects {
     private static final GameSpec SPEC = spec();
 
     final StillTime time = new StillTime();
-    final SpendingLimits limits = new SpendingLimits(new LimitSettings(null, null, null, null));
+    final SpendingLimits limits = new SpendingLimits(Limits.of());
     final Table table = new Table("t", SPEC, limits, this);
 
     /** What the agent has been told, in order. */
@@ -181,6 +181,11 @@ final class TableFixture implements TableEffects {
     @Override
     public void failed(Submission action, String code, String message) {
         events.add("failed " + action.actionId() + " " + code);
+    }
+
+    @Override
+    public void refused(String decisionId, Answer answer, Problem refusal) {
+        events.add("refused " + refusal.code());
     }
 
     @Override

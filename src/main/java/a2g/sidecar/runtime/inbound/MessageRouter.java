@@ -7,7 +7,7 @@ import a2g.sidecar.runtime.connection.ConnectionListener;
 import a2g.sidecar.runtime.connection.ErrorEvents;
 import a2g.sidecar.runtime.connection.ServerConnection;
 import a2g.sidecar.runtime.seating.Departures;
-import a2g.sidecar.runtime.seating.LossReader;
+import a2g.sidecar.runtime.seating.LossWatch;
 import a2g.sidecar.runtime.seating.Seat;
 import a2g.sidecar.runtime.seating.Seats;
 import a2g.sidecar.session.Session;
@@ -41,7 +41,7 @@ public final class MessageRouter implements ConnectionListener {
     private final TableMessages messages;
     private final Seats seats;
     private final Departures departures;
-    private final LossReader lossReader;
+    private final LossWatch lossWatch;
     private final ServerConnection connection;
     private final Session session;
     private final ErrorEvents errors;
@@ -73,7 +73,7 @@ public final class MessageRouter implements ConnectionListener {
             TableMessages messages,
             Seats seats,
             Departures departures,
-            LossReader lossReader,
+            LossWatch lossWatch,
             ServerConnection connection,
             ErrorEvents errors,
             SeenIds handled,
@@ -81,7 +81,7 @@ public final class MessageRouter implements ConnectionListener {
         this.messages = messages;
         this.seats = seats;
         this.departures = departures;
-        this.lossReader = lossReader;
+        this.lossWatch = lossWatch;
         this.connection = connection;
         this.session = connection.session();
         this.errors = errors;
@@ -147,7 +147,7 @@ public final class MessageRouter implements ConnectionListener {
     @Override
     public void ready() {
         seats.loseUnreported();
-        lossReader.readSoon();
+        lossWatch.connected();
     }
 
     @Override
@@ -301,7 +301,8 @@ public final class MessageRouter implements ConnectionListener {
             String text = "A message was ignored: we do not sit at its tableId, '%s'.";
             errors.violation(Violation.UNEXPECTED_MESSAGE, text.formatted(Text.oneLine(tableId)), tableId);
         } else if (message instanceof ServerMessage.Result) {
-            messages.endRound(left);
+            seats.leftRoundEnded(tableId);
+            connection.balanceMayHaveChanged();
         }
     }
 

@@ -14,7 +14,7 @@ import a2g.sidecar.runtime.connection.ErrorEvents;
 import a2g.sidecar.runtime.connection.Ids;
 import a2g.sidecar.runtime.connection.Outbox;
 import a2g.sidecar.runtime.connection.ServerConnection;
-import a2g.sidecar.runtime.seating.LossReader;
+import a2g.sidecar.runtime.seating.LossWatch;
 import a2g.sidecar.runtime.seating.Seat;
 import a2g.sidecar.session.Account;
 import a2g.sidecar.table.Prompt;
@@ -24,6 +24,7 @@ import a2g.sidecar.time.RateWindow;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.ClientMessage;
 import a2g.sidecar.wire.Envelope;
+import a2g.sidecar.wire.Outcome;
 import a2g.sidecar.wire.ServerMessage;
 import a2g.sidecar.wire.ServerMessage.Broken;
 import a2g.sidecar.wire.ServerMessage.Request;
@@ -41,9 +42,10 @@ import tools.jackson.databind.node.ObjectNode;
 /** Applies one message to its table: validates it, moves the table's state, and publishes it. */
 public final class TableMessages {
     private final Specs specs;
-    private final LossReader lossReader;
+    private final LossWatch lossWatch;
     private final ServerConnection connection;
     private final Account account;
+    private final String wallet;
     private final Outbox outbox;
     private final Ids ids;
     private final ErrorEvents errors;
@@ -60,18 +62,20 @@ public final class TableMessages {
 
     public TableMessages(
             Specs specs,
-            LossReader lossReader,
+            LossWatch lossWatch,
             ServerConnection connection,
             Account account,
+            String wallet,
             Outbox outbox,
             Ids ids,
             ErrorEvents errors,
             EventLog events,
             Time time) {
         this.specs = specs;
-        this.lossReader = lossReader;
+        this.lossWatch = lossWatch;
         this.connection = connection;
         this.account = account;
+        this.wallet = wallet;
         this.outbox = outbox;
         this.ids = ids;
         this.errors = errors;
@@ -121,9 +125,8 @@ public final class TableMessages {
         return null;
     }
 
-    Round endRound(Table table) {
+    private Round endRound(Table table) {
         connection.balanceMayHaveChanged();
-        lossReader.resultCame();
         return table.roundEnded();
     }
 
@@ -249,11 +252,18 @@ public final class TableMessages {
         if (mismatch != null) {
             errors.violation(Violation.RAKE_MISMATCH, Text.oneLine(mismatch), seat.id(), ended);
         }
+        countNet(seat, ended, Outcome.of(result.payload(), wallet, ended.staked()));
         events.publish(
                 forwarded(Kind.ROUND_RESULT, seat, ended, result.payload()).withHistory(figures));
     }
 
+    private void countNet(Seat seat, Round ended, Outcome outcome) {
+        seat.table().countNet(ended, outcome.net());
+        lossWatch.reviewSoon();
+    }
+
     private void unreadableResult(Seat seat, Round ended, ObjectNode figures) {
+        countNet(seat, ended, Outcome.lost(ended.staked()));
         events.publish(new Event(Kind.RESULT_UNREADABLE, about(seat, ended)).withHistory(figures));
     }
 

@@ -7,6 +7,7 @@ import a2g.sidecar.runtime.connection.Changes;
 import a2g.sidecar.runtime.connection.Ids;
 import a2g.sidecar.runtime.connection.Outbox;
 import a2g.sidecar.runtime.connection.ServerConnection;
+import a2g.sidecar.runtime.seating.LeftStakes;
 import a2g.sidecar.runtime.seating.Seat;
 import a2g.sidecar.session.Account;
 import a2g.sidecar.session.Session;
@@ -26,6 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
 public record ResumeState(
         Journal journal,
         SeatRecords seats,
+        LeftStakes leftStakes,
         ServerConnection connection,
         Account account,
         Outbox outbox,
@@ -71,7 +73,12 @@ public record ResumeState(
     private ObjectNode commonRecords(boolean withAccount) {
         ObjectNode records = Json.object();
         if (withAccount) {
-            records.set("account", account.save().put("salt", ids.salt()).put("loss", limits.loss()));
+            records.set(
+                    "account",
+                    account.save()
+                            .put("salt", ids.salt())
+                            .set("losses", limits.limitsLoss() ? limits.losses().save(time) : null)
+                            .set("leftStakes", leftStakes.save()));
         }
         Session session = connection.session();
         records.putObject("cursor")
@@ -90,7 +97,8 @@ public record ResumeState(
         long downFor = Time.span(cursor.required("at").longValue(), time.wallMillis());
         ids.salt(savedAccount.required("salt").stringValue());
         account.restore(savedAccount);
-        limits.loss(Json.decimal(savedAccount.get("loss")));
+        limits.losses().restore(savedAccount.path("losses"), time);
+        leftStakes.restore(savedAccount.path("leftStakes"));
         outbox.sequence(sequence);
         connection.restore(Json.string(cursor.get("lastSeen")), time.now() - downFor);
         seats.adopt(saved);

@@ -90,14 +90,14 @@ public final class Decisions implements TableEffects {
         ended.forEach(receipts -> closed.put(receipts.decisionId(), new Closed(receipts, table.id(), null)));
     }
 
-    /** Keeps our refusal of an answer in the history. */
-    void refused(String decisionId, Answer answer, Problem refusal) {
+    @Override
+    public void refused(String decisionId, Answer answer, Problem refusal) {
         Decision decision = open.get(decisionId);
         Closed about = decision == null
                 ? closed.get(decisionId)
                 : new Closed(decision.receipts(), decision.table().id(), decision.roundId());
         if (about != null) {
-            JsonNode problem = refusal.toJson();
+
             ObjectNode data = Json.object()
                     .put("decisionId", decisionId)
                     .put("tableId", about.tableId)
@@ -106,13 +106,17 @@ public final class Decisions implements TableEffects {
                             "action",
                             answer.isArray()
                                     ? Json.array().addAll(answer.actions())
-                                    : answer.actions().get(0))
-                    .put("code", refusal.code().name())
-                    .set("limit", problem.get("limit"))
-                    .put("message", refusal.detail());
-            events.publish(new Event(Kind.ACTION_REFUSED, data)
-                    .withHistory(Json.object().set("note", answer.notes().get(0))));
+                                    : answer.actions().get(0));
+            events.publish(refusal(data, refusal, answer.notes().get(0)));
         }
+    }
+
+    /** The history's entry for our refusal of an action or a join. */
+    static Event refusal(ObjectNode about, Problem problem, @Nullable JsonNode note) {
+        about.put("code", problem.code().name())
+                .set("limit", problem.toJson().get("limit"))
+                .put("message", problem.detail());
+        return new Event(Kind.ACTION_REFUSED, about).withHistory(Json.object().set("note", note));
     }
 
     @Override

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Leaves tables: when the agent asks, and between rounds in a drain or at the loss limit. */
+/** Leaves tables: when the agent asks, and between rounds in a drain or at a limit. */
 public final class Departures {
     private static final Logger LOG = LoggerFactory.getLogger(Departures.class);
 
@@ -25,7 +25,7 @@ public final class Departures {
     private static final long RETRY_AFTER = Time.SECOND;
 
     private final Seats seats;
-    private final LossReader lossReader;
+    private final LossWatch lossWatch;
     private final ServerCalls calls;
     private final Outbox outbox;
     private final Changes changes;
@@ -41,7 +41,7 @@ public final class Departures {
 
     public Departures(
             Seats seats,
-            LossReader lossReader,
+            LossWatch lossWatch,
             ServerCalls calls,
             Outbox outbox,
             Changes changes,
@@ -49,7 +49,7 @@ public final class Departures {
             Timers timers,
             Time time) {
         this.seats = seats;
-        this.lossReader = lossReader;
+        this.lossWatch = lossWatch;
         this.calls = calls;
         this.outbox = outbox;
         this.changes = changes;
@@ -59,7 +59,7 @@ public final class Departures {
         this.leaveTimeout = timers.timer(this::giveUp);
         this.retry = timers.timer(this::considerAll);
         seats.onGone((seat, wasSeated) -> seatGone());
-        lossReader.onStop(this::considerAll);
+        lossWatch.onStop(this::considerAll);
     }
 
     public boolean isDraining() {
@@ -106,7 +106,7 @@ public final class Departures {
 
     /** Leaves the table if that is due. */
     public void consider(Seat seat) {
-        boolean due = draining || lossReader.endsPlay();
+        boolean due = draining || lossWatch.endsPlay() || seat.table().hasTimedOutTooOften();
         boolean held = seat.isSeated() || seat.isUnconfirmed();
         boolean betweenRounds = !seat.table().inRound() && !seat.isHeldUp();
         if (due && held && seat.leaving() == null && (betweenRounds || overdue)) {

@@ -1,5 +1,6 @@
 package a2g.sidecar.runtime.seating;
 
+import a2g.sidecar.events.EventLog;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.limits.SpendingLimits;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Takes seats. Everything that could refuse a join is asked before the buy-in, and a buy-in is sent once. */
 public final class Joins {
@@ -30,30 +32,33 @@ public final class Joins {
 
     private final Seats seats;
     private final Departures departures;
-    private final LossReader lossReader;
+    private final LossWatch lossWatch;
     private final Lobby lobby;
     private final Specs specs;
     private final SpendingLimits limits;
     private final ServerConnection connection;
     private final ServerCalls calls;
     private final Account account;
+    private final EventLog events;
     private final Time time;
     private final Map<String, CompletableFuture<JsonNode>> running = new HashMap<>();
 
     public Joins(
             Seats seats,
             Departures departures,
-            LossReader lossReader,
+            LossWatch lossWatch,
             Lobby lobby,
             Specs specs,
             SpendingLimits limits,
             ServerConnection connection,
             ServerCalls calls,
             Account account,
+            EventLog events,
             Time time) {
+        this.events = events;
         this.seats = seats;
         this.departures = departures;
-        this.lossReader = lossReader;
+        this.lossWatch = lossWatch;
         this.lobby = lobby;
         this.specs = specs;
         this.limits = limits;
@@ -82,7 +87,7 @@ public final class Joins {
         requireOpen(running.size());
         CompletableFuture<JsonNode> joined = lobby.room(tableId)
                 .thenCompose(room -> specs.get(gameType(room))
-                        .thenCompose(spec -> CompletableFuture.allOf(lossReader.firstReading(), silence(seat))
+                        .thenCompose(spec -> CompletableFuture.allOf(lossWatch.firstReading(), silence(seat))
                                 .thenCompose(waited -> sit(room, spec, buyIn, annotations, call))));
         running.put(tableId, joined);
         Futures.whenDone(joined, (table, failure) -> running.remove(tableId));
@@ -102,8 +107,12 @@ public final class Joins {
             return CompletableFuture.completedFuture(earlier.table().view());
         }
         requireOpen(0);
-        Problem forbidden = limits.checkJoin(spec.gameType(), buyIn == null ? room.minBuyin() : buyIn);
+        int others = seats.count() - (earlier == null ? 0 : 1);
+        Problem forbidden = limits.checkJoin(spec.gameType(), buyIn == null ? room.minBuyin() : buyIn, others);
         if (forbidden != null) {
+            ObjectNode join = Json.object().put("tableId", room.tableId());
+            join.putObject("action").put("action", "join").put("buyIn", buyIn);
+            events.publish(Decisions.refusal(join, forbidden, annotations.note()));
             throw forbidden;
         }
         if (!account.multiTable() && seats.all().stream().anyMatch(other -> !other.isUnconfirmed())) {

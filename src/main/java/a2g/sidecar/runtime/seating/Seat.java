@@ -56,7 +56,7 @@ public final class Seat {
     private @Nullable CompletableFuture<Boolean> leaving;
     private @Nullable String mark;
     private @Nullable String updateMark;
-    private @Nullable BigDecimal buyIn;
+
     private Annotations annotations = Annotations.NONE;
 
     Seat(Table table, Timers timers, Consumer<Seat> onTimer) {
@@ -121,7 +121,6 @@ public final class Seat {
                 .put("seated", isSeated())
                 .put("mark", mark)
                 .put("updateMark", updateMark)
-                .put("buyIn", buyIn)
                 .put("agent", agent())
                 .set("seeds", commitments.save());
     }
@@ -131,7 +130,7 @@ public final class Seat {
         standing = saved.required("seated").booleanValue() ? Standing.SEATED : Standing.UNCONFIRMED;
         mark = Json.string(saved.get("mark"));
         updateMark = Json.string(saved.get("updateMark"));
-        buyIn = Json.decimal(saved.get("buyIn"));
+
         annotations = new Annotations(null, Json.string(saved.get("agent")));
         commitments.restore(saved.required("seeds"));
         restored = true;
@@ -152,13 +151,13 @@ public final class Seat {
 
     void joining(@Nullable BigDecimal amount, Annotations given) {
         standing = Standing.JOINING;
-        buyIn = amount;
+        table.boughtIn(amount);
         annotations = given;
     }
 
     /** What the history says of its join. */
     ObjectNode terms() {
-        return Json.object().put("buyIn", buyIn).put("agent", agent()).set("note", annotations.note());
+        return Json.object().put("buyIn", table.buyIn()).put("agent", agent()).set("note", annotations.note());
     }
 
     /** What the history says of one of its rounds when that ends. */
@@ -182,9 +181,12 @@ public final class Seat {
         return news;
     }
 
-    void gone() {
+    void gone(boolean wasSeated) {
         standing = Standing.GONE;
         table.seatGone();
+        if (wasSeated) {
+            table.abandon();
+        }
         timer.cancel();
     }
 

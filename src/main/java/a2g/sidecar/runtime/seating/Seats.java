@@ -7,6 +7,7 @@ import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.Text;
 import a2g.sidecar.limits.SpendingLimits;
+import a2g.sidecar.limits.Usage;
 import a2g.sidecar.memory.Recent;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
@@ -23,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,12 +34,10 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Seats {
     static final int MAX_TABLES = 5000;
 
-    /** Coming back this soon, with no result between, does not start the count of stakes anew. */
-    private static final long SAME_ROUND = Time.MINUTE;
-
     private static final long UNCONFIRMED_FOR = 10 * Time.MINUTE;
 
     private final Decisions decisions;
+    private final LeftStakes leftStakes;
     private final SpendingLimits limits;
     private final ServerConnection connection;
     private final Account account;
@@ -50,11 +50,9 @@ public final class Seats {
     private final List<GoneListener> goneListeners = new ArrayList<>();
 
     /** A message from a table that we have just left is no violation, and may be about an action of ours. */
-    private final Recent<Left> left = new Recent<>(MAX_TABLES);
+    private final Recent<Table> left = new Recent<>(MAX_TABLES);
 
     private int awaited;
-
-    private record Left(Table table, long at) {}
 
     public interface GoneListener {
         void gone(Seat seat, boolean wasSeated);
@@ -62,6 +60,7 @@ public final class Seats {
 
     public Seats(
             Decisions decisions,
+            LeftStakes leftStakes,
             SpendingLimits limits,
             ServerConnection connection,
             Account account,
@@ -69,6 +68,7 @@ public final class Seats {
             Timers timers,
             Time time) {
         this.decisions = decisions;
+        this.leftStakes = leftStakes;
         this.limits = limits;
         this.connection = connection;
         this.account = account;
@@ -113,29 +113,35 @@ public final class Seats {
     }
 
     public @Nullable Table left(@Nullable String tableId) {
-        Left gone = tableId == null ? null : left.get(tableId);
-        return gone == null ? null : gone.table;
+        return tableId == null ? null : left.get(tableId);
     }
 
     public Stream<Table> left() {
-        return left.values().map(Left::table);
+        return left.values();
     }
 
-    public BigDecimal largestStake() {
-        return seated().map(seat -> seat.table().staked()).reduce(BigDecimal.ZERO, BigDecimal::max);
+    /** The round that we left at this table has had its result. */
+    public void leftRoundEnded(String tableId) {
+        leftStakes.forget(tableId);
     }
 
-    public BigDecimal atStake() {
-        return seated().map(seat -> seat.table().staked()).reduce(BigDecimal.ZERO, BigDecimal::add);
+    public Usage usage() {
+        BigDecimal stake = BigDecimal.ZERO;
+        BigDecimal buyIn = BigDecimal.ZERO;
+        int timeouts = 0;
+        for (Seat seat : seats.values()) {
+            Table table = seat.table();
+            stake = stake.max(table.staked());
+            buyIn = buyIn.max(Objects.requireNonNullElse(table.buyIn(), buyIn));
+            timeouts = Math.max(timeouts, table.timeoutsInARow());
+        }
+        return new Usage(stake, buyIn, seats.size(), timeouts);
     }
 
     /** A seat that is not among ours yet. */
     public Seat make(String tableId, GameSpec spec) {
         Table table = new Table(tableId, spec, limits, decisions);
-        Left before = left.get(tableId);
-        if (before != null && time.now() < before.at + SAME_ROUND) {
-            table.carryStake(before.table);
-        }
+        table.carry(leftStakes.at(tableId), left.get(tableId));
         return new Seat(table, timers, this::changed);
     }
 
@@ -244,11 +250,14 @@ public final class Seats {
             return;
         }
         boolean wasSeated = seat.isSeated();
-        seat.gone();
+        seat.gone(wasSeated);
         goneListeners.forEach(listener -> listener.gone(seat, wasSeated));
         unsaved.add(seat);
         if (wasSeated) {
-            left.put(seat.id(), new Left(seat.table(), time.now()));
+            left.put(seat.id(), seat.table());
+            if (limits.limitsStake()) {
+                leftStakes.left(seat.table());
+            }
             publish(
                     Kind.TABLE_LEFT,
                     seat,

@@ -1,5 +1,7 @@
 package a2g.sidecar;
 
+import a2g.sidecar.boot.CheckServerCommand;
+
 import a2g.sidecar.boot.NativeLibraries;
 import a2g.sidecar.boot.PracticeCommand;
 import a2g.sidecar.boot.SidecarApplication;
@@ -21,6 +23,7 @@ public final class Main {
               (none)              Run the sidecar. With no A2G_SERVER_URL it plays the practice house.
               practice            Run the practice house alone, on A2G_PRACTICE_PORT (8090).
               check-spec FILE...  Say whether each game spec will load; exit with 1 if one will not.
+              check-server        Try the server's sign-in, games, lobby and wallet; exit with 1 if play cannot work.
               warm-up             Play some practice rounds and exit, to train the JVM's AOT cache.
               unpack-native DIR   Copy the native libraries to DIR, for a host whose temporary directory is noexec.
               --version, --help
@@ -37,7 +40,7 @@ public final class Main {
 
     private Main() {}
 
-    public static void main(String[] args) throws IOException, MalformedJsonException {
+    public static void main(String[] args) throws IOException, MalformedJsonException, InterruptedException {
         List<String> words = List.of(args);
         String command = words.stream()
                 .filter(word -> !word.startsWith("--"))
@@ -54,11 +57,13 @@ public final class Main {
         } else if (command.equals("warm-up")) {
             WarmUp.run();
             System.exit(0);
-        } else if (words.stream().anyMatch(word -> !word.equals("practice") && !word.matches("(?s)--debug|--.+=.*"))) {
+        } else if (words.stream().anyMatch(word -> !word.matches("(?s)practice|check-server|--debug|--.+=.*"))) {
             // The word is not repeated: it may be a key that was put in the wrong place.
             System.err.print("a2g-sidecar: an argument is neither a command nor --PROPERTY=VALUE.\n\n" + HELP);
             System.exit(USAGE_ERROR);
-        } else if (command.equals("practice")) {
+        } else if (command.equals("check-server")) {
+System.exit(CheckServerCommand.run(System.out, args));
+} else if (command.equals("practice")) {
             PracticeCommand.run(args);
         } else {
             SidecarApplication.run(args);

@@ -92,7 +92,7 @@ class ArchitectureTest {
             a2g.sidecar.practice    | practice boot
             a2g.sidecar.web         | web boot
             a2g.sidecar.runtime     | runtime web observe boot
-            a2g.sidecar.upstream    | upstream runtime boot
+            a2g.sidecar.upstream    | upstream runtime servercheck boot
             a2g.sidecar.identity    | identity upstream web boot
             a2g.sidecar.store       | store history books runtime boot
             org.sqlite              | books.file boot

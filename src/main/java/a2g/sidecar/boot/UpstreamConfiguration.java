@@ -1,5 +1,9 @@
 package a2g.sidecar.boot;
 
+import java.util.function.UnaryOperator;
+import a2g.sidecar.upstream.ServerProxy;
+import reactor.netty.http.client.HttpClient;
+
 import a2g.sidecar.config.SettingException;
 import a2g.sidecar.config.SidecarProperties;
 import a2g.sidecar.identity.ChallengePolicy;
@@ -62,10 +66,12 @@ class UpstreamConfiguration {
     }
 
     @Bean
-    Clients clients(SidecarProperties properties, GameServer server, SslBundles bundles, Threads threads) {
+Clients clients(SidecarProperties properties, GameServer server, SslBundles bundles, Threads threads) {
         String name = properties.server().sslBundle();
-        try {
-            return Clients.of(server.url(), name == null ? null : bundles.getBundle(name), threads);
+        UnaryOperator<HttpClient> proxy = server.isPractice() ? UnaryOperator.identity()
+: ServerProxy.choose(server.url(), properties.server().proxy(), System::getenv);
+try {
+return Clients.of(server.url(), name == null ? null : bundles.getBundle(name), proxy, threads);
         } catch (NoSuchSslBundleException e) {
             throw new SettingException(
                     "A2G_SERVER_SSL_BUNDLE names no bundle. Define it under spring.ssl.bundle, with a lower-case name.");

@@ -13,12 +13,13 @@ import org.springframework.boot.convert.DurationUnit;
  * Which A2G server to play on, and how to reach it.
  *
  * @param url Base URL of the server. If unset, the practice house runs in this process.
+ * @param proxy URL of a proxy, with credentials if it needs them, or none. If unset, HTTPS_PROXY and NO_PROXY decide.
  * @param allowInsecure Whether to allow http and ws to a host that is not loopback.
  * @param sslBundle Name of the SSL bundle with a private CA or a client certificate.
  * @param idleTimeout How long a socket may be silent before it counts as dead.
  */
 public record ServerSettings(
-        @Nullable String url,
+        @Nullable String url, @Nullable String proxy,
         @Nullable Boolean allowInsecure,
         @Nullable String sslBundle,
 
@@ -27,7 +28,8 @@ public record ServerSettings(
 
     public ServerSettings {
         url = SidecarProperties.given(url);
-        sslBundle = SidecarProperties.given(sslBundle);
+        proxy = SidecarProperties.given(proxy);
+sslBundle = SidecarProperties.given(sslBundle);
         SidecarProperties.requireBetween("A2G_SERVER_IDLE_TIMEOUT", idleTimeout, Duration.ofMillis(100));
     }
 
@@ -53,7 +55,13 @@ public record ServerSettings(
         return parse(scheme + "://" + given.getRawAuthority().toLowerCase(Locale.ROOT) + path);
     }
 
-    private static URI parse(String text) {
+    /** The proxy's URL may hold a password. */
+@Override
+public String toString() {
+return "ServerSettings";
+}
+
+private static URI parse(String text) {
         try {
             return new URI(text);
         } catch (URISyntaxException e) {

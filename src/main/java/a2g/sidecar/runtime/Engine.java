@@ -104,7 +104,7 @@ final class Engine {
         ErrorEvents errors = new ErrorEvents(events, wiring.secrets());
         TableMessages messages = new TableMessages(
                 specs, lossWatch, connection, account, setup.wallet(), outbox, ids, errors, events, time);
-        router = new MessageRouter(messages, seats, departures, lossWatch, connection, errors, handled, timers);
+        router = new MessageRouter(messages, seats, specs, departures, lossWatch, connection, errors, handled, timers);
         Journal journal = new Journal(wiring.files(), setup.server(), setup.wallet());
         SeatRecords records = new SeatRecords(seats, specs, wiring.specParser(), handled, time);
         resumeState =

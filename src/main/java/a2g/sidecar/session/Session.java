@@ -42,6 +42,7 @@ public final class Session {
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
     private static final long HANDSHAKE_TIMEOUT = 10 * Time.SECOND;
     private static final long RESUME_TIMEOUT = 5 * Time.SECOND;
+private static final long LONGEST_RETRY_AFTER = Time.MINUTE;
 
     /** A close may be a refusal or only another drop. Seats are given up when it keeps happening. */
     private static final int HANDSHAKES_CUT_SHORT = 3;
@@ -61,7 +62,8 @@ public final class Session {
     private long since;
     private long until = Time.NEVER;
     private long droppedAt;
-    private int failures;
+    private long askedToWait;
+private int failures;
     private int flaps;
     private int cutShort;
     private boolean tableReported;
@@ -165,7 +167,12 @@ public final class Session {
         }
     }
 
-    public void tableReported(boolean wasLast) {
+    /** Holds for the next attempt. */
+public void askedToWait(long nanos) {
+askedToWait = Math.min(nanos, LONGEST_RETRY_AFTER);
+}
+
+public void tableReported(boolean wasLast) {
         tableReported = true;
         awaitingReports &= !wasLast;
         if (wasLast && !awaitingBalance && phase == Phase.RESUMING) {
@@ -329,7 +336,8 @@ public final class Session {
         } else {
             failures++;
         }
-        disconnect(why, Phase.WAITING, Backoff.USUAL.jittered(failures, random));
+        disconnect(why, Phase.WAITING, Math.max(askedToWait, Backoff.USUAL.jittered(failures, random)));
+askedToWait = 0;
     }
 
     private void loseSession(Failure why) {

@@ -1,5 +1,7 @@
 package a2g.sidecar.upstream;
 
+import java.util.function.UnaryOperator;
+
 import a2g.sidecar.config.Loopback;
 import a2g.sidecar.net.Threads;
 import io.netty.channel.ChannelOption;
@@ -21,7 +23,7 @@ public record Clients(URI base, HttpClient rest, HttpClient socket, Executor wor
     private static final Duration MAX_IDLE = Duration.ofSeconds(2);
 
     /** Without a bundle, the JDK's trust store decides. */
-    public static Clients of(URI base, @Nullable SslBundle bundle, Threads threads) throws SSLException {
+    public static Clients of(URI base, @Nullable SslBundle bundle, UnaryOperator<HttpClient> proxy, Threads threads) throws SSLException {
         ConnectionProvider pool = ConnectionProvider.builder("a2g")
                 .maxConnections(CallSlots.SLOTS)
                 .maxIdleTime(MAX_IDLE)
@@ -29,8 +31,8 @@ public record Clients(URI base, HttpClient rest, HttpClient socket, Executor wor
         SslContext tls = base.getScheme().equals("https") ? tls(bundle) : null;
         return new Clients(
                 base,
-                configure(HttpClient.create(pool), base, tls, threads),
-                configure(HttpClient.newConnection(), base, tls, threads),
+                configure(proxy.apply(HttpClient.create(pool).compress(true)), base, tls, threads),
+                configure(proxy.apply(HttpClient.newConnection()), base, tls, threads),
                 threads.workers());
     }
 

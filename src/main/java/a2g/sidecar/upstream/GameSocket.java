@@ -1,4 +1,5 @@
 package a2g.sidecar.upstream;
+import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakeException;
 
 import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.MessageReader;
@@ -44,7 +45,8 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
     private static final long FULL_PASS_BYTES = 64 << 10;
 
     private final Upstream.SocketListener listener;
-    private final Executor owner;
+    private final WireLog log;
+private final Executor owner;
     private final Time time;
     private final Disposable.Swap connecting = Disposables.swap();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -53,7 +55,8 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
     private long bytesRead;
     private volatile @Nullable Channel channel;
 
-    GameSocket(Upstream.SocketListener listener, Executor owner, Time time) {
+    GameSocket(Upstream.SocketListener listener, WireLog log, Executor owner, Time time) {
+this.log = log;
         this.listener = listener;
         this.owner = owner;
         this.time = time;
@@ -69,10 +72,16 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
                     in.withConnection(this::attach);
                     return out.neverComplete();
                 })
-                .subscribe(
-                        null,
-                        failure -> end("Could not open %s: %s".formatted(uri, RestClient.describe(failure)), false)));
-    }
+                .subscribe(null, failure -> notOpened(uri, failure)));
+}
+
+private void notOpened(URI uri, Throwable failure) {
+if (failure instanceof WebSocketClientHandshakeException refusal && refusal.response() != null) {
+long wait = RetryAfter.of(refusal.response().headers(), time);
+owner.execute(() -> listener.askedToWait(wait));
+}
+end("Could not open %s: %s".formatted(uri, RestClient.describe(failure)), false);
+}
 
     void send(List<byte[]> texts) {
         Channel open = channel;
@@ -192,7 +201,8 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
         owner.execute(() -> {
             try {
                 listener.heard(at);
-                batch.forEach(frame -> listener.frame(frame, at));
+                batch.forEach(log::received);
+batch.forEach(frame -> listener.frame(frame, at));
             } finally {
                 Channel open = channel;
                 if (unread.getAndAdd(-bytes) > MAX_UNREAD_BYTES && open != null) {

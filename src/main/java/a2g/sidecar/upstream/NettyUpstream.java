@@ -18,7 +18,8 @@ public final class NettyUpstream implements Upstream {
     private final RestClient rest;
     private final Identity identity;
     private final Secrets secrets;
-    private final Time time;
+    private final WireLog log;
+private final Time time;
     private final Executor owner;
     private @Nullable GameSocket socket;
 
@@ -35,6 +36,7 @@ public final class NettyUpstream implements Upstream {
                 clients.rest(), clients.base(), time, clients.workers(), times, forReplies, RestClient.STEP);
         this.identity = identity;
         this.secrets = secrets;
+this.log = new WireLog(secrets);
         this.time = time;
         this.owner = owner;
     }
@@ -42,7 +44,7 @@ public final class NettyUpstream implements Upstream {
     @Override
     public void openSocket(SocketListener listener) {
         closeSocket();
-        socket = new GameSocket(listener, owner, time);
+        socket = new GameSocket(listener, log, owner, time);
         socket.open(clients.socket(), URI.create(clients.base().toString().replaceFirst("http", "ws") + "/ws"));
     }
 
@@ -65,6 +67,7 @@ public final class NettyUpstream implements Upstream {
     public void send(List<byte[]> frames) {
         if (socket != null) {
             socket.send(frames);
+frames.forEach(log::sent);
         }
     }
 
@@ -80,11 +83,14 @@ public final class NettyUpstream implements Upstream {
 
     @Override
     public void call(RestCall call, String token, Consumer<RestReply> done) {
-        rest.call(call, token, secrets, owner, done);
+        rest.call(call, token, secrets, owner, reply -> {
+log.called(call, reply);
+done.accept(reply);
+});
     }
 
     @Override
     public void signIn(SignInListener listener) {
-        new SignIn(rest, identity, secrets, time, owner, listener).start();
+        new SignIn(rest, identity, secrets, log, time, owner, listener).start();
     }
 }

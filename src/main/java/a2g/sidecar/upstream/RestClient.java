@@ -1,4 +1,5 @@
 package a2g.sidecar.upstream;
+import io.netty.handler.proxy.ProxyConnectException;
 
 import a2g.sidecar.json.Json;
 import a2g.sidecar.net.Bodies;
@@ -100,7 +101,10 @@ final class RestClient {
         Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
         String text = cause.getMessage() == null ? cause.getClass().getSimpleName() : cause.getMessage();
         for (Throwable each = failure; each != null; each = each.getCause()) {
-            if (each instanceof SSLException) {
+            if (each instanceof ProxyConnectException) {
+return "The proxy did not let us through (%s). Check A2G_SERVER_PROXY, or HTTPS_PROXY and NO_PROXY.".formatted(text);
+}
+if (each instanceof SSLException) {
                 return "TLS was refused (%s). Check the host name; for a private CA set A2G_SERVER_SSL_BUNDLE."
                         .formatted(text);
             }
@@ -147,7 +151,7 @@ final class RestClient {
     private Mono<Outcome> receive(
             RestCall call, HttpClientResponse response, Flux<ByteBuf> content, Secrets secrets, Slot slot) {
         int status = response.status().code();
-        long retryAfter = retryAfter(response.responseHeaders().get(HttpHeaderNames.RETRY_AFTER));
+        long retryAfter = RetryAfter.of(response.responseHeaders(), time);
         AtomicLong received = new AtomicLong();
         Flux<ByteBuf> counted =
                 content.doOnNext(part -> slot.reserve(COPIES_WHILE_READING * received.addAndGet(part.readableBytes())));
@@ -192,16 +196,5 @@ final class RestClient {
         return RestReply.unusable(again ? 429 : status, String.valueOf(refusal.getMessage()));
     }
 
-    /** Seconds, or an HTTP date. */
-    @SuppressWarnings("JavaUtilDate") // Netty's parser gives one.
-    private long retryAfter(@Nullable String header) {
-        if (header == null) {
-            return 0;
-        }
-        if (header.strip().matches("\\d{1,12}(\\.\\d{1,9})?")) {
-            return Time.span(0, Math.round(Double.parseDouble(header) * 1000));
-        }
-        Date date = DateFormatter.parseHttpDate(header);
-        return date == null ? 0 : Time.span(time.wallMillis(), date.getTime());
-    }
+    
 }

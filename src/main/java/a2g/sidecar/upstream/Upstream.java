@@ -33,7 +33,10 @@ public interface Upstream {
         /** Anything at all has come, be it only a ping. */
         void heard(long at);
 
-        void closed(String why, boolean oversized);
+        /** The server has refused the upgrade with a Retry-After. The close follows. */
+void askedToWait(long nanos);
+
+void closed(String why, boolean oversized);
     }
 
     interface SignInListener {

@@ -1,5 +1,7 @@
 package a2g.sidecar.web;
 
+import tools.jackson.databind.JsonNode;
+
 import a2g.sidecar.json.Json;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
@@ -63,7 +65,11 @@ final class ProblemHandler implements WebExceptionHandler {
     }
 
     private static Mono<Void> write(ServerHttpResponse response, Problem problem) {
-        byte[] body = Json.bytes(problem.toJson());
+        JsonNode document = problem.toJson();
+byte[] body = Json.bytes(document);
+if (document.has(Problem.RETRY_AFTER)) {
+response.getHeaders().set(HttpHeaders.RETRY_AFTER, document.path(Problem.RETRY_AFTER).asString());
+}
         response.setRawStatusCode(problem.code().status());
         response.getHeaders().setContentType(MediaType.APPLICATION_PROBLEM_JSON);
         response.getHeaders().setContentLength(body.length);

@@ -80,7 +80,7 @@ public final class MessageReader {
             case "game_action_request" -> request(false);
             case "betting_window_open" -> request(true);
             case "betting_window_closed" -> new ServerMessage.WindowClosed();
-            case "round_result" -> new ServerMessage.Result(payload());
+            case "round_result" -> new ServerMessage.Result(result());
             case "game_state_update" -> new ServerMessage.Update(payload());
             case "player_action_broadcast" -> new ServerMessage.Broadcast(payload());
             case "seed_commitment", "seed_reveal" -> seed();
@@ -143,18 +143,34 @@ public final class MessageReader {
         return new ServerMessage.Authenticated(
                 RestReplies.credential(field("sessionId")),
                 Fields.epochMillis(field("expiresAt")),
-                Json.decimal(field("balance")),
+                available(),
                 permissions.isObject() ? redacted(permissions) : Json.object());
     }
 
     private ServerMessage balance() {
-        BigDecimal balance = Json.decimal(field("balance"));
+        BigDecimal balance = available();
         return balance == null
-                ? malformed("balance_response needs a number in balance")
+                ? malformed("balance_response needs a number in balance or available")
                 : new ServerMessage.Balance(balance);
     }
 
-    private ServerMessage resumed() {
+    /** A server may tell the credits that are available from those that are locked. */
+private @Nullable BigDecimal available() {
+JsonNode balance = field("balance");
+return Json.decimal(balance.isMissingNode() ? field("available") : balance.isObject() ? balance.get("available") : balance);
+}
+
+private JsonNode result() {
+JsonNode payload = payload();
+for (String name : List.of("winners", "totalRake")) {
+if (payload instanceof ObjectNode fields && !fields.hasNonNull(name) && root.hasNonNull(name)) {
+fields.set(name, redacted(root.path(name)));
+}
+}
+return payload;
+}
+
+private ServerMessage resumed() {
         List<Envelope> missed = new ArrayList<>();
         for (JsonNode item : field("missedMessages")) {
             MessageReader reader = new MessageReader(item, secrets);

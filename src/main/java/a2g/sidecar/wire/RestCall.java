@@ -71,7 +71,13 @@ public record RestCall(String name, String target, @Nullable JsonNode body, int 
         return new RestCall("transactions", "/api/wallet/transactions" + text, null, SMALL_REPLY);
     }
 
-    public boolean isRead() {
+    /** The target without its query. */
+public String path() {
+int query = target.indexOf('?');
+return query < 0 ? target : target.substring(0, query);
+}
+
+public boolean isRead() {
         return body == null;
     }
 

@@ -1,5 +1,7 @@
 package a2g.sidecar.wire;
 
+import a2g.sidecar.json.MalformedJsonException;
+
 import a2g.sidecar.json.Fingerprint;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.problem.Code;
@@ -58,7 +60,16 @@ public final class RestReplies {
             return Json.encoded(table);
         }
 
-        int textBytes() {
+        /** As {@link #table}, in a form that can be navigated. */
+public JsonNode parsed() {
+try {
+return Json.parseStored(table);
+} catch (MalformedJsonException e) {
+throw new IllegalStateException(e);
+}
+}
+
+int textBytes() {
             String gameType = Objects.requireNonNullElse(room.gameType(), "");
             return table.length + Character.BYTES * (room.tableId().length() + gameType.length());
         }

@@ -1,5 +1,8 @@
 package a2g.sidecar.wire;
 
+import java.math.BigDecimal;
+import a2g.sidecar.time.Time;
+
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.Text;
 import a2g.sidecar.problem.Code;
@@ -29,7 +32,12 @@ public record RestReply(
         return new RestReply(status, null, "", Text.oneLine(fault), 0);
     }
 
-    public boolean isOk() {
+    /** Stands in for a call that is not made, since the server's Retry-After has this long to run. */
+public static RestReply notCalled(long retryAfter) {
+return new RestReply(429, null, "", "the server has asked us to wait. Try again after retryAfterSeconds.", retryAfter);
+}
+
+public boolean isOk() {
         return status / 100 == 2;
     }
 
@@ -84,7 +92,10 @@ public record RestReply(
             default -> codeOfStatus(call);
         };
         Problem problem = new Problem(code, failure.message());
-        return failure.code().equals(code.name()) ? problem : problem.with("serverCode", failure.code());
+        if (retryAfter > 0) {
+problem.with(Problem.RETRY_AFTER, BigDecimal.valueOf((retryAfter + Time.SECOND - 1) / Time.SECOND));
+}
+return failure.code().equals(code.name()) ? problem : problem.with("serverCode", failure.code());
     }
 
     private Code codeOfStatus(RestCall call) {

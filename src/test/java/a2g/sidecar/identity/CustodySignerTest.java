@@ -97,6 +97,7 @@ class CustodySignerTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             401 | s3cret | A2G_WALLET_SIGNER_TOKEN
+            403 | s3cret | --http-host-allowlist
             307 | s3cret | redirect
             502 | <html>s3cret | HTTP 502
             200 | [] | no JSON-RPC result

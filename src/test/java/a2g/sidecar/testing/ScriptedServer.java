@@ -1,5 +1,7 @@
 package a2g.sidecar.testing;
 
+import java.util.ArrayDeque;
+
 import static a2g.sidecar.testing.Jsons.quoted;
 
 import a2g.sidecar.json.Json;
@@ -119,7 +121,7 @@ public final class ScriptedServer implements AutoCloseable {
 
     private Mono<Void> handle(HttpServerRequest http, HttpServerResponse response) {
         String path = http.uri().replaceFirst("\\?.*", "");
-        return path.equals("/ws")
+        return path.equals("/ws") && once.getOrDefault(path, new ArrayDeque<>()).isEmpty()
                 ? response.sendWebsocket(socket::serve)
                 : http.receive().aggregate().asString().defaultIfEmpty("").flatMap(body -> {
                     Request request =
@@ -139,7 +141,8 @@ public final class ScriptedServer implements AutoCloseable {
             response.header(reply.headers()[i], reply.headers()[i + 1]);
         }
         return response.status(reply.status())
-                .sendString(Mono.just(reply.body()), StandardCharsets.UTF_8)
+                // A packed body is given as one character for each byte.
+.sendString(Mono.just(reply.body()), List.of(reply.headers()).contains("gzip") ? StandardCharsets.ISO_8859_1 : StandardCharsets.UTF_8)
                 .then();
     }
 

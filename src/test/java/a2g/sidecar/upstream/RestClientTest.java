@@ -62,7 +62,7 @@ class RestClientTest {
                 .bindNow();
         URI base = URI.create("http://127.0.0.1:" + server.port());
         client = new RestClient(
-                Clients.of(base, null, threads).rest(),
+                Clients.of(base, null, client -> client, threads).rest(),
                 base,
                 new StillTime(),
                 threads.workers(),

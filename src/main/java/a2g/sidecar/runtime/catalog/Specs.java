@@ -45,7 +45,10 @@ public final class Specs {
             new Recent<>(CACHE_CHARACTERS, game -> Math.max(LEAST_WEIGHT, game.firstLength));
     private final Map<String, CompletableFuture<GameSpec>> loading = new HashMap<>();
 
-    private static final class Known {
+    /** Joins that come together share one listing. */
+private CompletableFuture<?> listing = CompletableFuture.completedFuture(true);
+
+private static final class Known {
         final int firstLength;
         GameSpec spec;
         long lastLook = Time.LONG_AGO;
@@ -71,7 +74,23 @@ public final class Specs {
         return game != null ? CompletableFuture.completedFuture(game.spec) : load(gameType);
     }
 
-    public GameSpec newest(GameSpec own) {
+    /** For a join: the newest that the server lists, or the one that we have if that cannot be learned quickly. */
+public CompletableFuture<GameSpec> current(String gameType) {
+if (known.get(gameType) == null) {
+return load(gameType);
+}
+refresh();
+return calls.atMost(LONGEST_LOOK, listing).thenCompose(inTime -> get(gameType));
+}
+
+/** Looks for newer versions of the specs that we have. */
+public void refresh() {
+if (listing.isDone() && known.values().findAny().isPresent()) {
+listing = list();
+}
+}
+
+public GameSpec newest(GameSpec own) {
         return known(own).spec;
     }
 

@@ -1,5 +1,7 @@
 package a2g.sidecar.runtime.connection;
 
+import a2g.sidecar.memory.Recent;
+
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Futures;
 import a2g.sidecar.problem.Problem;
@@ -21,7 +23,8 @@ public final class ServerCalls {
     private static final int MAX_IN_FLIGHT = 10_000;
     private static final int READ_ATTEMPTS = 3;
     private static final long LONGEST_RETRY_AFTER = 5 * Time.SECOND;
-    private static final long LONGEST_WAIT_FOR_TOKEN = 10 * Time.SECOND;
+    private static final long LONGEST_HOLD = Time.DAY;
+private static final long LONGEST_WAIT_FOR_TOKEN = 10 * Time.SECOND;
 
     private final ServerConnection connection;
     private final Account account;
@@ -29,7 +32,10 @@ public final class ServerCalls {
     private final Upstream upstream;
     private final Executor owner;
     private final Timers timers;
-    private int inFlight;
+    /** By path, the calls that the server has told us not to make for a long while. */
+private final Recent<Hold> holds = new Recent<>(1000);
+
+private int inFlight;
     private long noRenewalBefore = Time.LONG_AGO;
 
     public ServerCalls(
@@ -63,7 +69,11 @@ public final class ServerCalls {
             return CompletableFuture.failedFuture(new Problem(
                     Code.TOO_MANY, "%d calls to the server are waiting. Wait for some to end.".formatted(inFlight)));
         }
-        inFlight++;
+        Hold hold = holds.get(call.path());
+if (hold != null && timers.now() < hold.until) {
+return CompletableFuture.completedFuture(RestReply.notCalled(hold.until - timers.now()));
+}
+inFlight++;
         CompletableFuture<RestReply> result = new CompletableFuture<>();
         Futures.whenDone(result, (reply, failure) -> inFlight--);
         attempt(new Pending(call, wanted, result), 1, false);
@@ -90,7 +100,9 @@ public final class ServerCalls {
                         .formatted(error == null ? "" : " (" + error.code() + ")"));
     }
 
-    private record Pending(RestCall call, BooleanSupplier wanted, CompletableFuture<RestReply> result) {}
+    private record Hold(long until) {}
+
+private record Pending(RestCall call, BooleanSupplier wanted, CompletableFuture<RestReply> result) {}
 
     private void attempt(Pending pending, int number, boolean renewed) {
         outbox.later(() -> {
@@ -117,11 +129,14 @@ public final class ServerCalls {
             long delay = Math.max(reply.retryAfter(), Backoff.USUAL.after(number));
             timers.after(delay, () -> attempt(pending, number + 1, renewed));
         } else {
-            pending.result.complete(reply);
-        }
-    }
+if (reply.isWorthRetrying() && reply.retryAfter() > LONGEST_RETRY_AFTER) {
+holds.put(pending.call.path(), new Hold(timers.now() + Math.min(reply.retryAfter(), LONGEST_HOLD)));
+}
+pending.result.complete(reply);
+}
+}
 
-    private void withNewToken(String refused, CompletableFuture<RestReply> result, Runnable again) {
+private void withNewToken(String refused, CompletableFuture<RestReply> result, Runnable again) {
         if (!refused.equals(account.token())) {
             again.run();
             return;

@@ -1,5 +1,7 @@
 package a2g.sidecar.runtime.inbound;
 
+import a2g.sidecar.runtime.catalog.Specs;
+
 import a2g.sidecar.json.Text;
 import a2g.sidecar.memory.SeenIds;
 import a2g.sidecar.problem.Futures;
@@ -40,7 +42,8 @@ public final class MessageRouter implements ConnectionListener {
 
     private final TableMessages messages;
     private final Seats seats;
-    private final Departures departures;
+    private final Specs specs;
+private final Departures departures;
     private final LossWatch lossWatch;
     private final ServerConnection connection;
     private final Session session;
@@ -72,15 +75,15 @@ public final class MessageRouter implements ConnectionListener {
     public MessageRouter(
             TableMessages messages,
             Seats seats,
-            Departures departures,
-            LossWatch lossWatch,
+            Specs specs, Departures departures, LossWatch lossWatch,
             ServerConnection connection,
             ErrorEvents errors,
             SeenIds handled,
             Timers timers) {
         this.messages = messages;
         this.seats = seats;
-        this.departures = departures;
+        this.specs = specs;
+this.departures = departures;
         this.lossWatch = lossWatch;
         this.connection = connection;
         this.session = connection.session();
@@ -148,6 +151,7 @@ public final class MessageRouter implements ConnectionListener {
     public void ready() {
         seats.loseUnreported();
         lossWatch.connected();
+specs.refresh();
     }
 
     @Override

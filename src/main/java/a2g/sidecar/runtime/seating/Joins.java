@@ -86,7 +86,7 @@ public final class Joins {
         BigDecimal buyIn = buyIn(body);
         requireOpen(running.size());
         CompletableFuture<JsonNode> joined = lobby.room(tableId)
-                .thenCompose(room -> specs.get(gameType(room))
+                .thenCompose(room -> specs.current(gameType(room))
                         .thenCompose(spec -> CompletableFuture.allOf(lossWatch.firstReading(), silence(seat))
                                 .thenCompose(waited -> sit(room, spec, buyIn, annotations, call))));
         running.put(tableId, joined);

@@ -1,4 +1,8 @@
 package a2g.sidecar.web.mcp;
+import io.modelcontextprotocol.spec.ProtocolVersions;
+
+import org.jspecify.annotations.Nullable;
+import java.util.List;
 
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.MalformedJsonException;
@@ -33,11 +37,14 @@ final class McpEndpoint {
     private final JacksonMcpJsonMapper json = new JacksonMcpJsonMapper(mapper);
     private final McpStatelessServerHandler handler;
 
-    private final LargeReplies large;
+    private final List<String> revisions;
+private final LargeReplies large;
 
     McpEndpoint(McpTools tools, LargeReplies large, String version) {
         this.large = large;
         Transport transport = new Transport();
+// The oldest has no such header, but some hosts send it all the same.
+revisions = Stream.concat(Stream.of(ProtocolVersions.MCP_2024_11_05), transport.protocolVersions().stream()).distinct().toList();
         JsonNode described = descriptions();
         McpServer.StatelessAsyncSpecification server = McpServer.async(transport)
                 .jsonMapper(json)
@@ -59,7 +66,11 @@ final class McpEndpoint {
         handler = Objects.requireNonNull(transport.handler.get());
     }
 
-    Mono<ServerResponse> handle(JsonNode body) {
+    Mono<ServerResponse> handle(JsonNode body, @Nullable String revision) {
+// A host may name its own newest revision while it is still asking for ours.
+if (revision != null && !revisions.contains(revision) && !"initialize".equals(Json.string(body.get("method")))) {
+throw Requests.malformed("MCP-Protocol-Version must be one of %s.".formatted(String.join(", ", revisions)));
+}
         McpTransportContext context =
                 McpTransportContext.create(Map.of(ARGUMENTS, body.path("params").path(ARGUMENTS)));
         McpSchema.JSONRPCMessage message;

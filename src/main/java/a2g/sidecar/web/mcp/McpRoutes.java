@@ -1,4 +1,5 @@
 package a2g.sidecar.web.mcp;
+import org.springframework.web.reactive.function.server.RequestPredicates;
 
 import a2g.sidecar.books.Books;
 import a2g.sidecar.runtime.Sidecar;
@@ -20,12 +21,9 @@ public final class McpRoutes {
             Sidecar sidecar, Books books, LargeReplies large, Executor workers, String version) {
         Supplier<McpEndpoint> endpoint =
                 SingletonSupplier.of(() -> new McpEndpoint(new McpTools(sidecar, books), large, version));
-        return RouterFunctions.route()
-                .POST(
-                        "/mcp",
-                        request -> Requests.body(request)
-                                .publishOn(Schedulers.fromExecutor(workers))
-                                .flatMap(body -> endpoint.get().handle(Requests.json(body))))
-                .build();
+        HandlerFunction<ServerResponse> handler = request -> Requests.body(request)
+.publishOn(Schedulers.fromExecutor(workers))
+.flatMap(body -> endpoint.get().handle(Requests.json(body), request.headers().firstHeader("MCP-Protocol-Version")));
+return RouterFunctions.route().POST("/mcp", handler).POST("/mcp/", handler).build();
     }
 }

@@ -1,0 +1,44 @@
+package a2g.sidecar.boot;
+
+import a2g.sidecar.wire.Secrets;
+import a2g.sidecar.upstream.NettyUpstream;
+import java.io.PrintStream;
+import a2g.sidecar.net.Threads;
+import a2g.sidecar.upstream.Clients;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import a2g.sidecar.identity.Identity;
+import a2g.sidecar.config.SidecarProperties;
+import a2g.sidecar.upstream.Upstream;
+import org.springframework.boot.SpringApplication;
+import a2g.sidecar.time.Time;
+import org.springframework.boot.WebApplicationType;
+import a2g.sidecar.servercheck.ServerCheck;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Import;
+
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
+
+/** Runs {@link ServerCheck} with the sidecar's own settings. It opens no port and no state directory. */
+@EnableConfigurationProperties(SidecarProperties.class)
+@ImportAutoConfiguration(SslAutoConfiguration.class)
+@Import({UpstreamConfiguration.class, Threads.class})
+public final class CheckServerCommand {
+
+    CheckServerCommand() {}
+
+    /** Gives the exit code. */
+    public static int run(PrintStream out, String... args) throws InterruptedException {
+        SpringApplication application = new SpringApplication(CheckServerCommand.class);
+        application.setWebApplicationType(WebApplicationType.NONE);
+        try (ConfigurableApplicationContext context = application.run(args)) {
+            Time time = Time.system();
+            Secrets secrets = new Secrets();
+            Clients clients = context.getBean(Clients.class);
+            Identity identity = context.getBean(Identity.class);
+            out.println("Checking %s as %s.".formatted(clients.base(), identity.address()));
+            Upstream upstream = new NettyUpstream(clients, identity, secrets, time, Runnable::run, (call, status, nanos) -> {});
+            return new ServerCheck(upstream, secrets, time, out).run() ? 0 : 1;
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package a2g.sidecar.servercheck;
+
+import tools.jackson.databind.JsonNode;
+import a2g.sidecar.json.Json;
+import a2g.sidecar.wire.RestReply;
+import java.util.Map;
+import a2g.sidecar.upstream.Upstream;
+import a2g.sidecar.problem.Problem;
+import java.util.Objects;
+import java.util.List;
+import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.wire.RestReplies;
+import java.util.concurrent.CompletableFuture;
+import a2g.sidecar.wire.RestCall;
+import a2g.sidecar.gamespec.fault.InvalidSpecException;
+
+import a2g.sidecar.wire.RestReplies.ListedGame;
+import a2g.sidecar.wire.RestReplies.ListedRoom;
+
+/** Reads the games, their specs, the lobby and the wallet. It makes no call that changes anything. */
+record RestChecks(Upstream upstream, String token, CheckReport report) {
+
+    private static final int MAX_SPECS = 200;
+
+    void run() {
+        games();
+        lobby();
+        balance();
+        transactions();
+        refusals();
+    }
+
+    private void games() {
+        try {
+            List<ListedGame> games = RestReplies.games(fetch(RestCall.games()));
+            report.worked("Games", games.size() + " listed");
+            if (games.stream().limit(MAX_SPECS).filter(game -> isUsable(game.gameType())).toList().isEmpty()) {
+                report.failed("Specs", "no game has a usable one");
+            }
+        } catch (Problem problem) {
+            report.failed("Games", problem.detail());
+        }
+    }
+
+    private boolean isUsable(String gameType) {
+        String step = "Spec of " + gameType;
+        try {
+            RestCall call = RestCall.spec(gameType, GameSpec.MAX_BYTES);
+            RestReply reply = call(call, token);
+            if (!reply.isOk() || reply.fault() != null) {
+                throw reply.problem(call);
+            }
+            GameSpec spec = GameSpec.parse(reply.text());
+            if (!spec.gameType().equals(gameType)) {
+                report.warning(step, "unusable: its front matter's gameType is " + spec.gameType());
+                return false;
+            }
+            report.worked(step, "version " + spec.version());
+            spec.describe().path("warnings").forEach(warning -> report.warning(step, warning.asString("")));
+            return true;
+        } catch (Problem | InvalidSpecException e) {
+            report.warning(step, "unusable: " + e.getMessage());
+            return false;
+        }
+    }
+
+    private void lobby() {
+        try {
+            JsonNode body = fetch(RestCall.lobby());
+            List<ListedRoom> rooms = RestReplies.lobby(body);
+            if (rooms.isEmpty() && !body.path("rooms").isEmpty()) {
+                report.tried(Assumption.ROOM_ID, false, "no room has an id");
+                report.failed("Lobby", "no room has an id, so none can be joined");
+            } else if (!rooms.isEmpty() && rooms.stream().allMatch(listed -> listed.room().gameType() == null)) {
+                report.failed("Lobby", "no room has a gameType, so none can be joined");
+            } else {
+                report.worked("Lobby", rooms.size() + " rooms");
+            }
+        } catch (Problem problem) {
+            report.failed("Lobby", problem.detail());
+        }
+    }
+
+    private void balance() {
+        try {
+            JsonNode body = fetch(RestCall.balance());
+            report.tried(Assumption.BALANCE, Json.decimal(body.get("balance")) != null, "it has " + CheckReport.fields(body));
+        } catch (Problem problem) {
+            report.tried(Assumption.BALANCE, false, problem.detail());
+        }
+        try {
+            report.worked("Wallet's config", "it has " + CheckReport.fields(fetch(RestCall.walletConfig())));
+        } catch (Problem problem) {
+            report.warning("Wallet's config", problem.detail());
+        }
+    }
+
+    private void transactions() {
+        try {
+            JsonNode body = fetch(RestCall.transactions(Map.of()));
+            List<String> strange = body.path("transactions").valueStream()
+                    .map(entry -> entry.path("type").asString("(none)"))
+                    .filter(type -> !type.matches("deposit|withdrawal|game_win|game_loss|rake"))
+                    .distinct()
+                    .toList();
+            long counted = RestReplies.transactions(body).transactions().stream().filter(entry -> entry.loss().signum() != 0).count();
+            if (!strange.isEmpty()) {
+                report.tried(Assumption.AMOUNT, false, "these types are not counted: " + String.join(", ", strange));
+            } else if (counted > 0) {
+                report.tried(Assumption.AMOUNT, true, counted + " of a game's transactions were read");
+            }
+        } catch (Problem problem) {
+            report.tried(Assumption.AMOUNT, false, problem.detail() + " With a loss limit, that stops play.");
+        }
+    }
+
+    private void refusals() {
+        RestReply missing = call(RestCall.spec("no-such-game", GameSpec.MAX_BYTES), token);
+        if (missing.isRefusal()) {
+            JsonNode body = Objects.requireNonNullElse(missing.json(), Json.object());
+            report.tried(
+                    Assumption.ERROR,
+                    body.hasNonNull("code") || body.path("error").hasNonNull("code"),
+                    "an unknown game got %d with %s".formatted(missing.status(), CheckReport.fields(body)));
+        }
+        int status = call(RestCall.balance(), "expired-token").status();
+        report.tried(Assumption.UNAUTHORIZED, status == 401, "a token that is not valid got " + status);
+    }
+
+    private JsonNode fetch(RestCall call) {
+        return call(call, token).body(call);
+    }
+
+    private RestReply call(RestCall call, String bearer) {
+        CompletableFuture<RestReply> done = new CompletableFuture<>();
+        upstream.call(call, bearer, done::complete);
+        RestReply reply = done.join();
+        if (reply.status() == 429) {
+            report.tried(Assumption.RATE_LIMIT, true, "it asked us to wait %d s".formatted(reply.retryAfter() / Time.SECOND));
+        }
+        return reply;
+    }
+}

@@ -1,0 +1,105 @@
+package a2g.sidecar.scripted;
+
+import org.junit.jupiter.params.provider.CsvSource;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.io.ByteArrayOutputStream;
+import a2g.sidecar.testing.Stage;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import java.nio.file.Files;
+import java.util.List;
+import a2g.sidecar.boot.CheckServerCommand;
+import a2g.sidecar.testing.Jsons;
+import a2g.sidecar.testing.ScriptedServer;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static a2g.sidecar.testing.Jsons.text;
+import a2g.sidecar.testing.ScriptedServer.Scripted;
+
+/** The check-server command, against the practice house and against servers that each break one thing. */
+class ServerCheckTest {
+
+    @AutoClose
+    private final ScriptedServer server = new ScriptedServer();
+
+    private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
+
+    @BeforeEach
+    void keepToEveryAssumption() {
+        server.openRoom("meadow", ScriptedServer.GAME);
+        server.next("/api/wallet/balance", Scripted.ok("{'balance':5}"), Scripted.error(401, "AUTH_INVALID"));
+        server.socket.on("heartbeat", message -> server.socket.send("heartbeat", "{'direction':'pong'}"));
+        server.socket.on("session_extend", message -> server.socket.send("session_extended", "{'expiresAt':1900000000}"));
+        server.socket.on("reconnect", message -> server.socket.send("error", "{'code':'AUTH_EXPIRED'}"));
+    }
+
+    @Test
+    void thePracticeHousePassesAndEachDocumentedAssumptionHasALine() throws Exception {
+        assertThat(CheckServerCommand.run(new PrintStream(printed, true, StandardCharsets.UTF_8))).isZero();
+
+        List<String> documented = Files.readString(Path.of("docs/conformance.md")).lines()
+                .dropWhile(line -> !line.startsWith("| Subject | We assume"))
+                .skip(2)
+                .takeWhile(line -> line.startsWith("|"))
+                .map(line -> line.split("\\|")[1].strip().replace("`", ""))
+                .toList();
+        assertThat(lines("held|not tried").stream().map(line -> line.substring(11).split(": ")[0])).containsExactlyElementsOf(documented);
+        assertThat(lines("held")).hasSize(8);
+        assertThat(lines("differed|warning|FAILED")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            balance_query  | balance_response | {'credits':5}             | balance_response: balance_response came, with the fields type, messageId, timestamp, credits
+            heartbeat      | error            | {'code':'UNKNOWN_TYPE'}   | heartbeat: UNKNOWN_TYPE
+            session_extend | error            | {'code':'NEEDS_DURATION'} | session_extend: NEEDS_DURATION
+            session_extend | session_extended | {'until':5}               | session_extended: session_extended came
+            reconnect      | resume_refused   | {}                        | gave NO_ANSWER
+            """)
+    void aDifferenceOnTheSocketIsNamed(String asked, String answer, String fields, String said) throws Exception {
+        server.socket.on(asked, message -> server.socket.send(answer, fields));
+
+        assertThat(check()).isZero();
+        assertThat(lines("differed")).singleElement().asString().contains(said);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            /api/wallet/transactions     | 200 | {'transactions':[{'type':'bet','amount':1}]} | 0 | differed.*not counted: bet
+            /api/wallet/transactions     | 200 | {'transactions':[{'type':'rake'}]}           | 0 | differed.*amount
+            /api/games/no-such-game/spec | 404 | {'title':'No'}                               | 0 | differed.*404 with the fields title
+            /api/lobby                   | 200 | {'rooms':[{'roomId':'a'}]}                   | 1 | differed.*no room has an id
+            /api/games/kite-duel/spec    | 200 | no front matter                              | 1 | FAILED.*Specs
+            /api/games                   | 200 | []                                           | 1 | FAILED.*Games
+            /api/auth/verify             | 403 | {'code':'ACCOUNT_NOT_LINKED'}                | 1 | FAILED.*ACCOUNT_NOT_LINKED
+            """)
+    void aDifferenceInACallIsNamed(String path, int status, String body, int exit, String said) throws Exception {
+        server.always(path, new Scripted(status, Jsons.quoted(body)));
+
+        assertThat(check()).isEqualTo(exit);
+        assertThat(printed.toString(StandardCharsets.UTF_8)).containsPattern(said);
+    }
+
+    @Test
+    void itSpendsNothingAndShowsNoSecret() throws Exception {
+        server.socket.on("heartbeat", message -> server.socket.send("error", "{'message':'%s'}", server.token()));
+
+        assertThat(check()).isZero();
+        assertThat(printed.toString(StandardCharsets.UTF_8)).contains("other session", "[hidden]").doesNotContain(server.token(), Stage.KEY);
+        assertThat(server.requests.all(request -> request.path().startsWith("/api/rooms"))).isEmpty();
+        assertThat(server.socket.received.all(message -> message.has("tableId"))).isEmpty();
+    }
+
+    private int check() throws InterruptedException {
+        return CheckServerCommand.run(
+                new PrintStream(printed, true, StandardCharsets.UTF_8), "--a2g.server.url=" + server.url(), "--a2g.wallet.private-key=" + Stage.KEY);
+    }
+
+    private List<String> lines(String verdicts) {
+        return printed.toString(StandardCharsets.UTF_8).lines().filter(line -> line.matches("(" + verdicts + ") .*")).toList();
+    }
+}

@@ -1,0 +1,50 @@
+package a2g.sidecar.upstream;
+
+import java.net.URI;
+import a2g.sidecar.wire.Secrets;
+import java.time.Duration;
+import a2g.sidecar.testing.ScriptedServer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.AutoClose;
+import a2g.sidecar.time.Time;
+import java.util.concurrent.CompletableFuture;
+import a2g.sidecar.testing.StillTime;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import a2g.sidecar.testing.ScriptedServer.Scripted;
+import reactor.netty.http.client.HttpClient;
+
+class GameSocketTest implements Upstream.SocketListener {
+
+    @AutoClose
+    private final ScriptedServer server = new ScriptedServer();
+
+    private final CompletableFuture<Long> waitAtClose = new CompletableFuture<>();
+    private long wait;
+
+    @Test
+    void aRefusedUpgradesRetryAfterComesBeforeTheClose() {
+        server.next("/ws", new Scripted(429, "", "Retry-After", "47"));
+
+        new GameSocket(this, new WireLog(new Secrets()), Runnable::run, new StillTime())
+                .open(HttpClient.newConnection(), URI.create("ws://127.0.0.1:" + server.port() + "/ws"));
+
+        assertThat(waitAtClose).succeedsWithin(Duration.ofSeconds(30)).isEqualTo(47 * Time.SECOND);
+    }
+
+    @Override
+    public void frame(byte[] bytes, long at) {}
+
+    @Override
+    public void heard(long at) {}
+
+    @Override
+    public void askedToWait(long nanos) {
+        wait = nanos;
+    }
+
+    @Override
+    public void closed(String why, boolean oversized) {
+        waitAtClose.complete(wait);
+    }
+}

@@ -15,25 +15,27 @@ from rig import Jvm, free_port
 TABLES, STAKE_LIMIT, BUY_IN, BIG_BLIND = 8, 50, 200, 2
 
 
-def all_in(offers):
+def all_in(_state):
     yield {"action": "all_in"}
-    if "raise" in offers:
-        yield {"action": "raise", "amount": min(STAKE_LIMIT, offers["raise"]["maxAmount"])}
+    yield {"action": "raise", "amount": STAKE_LIMIT}
     yield {"action": "call"}
 
 
-def double_and_split(_offers):
+def double_and_split(_state):
     yield from ({"action": "place_bet", "amount": amount} for amount in (BUY_IN, 25, 5))
     yield from ({"action": name} for name in ("insurance", "split", "double_down", "hit"))
 
 
-def largest_bets(_offers):
+def largest_bets(_state):
     yield from ({"action": "place_bet", "betType": "red", "amount": amount} for amount in (BUY_IN, 50, 10, 1))
 
 
-def careful(_offers):
+def careful(state):
     yield {"action": "place_bet", "amount": 5}
-    yield {"action": "stand"}
+    if (hand := state.get("handValue", 0)) in (10, 11):
+        yield {"action": "double_down"}
+    strong_dealer = hand and state["dealerUpCard"]["rank"] > 6
+    yield {"action": "hit" if hand < (17 if strong_dealer else 12) else "stand"}
 
 
 AGENTS = {
@@ -58,7 +60,7 @@ def play(api, agent, most_decisions):
         for decision in waiting[:1]:
             path = f"/decisions/{decision['decisionId']}"
             offers = {offer["type"]: offer for offer in decision["availableActions"]}
-            for action in agent(offers):
+            for action in agent(decision["gameState"]):
                 status, reply = call(api, "POST", f"{path}/action", action) if action["action"] in offers else (0, {})
                 refusals[reply.get("limit")] += status == 403
                 if status == 202:

@@ -41,7 +41,7 @@ final class Round {
         RESULT,
         /** We only watched. It is deleted unless a transaction shows that we paid. */
         WATCHED,
-        /** Its net is 0 for want of a transaction, but the limits still count its loss, as one may come late. */
+        /** The transactions show less of a loss than we saw. The limits still count ours, as more may come late. */
         LATE
     }
 
@@ -122,8 +122,11 @@ final class Round {
         own = outcome;
         endedAt = at;
         serverEnd = serverAt;
-        if (hasTransaction() || (outcome.exact() && outcome.net().signum() == 0 && hadDecision)) {
-            wait = Wait.NOTHING;
+        if (hasTransaction()) {
+// The server books stakes as they are made, and the last ones may not have been read yet.
+wait = net().compareTo(outcome.net()) > 0 ? Wait.LATE : Wait.NOTHING;
+} else if (outcome.exact() && outcome.net().signum() == 0 && hadDecision) {
+wait = Wait.NOTHING;
         } else {
             wait = !isBooked() ? Wait.WATCHED : outcome.exact() ? Wait.RESULT : Wait.ESTIMATE;
         }

@@ -43,6 +43,8 @@ class OpenApiDocumentTest {
                     .matcher(String.valueOf(routes.getRouterFunction()))
                     .results()
                     .map(route -> route.group(1) + " " + route.group(2))
+                    // A slash at the end is another spelling of the same route.
+                    .filter(route -> !route.equals("POST /mcp/"))
                     .toList();
         }
         assertThat(document.routes()).containsExactlyInAnyOrderElementsOf(served);

@@ -150,8 +150,10 @@ public final class Seat {
     }
 
     void joining(@Nullable BigDecimal amount, Annotations given) {
-        standing = Standing.JOINING;
-        table.boughtIn(amount);
+        // The join whose reply was lost may be the one that counts.
+BigDecimal earlier = standing == Standing.UNCONFIRMED ? table.buyIn() : amount;
+table.boughtIn(earlier == null || amount == null ? null : earlier.max(amount));
+standing = Standing.JOINING;
         annotations = given;
     }
 

@@ -1,6 +1,6 @@
 package a2g.sidecar.gamespec;
 
-import a2g.sidecar.gamespec.SpecReader.PayloadSchema;
+import a2g.sidecar.gamespec.schema.PayloadSchema;
 import a2g.sidecar.gamespec.action.ActionJudge;
 import a2g.sidecar.gamespec.action.ActionSchema;
 import a2g.sidecar.gamespec.action.Verdict;

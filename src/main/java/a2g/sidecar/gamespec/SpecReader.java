@@ -1,5 +1,8 @@
 package a2g.sidecar.gamespec;
 
+import a2g.sidecar.gamespec.review.SpecReview;
+import a2g.sidecar.gamespec.schema.PayloadSchema;
+
 import a2g.sidecar.gamespec.action.ActionSchema;
 import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.document.FrontMatter;
@@ -38,13 +41,6 @@ final class SpecReader {
     private static final int MAX_HEADINGS = 2000;
     private static final Pattern WHOLE_PAYLOAD =
             Pattern.compile("(full|complete|whole|main)?(game|round)?(state|result|request|definition)?");
-
-    /** The State Schema or the Result Schema. */
-    record PayloadSchema(SchemaValidator validator, List<JsonNode> roots) {
-        List<Fault> check(JsonNode payload) {
-            return validator.check(roots, payload, null, new Budget());
-        }
-    }
 
     private final Findings findings;
     private final ObjectNode schemas = Json.object();
@@ -108,12 +104,15 @@ final class SpecReader {
             return null;
         }
         ActionSchema actions = new ActionSchema(action, findings);
-        Map<String, String> texts = sections.texts();
+        PayloadSchema states = new PayloadSchema(state);
+PayloadSchema results = new PayloadSchema(result);
+new SpecReview(front, sections, actions, findings).run(lines, states, action, results);
+Map<String, String> texts = sections.texts();
         ObjectNode description = front.fields().deepCopy().set("schemas", schemas);
         texts.forEach(description.putObject("sections")::put);
         findings.warnings().forEach(description.putArray("warnings")::add);
         ToolWriter tools = new ToolWriter(actions, texts.getOrDefault(Section.ACTIONS.title(), ""));
-        return new GameSpec(markdown, description, payloadSchema(state), actions, payloadSchema(result), tools);
+        return new GameSpec(markdown, description, states, actions, results, tools);
     }
 
     private SchemaLinker.@Nullable Result link(Section section, String name, Sections sections) {
@@ -198,9 +197,5 @@ final class SpecReader {
         return bundle;
     }
 
-    private static PayloadSchema payloadSchema(SchemaLinker.Result linked) {
-        return new PayloadSchema(
-                new SchemaValidator(linked.schema()),
-                linked.roots().stream().map(Root::schema).toList());
-    }
+    
 }

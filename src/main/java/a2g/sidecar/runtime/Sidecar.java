@@ -1,9 +1,13 @@
 package a2g.sidecar.runtime;
 
+import a2g.sidecar.problem.Code;
+import tools.jackson.databind.node.ArrayNode;
+
 import a2g.sidecar.books.BooksRuntime;
 import a2g.sidecar.events.EventSink;
 import a2g.sidecar.events.Poll;
 import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.gamespec.tools.Provider;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.problem.Futures;
 import a2g.sidecar.problem.Problem;
@@ -145,13 +149,18 @@ public final class Sidecar {
         }));
     }
 
-    public CompletableFuture<JsonNode> tools(String decisionId) {
-        return onRuntime(() -> engine.decisions.require(decisionId))
-                .thenApplyAsync(
-                        decision -> Json.object()
-                                .set("tools", decision.table().spec().tools(decision.offers())),
-                        workers);
+    /** {@code providerName} is the LLM provider whose rules the tools keep to, if any. */
+public CompletableFuture<JsonNode> tools(String decisionId, @Nullable String providerName) {
+    Provider provider = providerName == null ? null : Provider.named(providerName);
+    if (providerName != null && provider == null) {
+        throw new Problem(Code.MALFORMED_REQUEST, "for must be openai, anthropic or gemini, or left out.");
     }
+    return onRuntime(() -> engine.decisions.require(decisionId))
+        .thenApplyAsync(decision -> {
+            ArrayNode tools = decision.table().spec().tools(decision.offers());
+            return Json.object().set("tools", provider == null ? tools : provider.adapt(tools));
+        }, workers);
+}
 
     /** {@code answer} is asked on the caller's thread; a body that it refuses counts as a rejected action too. */
     public CompletableFuture<Receipt> act(String decisionId, Supplier<Answer> answer) {

@@ -124,12 +124,11 @@ final class ActionCheck {
         StringJoiner summary = new StringJoiner("; ");
         for (Fault fault : faults) {
             errors.addObject().put("path", pointer + fault.path()).put("message", fault.message());
-            summary.add((pointer + fault.path() + " " + fault.message()).strip());
+            summary.add(fault.message());
         }
         return new Problem(
                         Code.INVALID_PARAMETERS,
-                        "Nothing was sent. Correct the parameters of '%s' and try again: %s"
-                                .formatted(name(action), summary))
+                        "Nothing was sent. Correct the parameters of '%s'%s and try again: %s".formatted(name(action), pointer.isEmpty() ? "" : " at " + pointer, summary))
                 .with("errors", errors);
     }
 

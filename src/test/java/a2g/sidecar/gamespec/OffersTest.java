@@ -30,7 +30,7 @@ class OffersTest {
             'minAmount':5 | 'amount':'5.5' | 'amount':'4'
             'maxAmount':50 | 'other':99 | 'amount':'1e9'
             'maxAmount':50 | 'amount':-1 | 'amount':[99]
-            'maxAmount':50,'minAmount':null | 'amount':0 | 'amount':null
+            'maxAmount':50,'minAmount':null | 'amount':0 | 'amount':true
             'maxAmount':'50' | 'amount':50 | 'amount':51
             'minBet':1,'minAmount':2 | 'amount':2 | 'amount':1
             'maxBet':9 | 'amount':9 | 'bet':10
@@ -42,7 +42,13 @@ class OffersTest {
             'faces':[1,2] | 'face':2.0 | 'face':'2'
             'pairs':[[1,2]] | 'pair':[1.0,2] | 'pair':[2,1]
             'boxes':[1],'actions':[] | 'box':1 | 'box':2
-            'faces':[] | 'other':1 | 'face':1
+            'faces':[]                      | 'other':1              | 'face':1
+            'cards':['2c','9h']             | 'cards':['9h']         | 'cards':['2c','Qd']
+            'cards':['2c']                  | 'cards':[]             | 'card':['Qd']
+            'cards':['2c']                  | 'cards':3              | 'cards':[null]
+            'pairs':[[1,2]]                 | 'pairs':[[1,2]]        | 'pair':[]
+            'maxBet':9                      | 'bets':[{'amount':9},{'amount':9}] | 'bets':[{'amount':9},{'amount':10}]
+            'sides':['odd']                 | 'bets':[{'side':'odd'}] | 'bets':[{'side':'even'}]
             """)
     void anActionMustFitItsEntry(String fields, String fitting, String unfitting) {
         String offers = "[{'type':'roll'," + fields + "}]";
@@ -111,6 +117,10 @@ class OffersTest {
             {'type':'number'} | 'minX':1,'maxX':2;'minX':5,'maxX':9 | {'type':'number','minimum':1,'maximum':9}
             {'type':'number'} | 'maxX':2;'minX':5 | {'type':'number'}
             {'type':'number'} | 'minX':1,'maxX':1;'minX':5,'maxX':5 | {'type':'number','minimum':1,'maximum':5,'enum':[1,5]}
+            {'anyOf':[{'enum':['a']},{'type':'null'}]} | 'y':1 | {'type':['string','null'],'enum':['a',null]}
+            {'oneOf':[{'const':null},{'type':'integer','maximum':3}]} | 'y':1 | {'type':['null','integer'],'maximum':3}
+            {'type':'array','items':{'type':'integer'}} | 'xs':[1,2] | {'type':'array','items':{'type':'integer','enum':[1,2]}}
+            {'type':'array','items':{'type':'integer'}} | 'xs':[[1,2]] | {'type':'array','items':{'type':'integer'},'enum':[[1,2]]}
             {'enum':['a','b','c']} | 'xs':['a','z'];'xs':['c'] | {'type':'string','enum':['a','c']}
             {'anyOf':[{'type':'null'},{'type':'integer','minimum':1}]} | 'y':1 | {'type':['null','integer'],'minimum':1}
             {'type':'array','items':{'oneOf':[{'const':1},{'const':2}]}} | 'y':1 | {'type':'array','items':{'enum':[1,2]}}
@@ -211,4 +221,21 @@ class OffersTest {
                 .doesNotContain("|")
                 .endsWith("Stake and throw.\nOffered now with {\"callAmount\":7}");
     }
+
+@Test
+void aListOfBetsIsBoundedBetByBet() {
+    GameSpec spec = Specs.withActions("{'properties':{'bets':{'type':'array','items':{'properties':{'amount':{'type':'number'},'side':{}}}}}}");
+    String offers = "[{'type':'roll','minBet':2,'sides':['odd']}]";
+    assertThat(faults(spec, "{'action':'roll','bets':[{'amount':2},{'amount':1}]}", offers))
+        .containsExactly(new Fault("/bets/1/amount", "bets/1/amount must be a number of at least 2, as offered, not 1"));
+    assertThat(tool(spec, offers).get("properties")).isEqualTo(
+        json("{'bets':{'type':'array','items':{'properties':{'amount':{'type':'number','minimum':2},'side':{'enum':['odd']}}}}}"));
+}
+
+@Test
+void aHugeListIsRefusedWithinTheBudget() {
+    String offers = "[{'type':'roll','faces':[" + Specs.repeat(5000, Integer::toString) + "]}]";
+    assertThat(faults(LAX, "{'action':'roll','faces':[" + Specs.repeat(5000, i -> "4999") + "]}", offers))
+        .singleElement().extracting(Fault::message).asString().contains("steps");
+}
 }

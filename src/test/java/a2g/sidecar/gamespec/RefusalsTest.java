@@ -70,7 +70,14 @@ class RefusalsTest {
                 Arguments.of(
                         state("{'allOf':[{},\n{'required':'die'}]}"),
                         "line 33: in the State Schema, allOf/1/required must be an array"),
-                Arguments.of(state("{'multipleOf':0}"), "multipleOf must be more than 0"),
+                Arguments.of(state("{'type':'array','items':[{}]}"), "In 2020-12, write prefixItems"),
+Arguments.of(state("{'minimum':0,'exclusiveMinimum':true}"), "the bound itself as exclusiveMinimum"),
+Arguments.of(state("{'properties':{'a':{'required':true}}}"), "name in a required array"),
+Arguments.of(state("{'properties':{'a':{'$id':'#a'}}}"), "write $anchor"),
+Arguments.of(state("{'properties':{'a':{'type':'any'}}}"), "write no type"),
+Arguments.of(state("{'$ref':'#a','definitions':{'a':{'id':'#a'}}}"), "write $id or $anchor"),
+Arguments.of(state("{'properties':{'items':[]},'type':'object'}"), "[], as JSON Schema 2020-12 requires"),
+Arguments.of(state("{'multipleOf':0}"), "multipleOf must be more than 0"),
                 Arguments.of(state("{'items':[{}]}"), "items must be an object or a boolean"),
                 Arguments.of(state("{'$ref':'#/x/y','x':{'y':{'minimum':'1'}}}"), "minimum must be a number"),
                 Arguments.of(

@@ -9,6 +9,7 @@ import a2g.sidecar.gamespec.fault.InvalidSpecException;
 import a2g.sidecar.gamespec.schema.Drafts;
 import a2g.sidecar.gamespec.schema.Keywords;
 import a2g.sidecar.gamespec.schema.LinkedSchema;
+import a2g.sidecar.gamespec.tools.Provider;
 import a2g.sidecar.json.Json;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
@@ -172,7 +173,7 @@ class SpecPropertiesTest {
                 assertThat(allowed.offers())
                         .isNotEmpty()
                         .allMatch(entry -> entry.get("type").equals(response.get("action")));
-                if (response.has("amount") && allowed.offers().stream().allMatch(entry -> entry.has("minAmount"))) {
+                if (allowed.payload().has("amount") && allowed.offers().stream().allMatch(entry -> entry.has("minAmount"))) {
                     assertThat(Json.decimal(allowed.payload().get("amount")))
                             .isBetween(BigDecimal.valueOf(5), BigDecimal.valueOf(50));
                 }
@@ -185,6 +186,9 @@ class SpecPropertiesTest {
         }
         ArrayNode tools = spec.tools(offers);
         assertThat(tools.findValuesAsString("name")).contains("quit", "roll");
+for (Provider provider : Provider.values()) {
+    assertThat(provider.adapt(tools)).hasSameSizeAs(tools);
+}
         for (String keyword : List.of("$ref", "allOf", "anyOf", "oneOf", "if", LinkedSchema.COST)) {
             assertThat(tools.findValues(keyword)).isEmpty();
         }

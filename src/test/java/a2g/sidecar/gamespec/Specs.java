@@ -53,7 +53,7 @@ final class Specs {
                 Roll once.
 
                 ## Actions
-
+                A player may roll, or:
                 - `quit`: leave the round.
 
                 ## State Schema

@@ -20,22 +20,21 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Lets an action through only if it is offered, fits an entry of its type and passes the Action Schema. */
 public final class ActionJudge {
-    private static final int MAX_ENTRIES_TOLD = 10;
-
     private final ActionSchema schema;
-    private final Plan plan;
-    private final String action;
-    private final ObjectNode response;
-    private @Nullable JsonNode declared;
+private final Plan plan;
+private final String action;
+private final List<JsonNode> entries;
+private final Budget budget = new Budget();
+private @Nullable JsonNode declared;
 
-    private ActionJudge(ActionSchema schema, Plan plan, String action, ObjectNode response) {
-        this.schema = schema;
-        this.plan = plan;
-        this.action = action;
-        this.response = response;
-    }
+private ActionJudge(ActionSchema schema, Plan plan, String action, List<JsonNode> entries) {
+    this.schema = schema;
+    this.plan = plan;
+    this.action = action;
+    this.entries = entries;
+}
 
-    public static Verdict judge(ActionSchema schema, ObjectNode response, JsonNode availableActions) {
+public static Verdict judge(ActionSchema schema, ObjectNode response, JsonNode availableActions) {
         String action = Json.string(response.get(ActionSchema.ACTION));
         List<JsonNode> entries = new ArrayList<>();
         for (int i = 0; action != null && availableActions.isArray() && i < availableActions.size(); i++) {
@@ -49,10 +48,31 @@ public final class ActionJudge {
         Plan plan = schema.plan(action);
         return plan == null
                 ? new Verdict.Invalid(List.of(Fault.UNKNOWN_ACTION))
-                : new ActionJudge(schema, plan, action, response).against(entries);
-    }
+                : new ActionJudge(schema, plan, action, entries).judge(response);
+}
 
-    private Verdict against(List<JsonNode> entries) {
+private Verdict judge(ObjectNode response) {
+    try {
+        return ToolArguments.needRestoring(response) ? checkRestored(response) : check(response);
+    } catch (Budget.Spent e) {
+        return new Verdict.Invalid(List.of(new Fault("", "the action takes more than " + Budget.STEPS + " steps to check against its offer. Make it shorter")));
+    }
+}
+
+private Verdict checkRestored(ObjectNode response) {
+    ObjectNode restored = new ToolArguments(Set.of(), budget).restore(response, declared());
+    Verdict verdict = check(restored);
+    if (!(verdict instanceof Verdict.Invalid invalid)) {
+        return verdict;
+    }
+    // The offer, or one branch of the schema, may refuse a null that the flat schema admits.
+    Set<String> refused = invalid.faults().stream().map(Fault::path).collect(Collectors.toSet());
+    ObjectNode shorter = new ToolArguments(refused, budget).restore(restored, declared());
+    return shorter.equals(restored) ? verdict : check(shorter);
+}
+
+private Verdict check(ObjectNode response) {
+    OfferCheck offers = new OfferCheck(response, plan.key(), () -> declared().path("properties"), budget);
         ObjectNode payload = Json.object().put(plan.key(), action);
         for (Map.Entry<String, JsonNode> field : response.properties()) {
             if (!field.getKey().equals(ActionSchema.ACTION) && !field.getKey().equals(plan.key())) {
@@ -61,12 +81,12 @@ public final class ActionJudge {
         }
         List<JsonNode> fitted = new ArrayList<>(1);
         for (JsonNode entry : entries) {
-            if (misfits(entry).isEmpty()) {
+            if (offers.fits(entry)) {
                 fitted.add(entry);
             }
         }
         List<Fault> bySchema = schema.check(plan, payload);
-        boolean hasSecondName = hasSecondName(entries);
+        boolean hasSecondName = hasSecondName(response);
         if (bySchema.isEmpty() && !fitted.isEmpty() && !hasSecondName) {
             return new Verdict.Allowed(payload, fitted);
         }
@@ -80,115 +100,33 @@ public final class ActionJudge {
                     "type is not a parameter of this action: leave it out, and name the action in action alone"));
         }
         if (fitted.isEmpty()) {
-            faults.addAll(byOffers(entries));
+            faults.addAll(offers.faults(entries));
         }
         Set<String> told = faults.stream().map(Fault::path).collect(Collectors.toSet());
         // Two lists of values for one parameter, the offer's and the schema's, would only confuse.
         bySchema.stream()
                 .filter(fault -> !told.contains(fault.path()))
-                .forEach(fault -> faults.add(withOfferedRange(fault, fitted.isEmpty() ? entries : fitted)));
+                .forEach(fault -> faults.add(offers.withOfferedRange(fault, fitted.isEmpty() ? entries : fitted)));
         return new Verdict.Invalid(
                 faults.stream().limit(SchemaValidator.MAX_FAULTS).toList());
     }
 
     /** A server may read {@code type} as the action's name, so it may differ only where it is a known parameter. */
-    private boolean hasSecondName(List<JsonNode> entries) {
+    private boolean hasSecondName(ObjectNode response) {
         JsonNode type = response.get(ActionSchema.TYPE);
         if (type == null || action.equals(Json.string(type))) {
             return false;
         }
         return plan.key().equals(ActionSchema.TYPE)
-                || !(declared().has(ActionSchema.TYPE)
+                || !(declared().path("properties").has(ActionSchema.TYPE)
                         || entries.stream()
                                 .allMatch(entry -> entry.path("types").isArray()));
     }
 
-    /** The parameters that break the entry's limits. One that is absent breaks none: the schema says what is required. */
-    private List<String> misfits(JsonNode entry) {
-        if (entry.size() == 1 || response.size() == 1) {
-            return List.of();
-        }
-        List<String> misfits = new ArrayList<>();
-        Offer.limits(entry, isBetTheStake()).forEach((parameter, limit) -> {
-            JsonNode value = response.get(parameter);
-            if (value != null
-                    && !parameter.equals(plan.key())
-                    && !limit.admits(value, value.isArray() && isList(parameter))) {
-                misfits.add(parameter);
-            }
-        });
-        return misfits;
-    }
-
-    /** Tells of the entries that the action comes nearest. */
-    private List<Fault> byOffers(List<JsonNode> entries) {
-        Map<Integer, List<JsonNode>> byDistance = entries.stream().collect(Collectors.groupingBy(this::distance));
-        List<JsonNode> nearest = Objects.requireNonNull(byDistance.get(Collections.min(byDistance.keySet())));
-        List<String> parameters = misfits(nearest.get(0));
-        List<JsonNode> alike = nearest.stream()
-                .filter(entry -> misfits(entry).equals(parameters))
-                .toList();
-        return parameters.stream()
-                .limit(SchemaValidator.MAX_FAULTS)
-                .map(parameter -> new Fault(
-                        Wording.step(parameter),
-                        "%s must be %s, as offered, not %s"
-                                .formatted(
-                                        Wording.clip(parameter),
-                                        allowed(parameter, alike),
-                                        Wording.value(response.get(parameter)))))
-                .toList();
-    }
-
-    /** A value that is not listed points to another entry more surely than an amount out of range does. */
-    private int distance(JsonNode entry) {
-        Map<String, Offer.Limit> limits = Offer.limits(entry, isBetTheStake());
-        return misfits(entry).stream()
-                .mapToInt(parameter ->
-                        Objects.requireNonNull(limits.get(parameter)).values() == null ? 2 : 3)
-                .sum();
-    }
-
-    private Fault withOfferedRange(Fault fault, List<JsonNode> entries) {
-        String parameter =
-                fault.path().isEmpty() ? "" : JsonPointer.compile(fault.path()).getMatchingProperty();
-        String allowed = fault.path().equals(Wording.step(parameter)) && !response.has(parameter)
-                ? allowed(parameter, entries)
-                : "";
-        return allowed.isEmpty()
-                ? fault
-                : new Fault(
-                        fault.path(),
-                        Wording.clip(parameter) + " is required, and must be " + allowed + ", as offered");
-    }
-
-    private String allowed(String parameter, List<JsonNode> entries) {
-        boolean isBetBounded = response.has(Offer.BET) ? isBetTheStake() : Offer.declaresBetAsStake(declared());
-        return entries.stream()
-                .limit(MAX_ENTRIES_TOLD)
-                .map(entry -> Offer.limits(entry, isBetBounded).get(parameter))
-                .filter(Objects::nonNull)
-                .map(limit -> limit.inWords(isList(parameter)))
-                .distinct()
-                .collect(Collectors.joining(", or "));
-    }
-
-    /** An amount that the schema does not know of frees no bet from its bounds. */
-    private boolean isBetTheStake() {
-        JsonNode bet = response.get(Offer.BET);
-        return bet != null
-                && Offer.decimal(bet) != null
-                && (!response.has(Offer.AMOUNT) || Offer.declaresBetAsStake(declared()));
-    }
-
-    private boolean isList(String parameter) {
-        return FlatSchemas.isList(declared().path(parameter));
-    }
-
-    /** The parameters that the schema declares for this action. Few verdicts need them. */
+    /** The flat schema of this action's parameters. Few verdicts need it. */
     private JsonNode declared() {
         if (declared == null) {
-            declared = Flattener.parameters(schema, action, new Budget()).path("properties");
+            declared = Flattener.parameters(schema, action, new Budget());
         }
         return declared;
     }

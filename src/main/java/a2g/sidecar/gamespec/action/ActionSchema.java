@@ -1,5 +1,8 @@
 package a2g.sidecar.gamespec.action;
 
+import java.util.TreeSet;
+import java.util.Collections;
+
 import a2g.sidecar.gamespec.action.ActionBlocks.Block;
 import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.document.Titles;
@@ -42,12 +45,14 @@ public final class ActionSchema {
     private final Budget surveyBudget = new Budget();
     private final Map<String, Plan> byName = new HashMap<>();
     private final Map<String, Plan> byLabel = new HashMap<>();
-    private final @Nullable Plan forAnyOther;
+    private final Set<String> names = new TreeSet<>();
+private final @Nullable Plan forAnyOther;
 
     public ActionSchema(SchemaLinker.Result linked, Findings findings) {
         this.validator = new SchemaValidator(linked.schema());
         List<Block> blocks = ActionBlocks.of(linked, surveyBudget);
-        String usualKey = blocks.stream().anyMatch(block -> ACTION.equals(block.key()))
+        blocks.forEach(block -> names.addAll(block.names()));
+String usualKey = blocks.stream().anyMatch(block -> ACTION.equals(block.key()))
                         || blocks.stream().noneMatch(block -> TYPE.equals(block.key()))
                 ? ACTION
                 : TYPE;
@@ -91,11 +96,23 @@ public final class ActionSchema {
         });
     }
 
-    SchemaValidator validator() {
+    public SchemaValidator validator() {
         return validator;
     }
 
-    /** Null where no block is for this action. */
+    /** The names that a {@code const} or an {@code enum} gives to actions. */
+public Set<String> names() {
+    return Collections.unmodifiableSet(names);
+}
+
+/** Whether some branch takes an action of this name. Throws {@link Budget.Spent} where that cannot be told. */
+public boolean allows(String action, Budget budget) {
+    boolean hasBranch = Flattener.within(Json.object(), this, action, budget) != null;
+    budget.spend(1);
+    return hasBranch;
+}
+
+/** Null where no block is for this action. */
     @Nullable
     public Plan plan(String action) {
         Plan plan = byName.get(action);

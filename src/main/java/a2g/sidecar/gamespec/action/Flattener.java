@@ -27,7 +27,7 @@ public final class Flattener {
 
     private static final Set<String> COPIED = Keywords.words("type enum multipleOf minimum exclusiveMinimum maximum"
             + " exclusiveMaximum minLength maxLength pattern format minItems maxItems uniqueItems required default");
-    private static final Set<String> NEUTRAL = Keywords.words(LinkedSchema.COST + " title description type");
+    private static final Set<String> NEUTRAL = Keywords.words(LinkedSchema.COST + " title description examples type");
 
     private final SchemaValidator validator;
     private final String key;

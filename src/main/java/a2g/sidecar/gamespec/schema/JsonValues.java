@@ -1,5 +1,7 @@
 package a2g.sidecar.gamespec.schema;
 
+import java.util.Locale;
+
 import a2g.sidecar.gamespec.budget.Budget;
 import java.math.BigDecimal;
 import java.util.Comparator;
@@ -23,7 +25,12 @@ public final class JsonValues {
         return a.equals(BY_VALUE, b);
     }
 
-    public static boolean isMultiple(BigDecimal value, BigDecimal unit) {
+    /** A value's type as JSON Schema names it. An integer is a number. */
+public static String type(JsonNode value) {
+    return value.getNodeType().name().toLowerCase(Locale.ROOT);
+}
+
+public static boolean isMultiple(BigDecimal value, BigDecimal unit) {
         int scale = Math.max(value.scale(), unit.scale());
         return value.setScale(scale)
                         .unscaledValue()

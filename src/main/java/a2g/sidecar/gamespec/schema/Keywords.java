@@ -51,7 +51,7 @@ public final class Keywords {
     }
 
     /** Visits the subschemas that one keyword holds, each with its JSON Pointer from the keyword's value. */
-    static void forEachSubschema(String keyword, JsonNode value, BiConsumer<String, JsonNode> visitor) {
+    public static void forEachSubschema(String keyword, JsonNode value, BiConsumer<String, JsonNode> visitor) {
         if (ONE_SCHEMA.contains(keyword)) {
             visitor.accept("", value);
         } else if (SCHEMA_LIST.contains(keyword) && value.isArray()) {

@@ -1,5 +1,7 @@
 package a2g.sidecar.gamespec.schema;
 
+import tools.jackson.core.JsonPointer;
+
 import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.gamespec.fault.Findings;
 import a2g.sidecar.gamespec.fault.Wording;
@@ -150,11 +152,24 @@ final class SchemaIndex {
         Place place = visit(block, parent, step, schema);
         if (places.size() <= MAX_SUBSCHEMAS && schema.isObject()) {
             for (Fault fault : Drafts.faults(schema)) {
-                error(place, fault.path(), fault.message() + ", as JSON Schema 2020-12 requires");
-            }
+                String advice = advice(schema, JsonPointer.compile(fault.path()));
+error(place, fault.path(), fault.message() + (advice.isEmpty() ? ", as JSON Schema 2020-12 requires" : advice));
+} } return place; }
+
+/** For the innermost keyword on the way to a fault. A property that is merely named like one gets none. */
+private String advice(JsonNode schema, JsonPointer fault) {
+    for (JsonPointer at = fault; !at.matches(); at = at.head()) {
+        if (byNode.containsKey(schema.at(at.head()))) {
+            return OlderKeywords.advice(at.last().getMatchingProperty(), schema.at(at));
         }
-        return place;
     }
+    return "";
+}
+
+/** A reference may fail because its target is named in an older way. */
+String adviceOnReferences() {
+    return ignored.contains("id") ? ". An id names nothing: in 2020-12, write $id or $anchor" : "";
+}
 
     private Place visit(SchemaBlock block, @Nullable Place parent, String step, JsonNode schema) {
         Place place = locate(block, parent, step, schema);
@@ -187,13 +202,11 @@ final class SchemaIndex {
 
     /** A misspelt keyword is valid and checks nothing, which its author will want to know. */
     private void warnIfIgnored(Place place, String keyword) {
-        if ((!Keywords.isKnown(keyword) || Keywords.RETIRED.contains(keyword))
-                && ignored.size() < MAX_IGNORED_TOLD
-                && ignored.add(keyword)) {
+        boolean isTold = Keywords.RETIRED.contains(keyword) || (!Keywords.isKnown(keyword) && ignored.size() < MAX_IGNORED_TOLD);
+if (isTold && ignored.add(keyword)) {
             findings.warning(
                     place.block.line(place.pointer() + Wording.step(keyword)),
-                    "in the %s, \"%s\" is not a keyword of JSON Schema 2020-12, and checks nothing"
-                            .formatted(place.block.section().title(), Wording.clip(keyword)));
+                    "in the %s, \"%s\" is not a keyword of JSON Schema 2020-12, and checks nothing%s".formatted(place.block.section().title(), Wording.clip(keyword), OlderKeywords.advice(keyword, place.schema.path(keyword))));
         }
     }
 

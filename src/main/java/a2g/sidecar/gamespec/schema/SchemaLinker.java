@@ -32,7 +32,7 @@ public final class SchemaLinker {
     private static final int MAX_LINKED = 2 * SchemaIndex.MAX_SUBSCHEMAS;
     private static final int MAX_DYNAMIC_ANCHORS = 32;
     private static final int MAX_PATTERN_TEXT = 20_000;
-    private static final Set<String> NOTES = Keywords.words("title description default format");
+    private static final Set<String> NOTES = Keywords.words("title description default format examples");
 
     /** @param scope for each dynamic anchor's name, the outermost schema that has it */
     private record Target(Place place, Map<String, Place> scope) {}
@@ -129,8 +129,7 @@ public final class SchemaLinker {
                 index.error(
                         place,
                         "/" + keyword,
-                        "the %s \"%s\" leads to no schema inside this section, and nothing is ever fetched. Put the schema under $defs and refer to it as #/$defs/name"
-                                .formatted(keyword, Text.oneLine(reference, 200)));
+                        "the %s \"%s\" leads to no schema inside this section, and nothing is ever fetched. Put the schema under $defs and refer to it as #/$defs/name%s".formatted(keyword, Text.oneLine(reference, 200), index.adviceOnReferences()));
                 continue;
             }
             references.computeIfAbsent(place, unused -> new HashMap<>()).put(keyword, target);

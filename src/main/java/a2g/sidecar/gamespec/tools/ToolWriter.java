@@ -121,7 +121,7 @@ public final class ToolWriter {
         try {
             ObjectNode either = null;
             for (JsonNode entry : entries) {
-                ObjectNode limits = limited(declared, entry, flat);
+                ObjectNode limits = new OfferSchema(entry, flat).of(declared);
                 ObjectNode left = limits.isEmpty() ? declared : Flattener.within(limits, schema, type, forBranches);
                 either = flat.unite(either, left != null ? left : flat.intersect(declared, limits));
             }
@@ -131,65 +131,8 @@ public final class ToolWriter {
         }
     }
 
-    /** A schema of only those parameters that the entry limits. */
-    private static ObjectNode limited(JsonNode declared, JsonNode entry, FlatSchemas flat) {
-        JsonNode parameters = declared.path("properties");
-        ObjectNode limits = Json.object();
-        Offer.limits(entry, Offer.declaresBetAsStake(parameters)).forEach((parameter, limit) -> {
-            if (applies(declared, entry, parameter, limit)) {
-                JsonNode own = parameters.path(parameter);
-                ObjectNode offered = schemaOf(limit, own);
-                limits.withObjectProperty("properties")
-                        .set(
-                                parameter,
-                                own.isMissingNode() ? offered : FlatSchemas.orFalse(flat.intersect(own, offered)));
-            }
-        });
-        return limits;
-    }
-
-    /** An offer's bound may be mere information, so it adds a parameter only to a schema that leaves them unsaid. */
-    private static boolean applies(JsonNode declared, JsonNode entry, String parameter, Offer.Limit limit) {
-        JsonNode parameters = declared.path("properties");
-        if (parameters.has(parameter)) {
-            return true;
-        }
-        // Of the names that one field may stand for, take the declared one, or else the likeliest: box for boxes.
-        boolean isPlain = !(entry.has(parameter + "s") && parameter.matches(".*(x|ss|sh|ch|i)e"))
-                && Stream.of(parameter + "s", parameter + "e", parameter.replaceFirst("e$", ""))
-                        .noneMatch(parameters::has);
-        return !FlatSchemas.isClosed(declared)
-                && (FlatSchemas.requires(declared, parameter)
-                        || (parameter.equals(Offer.AMOUNT) && !Offer.declaresBetAsStake(parameters))
-                        || (isPlain && (limit.values() != null || parameters.isEmpty())));
-    }
-
-    private static ObjectNode schemaOf(Offer.Limit limit, JsonNode declared) {
-        ObjectNode schema = Json.object();
-        boolean isList = FlatSchemas.isList(declared);
-        if (limit.values() != null) {
-            schema.set("enum", limit.values());
-        } else if (!declared.has("type")) {
-            schema.put("type", "number");
-        }
-        if (limit.min() != null) {
-            schema.put(isList ? "minItems" : "minimum", limit.min());
-        }
-        if (limit.max() != null) {
-            schema.put(isList ? "maxItems" : "maximum", limit.max());
-        }
-        // Fixed sizes stay apart when entries are united; ranges run together.
-        if (limit.min() != null
-                && limit.max() != null
-                && limit.min().compareTo(limit.max()) == 0
-                && limit.values() == null
-                && Set.of("number", "integer").contains(declared.path("type").asString(""))) {
-            schema.putArray("enum").add(limit.min());
-        }
-        return schema;
-    }
-
-    private ObjectNode inputSchema(String type, ObjectNode flat) {
+    private ObjectNode inputSchema(
+        String type, ObjectNode flat) {
         ActionSchema.Plan plan = schema.plan(type);
         Set<String> keys = new HashSet<>(List.of(ActionSchema.ACTION, plan == null ? ActionSchema.ACTION : plan.key()));
         ObjectNode input = Json.object().put("type", "object");
@@ -227,11 +170,12 @@ public final class ToolWriter {
         }
         JsonNode values = parameter.path("enum");
         if (!parameter.has("type") && !values.isEmpty()) {
-            if (values.valueStream().allMatch(JsonNode::isString)) {
-                parameter.put("type", "string");
-            } else if (values.valueStream().allMatch(JsonNode::isNumber)) {
-                parameter.put("type", "number");
-            }
+            List<String> types = values.valueStream().map(JsonValues::type).distinct().toList();
+if (types.equals(List.of("string")) || types.equals(List.of("number"))) {
+    parameter.put("type", types.get(0));
+} else if (types.size() == 2 && types.contains("null")) {
+    parameter.set("type", Json.strings(types));
+}
         }
         return parameter;
     }

@@ -177,7 +177,7 @@ public final class TableMessages {
         Runnable judgeForGood = () -> {
             if (!passes(seat, judging)) {
                 String faults = judging.check.apply(specs.newest(seat.table().spec())).stream()
-                        .map(fault -> (fault.path() + " " + fault.message()).strip())
+                        .map(Fault::message)
                         .collect(Collectors.joining("; "));
                 judging.fail.accept(
                         Text.oneLine("The payload fails the %s Schema: %s".formatted(judging.schema, faults)));
@@ -211,7 +211,7 @@ public final class TableMessages {
             faults = spec.checkState(Json.object().setAll(request.payload()).without(request.borrowed()));
         }
         return faults.isEmpty() && !request.payload().path("availableActions").isArray()
-                ? List.of(new Fault("/availableActions", "must be an array"))
+                ? List.of(new Fault("/availableActions", "availableActions must be an array"))
                 : faults;
     }
 

@@ -1,0 +1,75 @@
+package a2g.sidecar.gamespec;
+
+import tools.jackson.databind.JsonNode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.node.ArrayNode;
+import a2g.sidecar.gamespec.fault.Fault;
+import java.util.List;
+import a2g.sidecar.json.Json;
+
+import static a2g.sidecar.gamespec.Specs.action;
+import static a2g.sidecar.gamespec.Specs.faults;
+import static a2g.sidecar.gamespec.Specs.json;
+import static a2g.sidecar.gamespec.Specs.sent;
+import static org.assertj.core.api.Assertions.assertThat;
+import a2g.sidecar.gamespec.tools.Provider;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ProviderToolsTest {
+    private static final String ROLL = "[{'type':'roll'}]";
+
+    private static JsonNode schema(Provider provider, GameSpec spec) {
+        return json(Json.text(provider.adapt(spec.tools(json(ROLL))).at("/0/inputSchema")));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void namesAreValidAndUnique(Provider provider) {
+        List<String> actions = List.of("double down", "double_down", "double.down", "3bet", "加注", "跟注", "a".repeat(70), "a".repeat(71));
+        ArrayNode offers = Json.array();
+        actions.forEach(action -> offers.addObject().put("type", action));
+        ArrayNode tools = provider.adapt(Specs.withActions("{'type':'object'}").tools(offers));
+        assertThat(tools.findValuesAsString("action")).isEqualTo(actions);
+        assertThat(tools.findValuesAsString("name")).doesNotHaveDuplicates().allMatch(name -> name.matches("[a-zA-Z][\\w-]{0,63}")).element(1).isEqualTo("double_down");
+    }
+
+    /** Each row is the schema of an optional parameter, and what the provider is told of it. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            OPENAI    | {'enum':['a'],'default':'a'} | {'type':['string','null'],'enum':['a',null],'description':'(default: a)'}
+            OPENAI    | {'properties':{'y':{'type':'integer'}},'required':['y']} | {'type':['object','null'],'properties':{'y':{'type':'integer'}},'required':['y'],'additionalProperties':false}
+            OPENAI    | {'type':['string','integer'],'format':'uri'} | {'anyOf':[{'type':'string'},{'type':'integer'},{'type':'null'}],'description':'(format: uri)'}
+            ANTHROPIC | {'type':'number','multipleOf':2} | {'type':'number','multipleOf':2}
+            ANTHROPIC | {'type':'array'} | {'type':'array','items':{'anyOf':[{'type':'string'},{'type':'number'},{'type':'boolean'}]}}
+            GEMINI    | {'type':['integer','null'],'exclusiveMinimum':0} | {'type':'integer','minimum':1,'nullable':true,'description':'(exclusiveMinimum: 0)'}
+            GEMINI    | {'enum':[1,5]} | {'type':'number','minimum':1,'maximum':5,'description':'(one of 1, 5)'}
+            GEMINI    | {'type':'array','items':{'const':'a'},'uniqueItems':true} | {'type':'array','items':{'type':'string','enum':['a']},'description':'(uniqueItems: true)'}
+            """)
+    void aSchemaKeepsToTheProvidersRules(Provider provider, String declared, String expected) {
+        assertThat(schema(provider, Specs.withActions("{'properties':{'x':" + declared + "}}")).at("/properties/x")).isEqualTo(json(expected));
+    }
+
+    @Test
+    void anAliasIsSentAsTheRealName() {
+        GameSpec spec = Specs.withActions(action("roll", "'side bet':{'type':'number'}"));
+        String alias = schema(Provider.GEMINI, spec).at("/required/0").stringValue();
+        assertThat(alias).matches("side_bet_\\w+");
+        assertThat(sent(spec, "{'action':'roll','" + alias + "':1}", ROLL)).isEqualTo(json("{'action':'roll','side bet':1}"));
+    }
+
+    @Test
+    void aNullThatWouldBeRefusedIsLeftOut() {
+        GameSpec spec = Specs.withActions("{'properties':{'a':{'type':'number'},'b':{'type':['number','null']},'c':{'not':{'type':'null'}},"
+            + "'d':{'items':{'properties':{'e':{'enum':[1]}}}}}}");
+        assertThat(sent(spec, "{'action':'roll','a':null,'b':null,'c':null,'d':[{'e':null}],'amount':null}", Specs.OFFERS))
+            .isEqualTo(json("{'action':'roll','b':null,'d':[{}]}"));
+    }
+
+    @Test
+    void aNullForARequiredOrUnknownParameterIsRefused() {
+        assertThat(faults(Specs.parse(Specs.PLAIN), "{'action':'roll','amount':null,'x':null}", ROLL))
+            .extracting(Fault::path).containsExactlyInAnyOrder("/amount", "/x");
+    }
+}

@@ -1,4 +1,4 @@
-"""Plays a practice game for the smallest stakes, with the standard library alone."""
+"""Plays a game for the smallest stakes, with the standard library alone."""
 
 import argparse
 import contextlib
@@ -34,6 +34,19 @@ def decide(decision: Any) -> dict[str, Any]:
     return {"action": next((name for name in ("check", "call", "stand") if name in offers), decision["defaultAction"])}
 
 
+def outcome(result: Any, wallet: str, was_asked: bool) -> str:
+    """How a round went for us, or nothing if we only watched. A2G lists the winners; the practice house, every seat."""
+    seats, wins = (
+        [entry for entry in result.get(key, []) if entry["playerId"].lower() == wallet.lower()]
+        for key in ("players", "winners")
+    )
+    if seats:
+        return f"staked {seats[0]['staked']}, net {seats[0]['net']:+}"
+    if wins:
+        return "won " + " and ".join(str(win["netAmount"]) for win in wins)
+    return "no win" if was_asked else ""
+
+
 def status_once_ready() -> Any:
     for _ in range(240):
         with contextlib.suppress(error.URLError):
@@ -47,7 +60,7 @@ def play(game: str, rounds: int) -> None:
     status, tables = status_once_ready(), [t for t in call("/lobby")["tables"] if t["gameType"] == game]
     if not tables:
         sys.exit(f"No table plays {game}. The games are: {', '.join(status['supportedGames'])}")
-    table, after, played = tables[0]["tableId"], "", 0
+    table, after, played, was_asked = tables[0]["tableId"], "", 0, False
     try:
         call(f"/tables/{table}/join", {"buyIn": tables[0]["minBuyin"]})
         print(f"Playing {game} at {table}", flush=True)
@@ -56,26 +69,27 @@ def play(game: str, rounds: int) -> None:
             after = batch["lastId"]
             for name, data in ((event["name"], event["data"]) for event in batch["events"]):
                 if name == "decision":
+                    was_asked = True
                     call(f"/decisions/{data['decisionId']}/action", decide(data))
                 elif name == "table_left":
                     sys.exit(f"Lost the seat at {table}: {data['reason']}")
-                for seat in data["payload"]["players"] if name == "round_result" else []:
-                    if seat["playerId"] == status["walletAddress"]:
-                        played += 1
-                        print(f"Round {played}: staked {seat['staked']}, net {seat['net']:+}", flush=True)
-                        if played == rounds:
-                            return
+                elif name == "round_result" and (news := outcome(data["payload"], status["walletAddress"], was_asked)):
+                    played, was_asked = played + 1, False
+                    print(f"Round {played}: {news}", flush=True)
+                    if played == rounds:
+                        return
     finally:
         with contextlib.suppress(OSError, SystemExit):  # the seat, or the sidecar, may be gone already
             call(f"/tables/{table}/leave", {})
 
 
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("game", nargs="?", default="blackjack", help="blackjack, texas-holdem or european-roulette")
-parser.add_argument("--rounds", type=int, default=3, help="default 3; 0 plays until stopped")
-signal.signal(signal.SIGTERM, signal.default_int_handler)
-try:
-    with contextlib.suppress(KeyboardInterrupt):
-        play(**vars(parser.parse_args()))
-except OSError as failure:
-    sys.exit(f"Cannot reach the sidecar at {URL}: {failure}. Start it with ./mvnw spring-boot:run")
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("game", nargs="?", default="blackjack", help="blackjack, texas-holdem or european-roulette")
+    parser.add_argument("--rounds", type=int, default=3, help="default 3; 0 plays until stopped")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with contextlib.suppress(KeyboardInterrupt):
+            play(**vars(parser.parse_args()))
+    except OSError as failure:
+        sys.exit(f"Cannot reach the sidecar at {URL}: {failure}. Start it with ./mvnw spring-boot:run")

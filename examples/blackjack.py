@@ -1,6 +1,6 @@
 """Basic strategy at blackjack: six decks, the dealer stands on soft 17, doubling after a split."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import command_line
@@ -20,20 +20,26 @@ def points(card: Mapping[str, Any]) -> int:
     return ACE if card["rank"] == 14 else min(int(card["rank"]), 10)
 
 
+def is_soft(hand: Sequence[Mapping[str, Any]], total: int) -> bool:
+    """Whether the total counts an ace as eleven."""
+    return total > sum(1 if points(card) == ACE else points(card) for card in hand)
+
+
 def decide(decision: Decision) -> Answer:
     if bet := decision.offer("place_bet"):
         return {"action": "place_bet", "amount": bet["minBet"]}
     state = decision.state
     total, pair, dealer = int(state["handValue"]), points(state["playerHand"][0]), points(state["dealerUpCard"])
+    soft = is_soft(state["playerHand"], total)
 
     def says(chart: Mapping[int, tuple[int, int]], hand: int) -> bool:
         return hand in chart and chart[hand][0] <= dealer <= chart[hand][1]
 
     if decision.offer("split") and says(SPLIT, pair) and (pair, dealer) != (9, 7):  # 18 beats a likely 17
         return "split"
-    if decision.offer("double_down") and says(DOUBLE_SOFT if state["soft"] else DOUBLE_HARD, total):
+    if decision.offer("double_down") and says(DOUBLE_SOFT if soft else DOUBLE_HARD, total):
         return "double_down"
-    return "stand" if says(STAND_SOFT if state["soft"] else STAND_HARD, total) else "hit"
+    return "hit" if decision.offer("hit") and not says(STAND_SOFT if soft else STAND_HARD, total) else "stand"
 
 
 if __name__ == "__main__":

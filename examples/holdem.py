@@ -67,13 +67,15 @@ def after_the_flop(hole: Cards, board: Cards) -> Hand:
 
 def decide(decision: Decision) -> Answer:
     hole, board, table = (decision.state[key] for key in ("holeCards", "communityCards", "gameState"))
-    is_late = decision.player_id in [player["address"] for player in table["players"][-2:]]
+    is_late = decision.player_id.lower() in [player["address"].lower() for player in table["players"][-2:]]
     hand = after_the_flop(hole, board) if board else before_the_flop(hole, is_late)
-    is_unopened = table["currentBet"] <= (0 if board else table["bigBlind"])
 
-    if (offer := decision.offer("raise")) and (hand is Hand.MONSTER or (hand is Hand.GOOD and is_unopened)):
-        total = round(2 * table["currentBet"] + table["pot"] * 2 / 3)
-        return {"action": "raise", "amount": min(max(total, offer["minAmount"]), offer["maxAmount"])}
+    if offer := decision.offer("raise"):
+        # A2G does not give the blinds. Before the flop, the least raise doubles the bet only until someone raises.
+        is_unopened = table["currentBet"] <= (0 if board else offer["minAmount"] / 2)
+        if hand is Hand.MONSTER or (hand is Hand.GOOD and is_unopened):
+            total = round(2 * table["currentBet"] + table["pot"] * 2 / 3)
+            return {"action": "raise", "amount": min(max(total, offer["minAmount"]), offer["maxAmount"])}
     if decision.offer("check"):
         return "check"
     if call := decision.offer("call"):

@@ -1,7 +1,5 @@
 """Two bets a spin at roulette, with an async function and both callbacks."""
 
-from decimal import Decimal
-
 from a2g_agent import Agent, Answer, Decision, LostSeat, Result
 
 
@@ -9,14 +7,15 @@ async def decide(decision: Decision) -> Answer:
     if decision.refusal:
         print("Sitting this one out:", decision.refusal.message)
         return None
-    return [
-        {"action": "place_bet", "betType": "red", "amount": Decimal("2.50")},
-        {"action": "place_bet", "betType": "split", "numbers": [17, 20], "amount": 1},
-    ]
+    if offer := decision.offer("place_bet"):
+        bets = [bet for bet in ("red", "odd") if bet in offer["betTypes"]]
+        return [{"action": "place_bet", "betType": bet, "amount": offer["minBet"]} for bet in bets]
+    return None
 
 
 def show(result: Result) -> None:
-    print(f"{result.payload['winningNumber']} came up: {result.net:+}")
+    number = result.payload.get("winningNumber", "A number")  # A2G promises only the winners
+    print(f"{number} came up" + ("" if result.net is None else f": {result.net:+}"))
 
 
 def warn(seat: LostSeat) -> None:

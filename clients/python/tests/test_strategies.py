@@ -31,6 +31,9 @@ def cards(text):
         ("A 6", 17, "hddddhhhhh"),
         ("A 7", 18, "sddddsshhh"),
         ("A 3 4", 18, "ssssssshhh"),
+        ("A 6 T", 17, "ssssssssss"),
+        ("A 5 K", 16, "ssssshhhhh"),
+        ("A A 5", 17, "hhhhhhhhhh"),
         ("A 8", 19, "ssssssssss"),
         ("2 2", 4, "pppppphhhh"),
         ("4 4", 8, "hhhpphhhhh"),
@@ -45,7 +48,7 @@ def test_basic_strategy(hand, total, moves):
     held = cards(hand)
     is_two, is_pair = len(held) == 2, len({blackjack.points(card) for card in held}) == 1
     offers = [{"type": name} for name in ["hit", "stand", "insurance"] + ["double_down"] * is_two + ["split"] * is_pair]
-    state = {"playerHand": held, "handValue": Decimal(total), "soft": "A" in hand}
+    state = {"playerHand": held, "handValue": Decimal(total)}
     played = [
         blackjack.decide(Decision(state=state | {"dealerUpCard": card}, offers=offers))
         for card in cards("2 3 4 5 6 7 8 9 J A")
@@ -83,7 +86,7 @@ def test_a_holdem_hand_is_judged_by_what_it_adds_to_the_board(hole, board, hand)
 )
 def test_a_holdem_bet_is_met_by_strength_and_price(hole, board, bet, answer):
     bet = Decimal(bet)
-    table = {"pot": 30 + bet, "currentBet": bet, "bigBlind": Decimal(2), "players": []}
+    table = {"pot": 30 + bet, "currentBet": bet, "players": []}
     offers = [{"type": "call", "callAmount": bet}, {"type": "raise", "minAmount": 2 * bet, "maxAmount": Decimal(100)}]
     state = {"holeCards": cards(hole), "communityCards": cards(board), "gameState": table}
     assert holdem.decide(Decision(state=state, offers=offers)) == answer

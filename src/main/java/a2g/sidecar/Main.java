@@ -1,7 +1,6 @@
 package a2g.sidecar;
 
 import a2g.sidecar.boot.CheckServerCommand;
-
 import a2g.sidecar.boot.NativeLibraries;
 import a2g.sidecar.boot.PracticeCommand;
 import a2g.sidecar.boot.SidecarApplication;
@@ -62,8 +61,8 @@ public final class Main {
             System.err.print("a2g-sidecar: an argument is neither a command nor --PROPERTY=VALUE.\n\n" + HELP);
             System.exit(USAGE_ERROR);
         } else if (command.equals("check-server")) {
-System.exit(CheckServerCommand.run(System.out, args));
-} else if (command.equals("practice")) {
+            System.exit(CheckServerCommand.run(System.out, args));
+        } else if (command.equals("practice")) {
             PracticeCommand.run(args);
         } else {
             SidecarApplication.run(args);

@@ -123,10 +123,10 @@ final class Round {
         endedAt = at;
         serverEnd = serverAt;
         if (hasTransaction()) {
-// The server books stakes as they are made, and the last ones may not have been read yet.
-wait = net().compareTo(outcome.net()) > 0 ? Wait.LATE : Wait.NOTHING;
-} else if (outcome.exact() && outcome.net().signum() == 0 && hadDecision) {
-wait = Wait.NOTHING;
+            // The server books stakes as they are made, and the last ones may not have been read yet.
+            wait = net().compareTo(outcome.net()) > 0 ? Wait.LATE : Wait.NOTHING;
+        } else if (outcome.exact() && outcome.net().signum() == 0 && hadDecision) {
+            wait = Wait.NOTHING;
         } else {
             wait = !isBooked() ? Wait.WATCHED : outcome.exact() ? Wait.RESULT : Wait.ESTIMATE;
         }

@@ -17,17 +17,17 @@ final class TransactionLog {
 
     private static final long OVERLAP = Duration.ofSeconds(2).toMillis();
     /** Now and then a reading goes this far back, for a transaction that was listed after a later one. */
-static final long LONG_OVERLAP = Duration.ofMinutes(1).toMillis();
+    static final long LONG_OVERLAP = Duration.ofMinutes(1).toMillis();
 
-private static final long DAY = Duration.ofDays(1).toMillis();
+    private static final long DAY = Duration.ofDays(1).toMillis();
     private static final int AT_ONCE = 1000;
 
     /** Facts in the file, on the server's clock. */
     private static final String LATEST = "latest transaction";
 
     private static final String IDS_FROM = "transaction ids from";
-private static final String LAST_LONG_READING = "last long reading";
-private static final String BOOKS_FROM = "books from";
+    private static final String LAST_LONG_READING = "last long reading";
+    private static final String BOOKS_FROM = "books from";
     private static final String COVERED_FROM = "transactions from";
 
     private final Store store;
@@ -45,14 +45,14 @@ private static final String BOOKS_FROM = "books from";
             store.fact(COVERED_FROM, store.number("opened", ourMillis) + serverMillis - ourMillis);
         }
         long start = store.number(LATEST, Math.min(store.number(BOOKS_FROM, 0), serverMillis - DAY)) - OVERLAP;
-long lastLong = store.number(LAST_LONG_READING, serverMillis);
-if (Math.abs(serverMillis - lastLong) >= LONG_OVERLAP) {
-start = Math.min(start, Math.min(lastLong, start) - LONG_OVERLAP);
-lastLong = serverMillis;
-}
-store.fact(LAST_LONG_READING, lastLong);
-// What is older than the ids that we still have would be booked again.
-return Math.max(start, store.number(IDS_FROM, start));
+        long lastLong = store.number(LAST_LONG_READING, serverMillis);
+        if (Math.abs(serverMillis - lastLong) >= LONG_OVERLAP) {
+            start = Math.min(start, Math.min(lastLong, start) - LONG_OVERLAP);
+            lastLong = serverMillis;
+        }
+        store.fact(LAST_LONG_READING, lastLong);
+        // What is older than the ids that we still have would be booked again.
+        return Math.max(start, store.number(IDS_FROM, start));
     }
 
     /** Says whether any of them is from {@code start} on, as a server may ignore the date that it was given. */
@@ -123,8 +123,10 @@ return Math.max(start, store.number(IDS_FROM, start));
         }
         long latest = store.number(LATEST, 0);
         long idsFrom = Math.max(store.number(IDS_FROM, 0), latest - 3 * LONG_OVERLAP);
-store.fact(IDS_FROM, idsFrom);
-store.sql.sql("DELETE FROM transactions WHERE applied = 1 AND at < ?").param(idsFrom)
+        store.fact(IDS_FROM, idsFrom);
+        store.sql
+                .sql("DELETE FROM transactions WHERE applied = 1 AND at < ?")
+                .param(idsFrom)
                 .update();
         store.totals.forgetOld(readAt);
         return matcher.settleTheRest(store.number(COVERED_FROM, readAt), readAt, latest);

@@ -21,9 +21,9 @@ final class TransactionMatcher {
     static final long LONGEST_TIME_TO_BOOK = Duration.ofMinutes(10).toMillis();
 
     /** They wait only this long once the server has booked something that much later. */
-private static final long SLOW_TIME_TO_BOOK = Duration.ofMinutes(1).toMillis();
+    private static final long SLOW_TIME_TO_BOOK = Duration.ofMinutes(1).toMillis();
 
-private static final int AT_ONCE = 2000;
+    private static final int AT_ONCE = 2000;
     private static final int[] NEIGHBOURS = {2, 32};
 
     private final Store store;
@@ -69,7 +69,7 @@ private static final int AT_ONCE = 2000;
         List<Round> certain = new ArrayList<>(waiting(Round.Wait.LATE, 0, readAt - LONGEST_TIME_TO_BOOK, ""));
         // A round that we left may go on for long without us, but not past a later round of its table.
         certain.addAll(waiting(Round.Wait.LATE, 0, latestTransaction - SLOW_TIME_TO_BOOK, "AND state = 'ended'"));
-certain.addAll(waiting(Round.Wait.LATE, 0, readAt, """
+        certain.addAll(waiting(Round.Wait.LATE, 0, readAt, """
         AND state = 'abandoned' AND EXISTS (SELECT 1 FROM rounds later WHERE later.table_id = rounds.table_id
             AND later.server_end > rounds.server_end AND later.state = 'ended' AND later.booked_gain IS NOT NULL)"""));
         for (Round round : certain) {
@@ -102,15 +102,15 @@ certain.addAll(waiting(Round.Wait.LATE, 0, readAt, """
     }
 
     /** For a transaction that names no table. */
-private @Nullable Round expectingAnywhere(Transaction transaction, long at) {
-return Stream.of(Round.Wait.RESULT, Round.Wait.ESTIMATE)
-.flatMap(wait -> waiting(wait, at - TIME_TO_BOOK, at + TIME_TO_BOOK, "").stream())
-.filter(round -> round.expects(transaction))
-.findFirst()
-.orElse(null);
-}
+    private @Nullable Round expectingAnywhere(Transaction transaction, long at) {
+        return Stream.of(Round.Wait.RESULT, Round.Wait.ESTIMATE)
+                .flatMap(wait -> waiting(wait, at - TIME_TO_BOOK, at + TIME_TO_BOOK, "").stream())
+                .filter(round -> round.expects(transaction))
+                .findFirst()
+                .orElse(null);
+    }
 
-private @Nullable Round choose(Transaction transaction, String tableId, long at) {
+    private @Nullable Round choose(Transaction transaction, String tableId, long at) {
         List<Round> before = List.of();
         List<Round> after = List.of();
         for (int count : NEIGHBOURS) {
@@ -136,10 +136,10 @@ private @Nullable Round choose(Transaction transaction, String tableId, long at)
                 .orElse(before.isEmpty() ? null : before.get(0));
         Round next = after.isEmpty() ? tracker.openAt(tableId) : after.get(0);
         if (next != null && next.state == Round.State.OPEN && !next.hadDecision && next.staked.signum() == 0) {
-// A seat may stay idle for long, and an open round is in no total.
-next = null;
-}
-return last == null || (next != null && fitsBetter(next, last, transaction, at)) ? next : last;
+            // A seat may stay idle for long, and an open round is in no total.
+            next = null;
+        }
+        return last == null || (next != null && fitsBetter(next, last, transaction, at)) ? next : last;
     }
 
     /** A server books a round as it ends or soon after, or its stakes as they are made. */

@@ -1,23 +1,22 @@
 package a2g.sidecar.boot;
 
-import a2g.sidecar.wire.Secrets;
-import a2g.sidecar.upstream.NettyUpstream;
-import java.io.PrintStream;
-import a2g.sidecar.net.Threads;
-import a2g.sidecar.upstream.Clients;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import a2g.sidecar.identity.Identity;
 import a2g.sidecar.config.SidecarProperties;
-import a2g.sidecar.upstream.Upstream;
-import org.springframework.boot.SpringApplication;
-import a2g.sidecar.time.Time;
-import org.springframework.boot.WebApplicationType;
+import a2g.sidecar.identity.Identity;
+import a2g.sidecar.net.Threads;
 import a2g.sidecar.servercheck.ServerCheck;
-import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.context.annotation.Import;
-
+import a2g.sidecar.time.Time;
+import a2g.sidecar.upstream.Clients;
+import a2g.sidecar.upstream.NettyUpstream;
+import a2g.sidecar.upstream.Upstream;
+import a2g.sidecar.wire.Secrets;
+import java.io.PrintStream;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Import;
 
 /** Runs {@link ServerCheck} with the sidecar's own settings. It opens no port and no state directory. */
 @EnableConfigurationProperties(SidecarProperties.class)
@@ -37,7 +36,8 @@ public final class CheckServerCommand {
             Clients clients = context.getBean(Clients.class);
             Identity identity = context.getBean(Identity.class);
             out.println("Checking %s as %s.".formatted(clients.base(), identity.address()));
-            Upstream upstream = new NettyUpstream(clients, identity, secrets, time, Runnable::run, (call, status, nanos) -> {});
+            Upstream upstream =
+                    new NettyUpstream(clients, identity, secrets, time, Runnable::run, (call, status, nanos) -> {});
             return new ServerCheck(upstream, secrets, time, out).run() ? 0 : 1;
         }
     }

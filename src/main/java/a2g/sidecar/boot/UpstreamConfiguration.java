@@ -1,9 +1,5 @@
 package a2g.sidecar.boot;
 
-import java.util.function.UnaryOperator;
-import a2g.sidecar.upstream.ServerProxy;
-import reactor.netty.http.client.HttpClient;
-
 import a2g.sidecar.config.SettingException;
 import a2g.sidecar.config.SidecarProperties;
 import a2g.sidecar.identity.ChallengePolicy;
@@ -11,8 +7,10 @@ import a2g.sidecar.identity.Identity;
 import a2g.sidecar.net.Threads;
 import a2g.sidecar.practice.PracticeHouse;
 import a2g.sidecar.upstream.Clients;
+import a2g.sidecar.upstream.ServerProxy;
 import java.net.URI;
 import java.time.Clock;
+import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,6 +20,7 @@ import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.NestedExceptionUtils;
+import reactor.netty.http.client.HttpClient;
 
 /** The server to play on, the wallet that signs in to it, and the clients that reach it. */
 @Configuration(proxyBeanMethods = false)
@@ -66,12 +65,13 @@ class UpstreamConfiguration {
     }
 
     @Bean
-Clients clients(SidecarProperties properties, GameServer server, SslBundles bundles, Threads threads) {
+    Clients clients(SidecarProperties properties, GameServer server, SslBundles bundles, Threads threads) {
         String name = properties.server().sslBundle();
-        UnaryOperator<HttpClient> proxy = server.isPractice() ? UnaryOperator.identity()
-: ServerProxy.choose(server.url(), properties.server().proxy(), System::getenv);
-try {
-return Clients.of(server.url(), name == null ? null : bundles.getBundle(name), proxy, threads);
+        UnaryOperator<HttpClient> proxy = server.isPractice()
+                ? UnaryOperator.identity()
+                : ServerProxy.choose(server.url(), properties.server().proxy(), System::getenv);
+        try {
+            return Clients.of(server.url(), name == null ? null : bundles.getBundle(name), proxy, threads);
         } catch (NoSuchSslBundleException e) {
             throw new SettingException(
                     "A2G_SERVER_SSL_BUNDLE names no bundle. Define it under spring.ssl.bundle, with a lower-case name.");

@@ -19,7 +19,8 @@ import org.springframework.boot.convert.DurationUnit;
  * @param idleTimeout How long a socket may be silent before it counts as dead.
  */
 public record ServerSettings(
-        @Nullable String url, @Nullable String proxy,
+        @Nullable String url,
+        @Nullable String proxy,
         @Nullable Boolean allowInsecure,
         @Nullable String sslBundle,
 
@@ -29,7 +30,7 @@ public record ServerSettings(
     public ServerSettings {
         url = SidecarProperties.given(url);
         proxy = SidecarProperties.given(proxy);
-sslBundle = SidecarProperties.given(sslBundle);
+        sslBundle = SidecarProperties.given(sslBundle);
         SidecarProperties.requireBetween("A2G_SERVER_IDLE_TIMEOUT", idleTimeout, Duration.ofMillis(100));
     }
 
@@ -56,12 +57,12 @@ sslBundle = SidecarProperties.given(sslBundle);
     }
 
     /** The proxy's URL may hold a password. */
-@Override
-public String toString() {
-return "ServerSettings";
-}
+    @Override
+    public String toString() {
+        return "ServerSettings";
+    }
 
-private static URI parse(String text) {
+    private static URI parse(String text) {
         try {
             return new URI(text);
         } catch (URISyntaxException e) {

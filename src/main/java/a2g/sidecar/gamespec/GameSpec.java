@@ -1,6 +1,5 @@
 package a2g.sidecar.gamespec;
 
-import a2g.sidecar.gamespec.schema.PayloadSchema;
 import a2g.sidecar.gamespec.action.ActionJudge;
 import a2g.sidecar.gamespec.action.ActionSchema;
 import a2g.sidecar.gamespec.action.Verdict;
@@ -8,6 +7,7 @@ import a2g.sidecar.gamespec.document.SpecVersion;
 import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.gamespec.fault.Findings;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
+import a2g.sidecar.gamespec.schema.PayloadSchema;
 import a2g.sidecar.gamespec.tools.ToolWriter;
 import a2g.sidecar.json.Json;
 import java.util.List;

@@ -1,8 +1,5 @@
 package a2g.sidecar.gamespec;
 
-import a2g.sidecar.gamespec.review.SpecReview;
-import a2g.sidecar.gamespec.schema.PayloadSchema;
-
 import a2g.sidecar.gamespec.action.ActionSchema;
 import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.document.FrontMatter;
@@ -10,15 +7,15 @@ import a2g.sidecar.gamespec.document.Outline;
 import a2g.sidecar.gamespec.document.Section;
 import a2g.sidecar.gamespec.document.Sections;
 import a2g.sidecar.gamespec.document.Titles;
-import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.gamespec.fault.Findings;
+import a2g.sidecar.gamespec.review.SpecReview;
 import a2g.sidecar.gamespec.schema.Drafts;
 import a2g.sidecar.gamespec.schema.Keywords;
+import a2g.sidecar.gamespec.schema.PayloadSchema;
 import a2g.sidecar.gamespec.schema.SchemaBlock;
 import a2g.sidecar.gamespec.schema.SchemaFinder;
 import a2g.sidecar.gamespec.schema.SchemaLinker;
 import a2g.sidecar.gamespec.schema.SchemaLinker.Root;
-import a2g.sidecar.gamespec.schema.SchemaValidator;
 import a2g.sidecar.gamespec.tools.ToolWriter;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.Text;
@@ -105,9 +102,9 @@ final class SpecReader {
         }
         ActionSchema actions = new ActionSchema(action, findings);
         PayloadSchema states = new PayloadSchema(state);
-PayloadSchema results = new PayloadSchema(result);
-new SpecReview(front, sections, actions, findings).run(lines, states, action, results);
-Map<String, String> texts = sections.texts();
+        PayloadSchema results = new PayloadSchema(result);
+        new SpecReview(front, sections, actions, findings).run(lines, states, action, results);
+        Map<String, String> texts = sections.texts();
         ObjectNode description = front.fields().deepCopy().set("schemas", schemas);
         texts.forEach(description.putObject("sections")::put);
         findings.warnings().forEach(description.putArray("warnings")::add);
@@ -196,6 +193,4 @@ Map<String, String> texts = sections.texts();
         }
         return bundle;
     }
-
-    
 }

@@ -112,11 +112,13 @@ final class CustodySigner implements Signer {
             throw failed("answered with more than " + MAX_REPLY_BYTES / 1024 + " KiB.");
         }
         if (status == 401) {
-throw failed("answered HTTP 401. Check " + SIGNER_TOKEN + ".");
-}
-if (status == 403) {
-throw failed("answered HTTP 403. For Web3Signer, add the URL's host to its --http-host-allowlist. Else check " + SIGNER_TOKEN + ".");
-}
+            throw failed("answered HTTP 401. Check " + SIGNER_TOKEN + ".");
+        }
+        if (status == 403) {
+            throw failed(
+                    "answered HTTP 403. For Web3Signer, add the URL's host to its --http-host-allowlist. Else check "
+                            + SIGNER_TOKEN + ".");
+        }
         if (status / 100 == 3) {
             throw failed("answered with a redirect (HTTP " + status + "), which is not followed. Set the final URL.");
         }

@@ -11,9 +11,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** A refusal. Its detail names what is at fault and says how to put it right. */
 public final class Problem extends RuntimeException {
     /** The field whose value is also sent as the Retry-After header. */
-public static final String RETRY_AFTER = "retryAfterSeconds";
+    public static final String RETRY_AFTER = "retryAfterSeconds";
 
-private final Code code;
+    private final Code code;
     private final String detail;
     private final transient ObjectNode extras = Json.object();
 

@@ -1,14 +1,12 @@
 package a2g.sidecar.runtime;
 
-import a2g.sidecar.problem.Code;
-import tools.jackson.databind.node.ArrayNode;
-
 import a2g.sidecar.books.BooksRuntime;
 import a2g.sidecar.events.EventSink;
 import a2g.sidecar.events.Poll;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.tools.Provider;
 import a2g.sidecar.json.Json;
+import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Futures;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.table.Answer;
@@ -27,6 +25,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.NullNode;
 
 /**
@@ -150,17 +149,19 @@ public final class Sidecar {
     }
 
     /** {@code providerName} is the LLM provider whose rules the tools keep to, if any. */
-public CompletableFuture<JsonNode> tools(String decisionId, @Nullable String providerName) {
-    Provider provider = providerName == null ? null : Provider.named(providerName);
-    if (providerName != null && provider == null) {
-        throw new Problem(Code.MALFORMED_REQUEST, "for must be openai, anthropic or gemini, or left out.");
+    public CompletableFuture<JsonNode> tools(String decisionId, @Nullable String providerName) {
+        Provider provider = providerName == null ? null : Provider.named(providerName);
+        if (providerName != null && provider == null) {
+            throw new Problem(Code.MALFORMED_REQUEST, "for must be openai, anthropic or gemini, or left out.");
+        }
+        return onRuntime(() -> engine.decisions.require(decisionId))
+                .thenApplyAsync(
+                        decision -> {
+                            ArrayNode tools = decision.table().spec().tools(decision.offers());
+                            return Json.object().set("tools", provider == null ? tools : provider.adapt(tools));
+                        },
+                        workers);
     }
-    return onRuntime(() -> engine.decisions.require(decisionId))
-        .thenApplyAsync(decision -> {
-            ArrayNode tools = decision.table().spec().tools(decision.offers());
-            return Json.object().set("tools", provider == null ? tools : provider.adapt(tools));
-        }, workers);
-}
 
     /** {@code answer} is asked on the caller's thread; a body that it refuses counts as a rejected action too. */
     public CompletableFuture<Receipt> act(String decisionId, Supplier<Answer> answer) {

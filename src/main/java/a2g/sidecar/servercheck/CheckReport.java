@@ -1,12 +1,11 @@
 package a2g.sidecar.servercheck;
 
-import a2g.sidecar.wire.Secrets;
-import tools.jackson.databind.JsonNode;
 import a2g.sidecar.json.Text;
+import a2g.sidecar.wire.Secrets;
 import java.io.PrintStream;
-import java.util.Map;
-
 import java.util.EnumMap;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /** What a check has found. The steps that play needs are printed as they end, and the assumptions at the close. */
 final class CheckReport {
@@ -46,15 +45,18 @@ final class CheckReport {
             out.println(lines.getOrDefault(assumption, line("not tried", assumption.subject, assumption.whyUntried)));
         }
         out.println();
-        out.println(playable
-                ? "Nothing that was tried stands in the way of play. docs/conformance.md says what each difference costs."
-                : "Play cannot work: see the lines marked FAILED. LOGGING_LEVEL_WIRE=DEBUG shows every message.");
+        out.println(
+                playable
+                        ? "Nothing that was tried stands in the way of play. docs/conformance.md says what each difference costs."
+                        : "Play cannot work: see the lines marked FAILED. LOGGING_LEVEL_WIRE=DEBUG shows every message.");
         return playable;
     }
 
     /** A reply's shape. Its values are left out, since they may be secrets that we do not know. */
     static String fields(JsonNode body) {
-        return body.isObject() && !body.isEmpty() ? "the fields " + String.join(", ", body.propertyNames()) : "no fields";
+        return body.isObject() && !body.isEmpty()
+                ? "the fields " + String.join(", ", body.propertyNames())
+                : "no fields";
     }
 
     private String line(String verdict, String subject, String seen) {

@@ -1,21 +1,20 @@
 package a2g.sidecar.servercheck;
 
-import java.time.Duration;
+import a2g.sidecar.json.Json;
+import a2g.sidecar.json.MalformedJsonException;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.upstream.Upstream;
+import a2g.sidecar.wire.ClientMessage;
+import a2g.sidecar.wire.MessageReader;
 import a2g.sidecar.wire.Secrets;
 import a2g.sidecar.wire.ServerMessage;
-import tools.jackson.databind.JsonNode;
-import a2g.sidecar.wire.ClientMessage;
-import a2g.sidecar.json.Json;
-import java.util.concurrent.LinkedBlockingQueue;
-import a2g.sidecar.json.MalformedJsonException;
-import a2g.sidecar.wire.MessageReader;
-import a2g.sidecar.upstream.Upstream;
+import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import a2g.sidecar.time.Time;
 import java.util.UUID;
-
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import tools.jackson.databind.JsonNode;
 
 /** A socket on which one message is sent and its answer awaited. */
 final class CheckedSocket implements Upstream.SocketListener {
@@ -37,7 +36,8 @@ final class CheckedSocket implements Upstream.SocketListener {
         }
 
         boolean isSilence() {
-            return message instanceof ServerMessage.Failure failure && failure.code().equals("NO_ANSWER");
+            return message instanceof ServerMessage.Failure failure
+                    && failure.code().equals("NO_ANSWER");
         }
 
         String words() {
@@ -61,8 +61,10 @@ final class CheckedSocket implements Upstream.SocketListener {
     /** The next message of this type, or a failure. The server's own pings are passed over. */
     Heard await(String type, Duration patience) throws InterruptedException {
         long until = time.now() + patience.toNanos();
-        for (Heard next; time.now() < until && (next = unread.poll(until - time.now(), TimeUnit.NANOSECONDS)) != null; ) {
-            boolean isWanted = next.fields.path("type").asString("").equals(type) && !(next.message instanceof ServerMessage.Ping);
+        for (Heard next;
+                time.now() < until && (next = unread.poll(until - time.now(), TimeUnit.NANOSECONDS)) != null; ) {
+            boolean isWanted =
+                    next.fields.path("type").asString("").equals(type) && !(next.message instanceof ServerMessage.Ping);
             if (isWanted || next.message instanceof ServerMessage.Failure) {
                 return next;
             }

@@ -1,22 +1,21 @@
 package a2g.sidecar.servercheck;
 
-import tools.jackson.databind.JsonNode;
-import a2g.sidecar.json.Json;
-import a2g.sidecar.wire.RestReply;
-import java.util.Map;
-import a2g.sidecar.upstream.Upstream;
-import a2g.sidecar.problem.Problem;
-import java.util.Objects;
-import java.util.List;
 import a2g.sidecar.gamespec.GameSpec;
-import a2g.sidecar.time.Time;
-import a2g.sidecar.wire.RestReplies;
-import java.util.concurrent.CompletableFuture;
-import a2g.sidecar.wire.RestCall;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
-
+import a2g.sidecar.json.Json;
+import a2g.sidecar.problem.Problem;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.upstream.Upstream;
+import a2g.sidecar.wire.RestCall;
+import a2g.sidecar.wire.RestReplies;
 import a2g.sidecar.wire.RestReplies.ListedGame;
 import a2g.sidecar.wire.RestReplies.ListedRoom;
+import a2g.sidecar.wire.RestReply;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import tools.jackson.databind.JsonNode;
 
 /** Reads the games, their specs, the lobby and the wallet. It makes no call that changes anything. */
 record RestChecks(Upstream upstream, String token, CheckReport report) {
@@ -35,7 +34,11 @@ record RestChecks(Upstream upstream, String token, CheckReport report) {
         try {
             List<ListedGame> games = RestReplies.games(fetch(RestCall.games()));
             report.worked("Games", games.size() + " listed");
-            if (games.stream().limit(MAX_SPECS).filter(game -> isUsable(game.gameType())).toList().isEmpty()) {
+            if (games.stream()
+                    .limit(MAX_SPECS)
+                    .filter(game -> isUsable(game.gameType()))
+                    .toList()
+                    .isEmpty()) {
                 report.failed("Specs", "no game has a usable one");
             }
         } catch (Problem problem) {
@@ -72,7 +75,8 @@ record RestChecks(Upstream upstream, String token, CheckReport report) {
             if (rooms.isEmpty() && !body.path("rooms").isEmpty()) {
                 report.tried(Assumption.ROOM_ID, false, "no room has an id");
                 report.failed("Lobby", "no room has an id, so none can be joined");
-            } else if (!rooms.isEmpty() && rooms.stream().allMatch(listed -> listed.room().gameType() == null)) {
+            } else if (!rooms.isEmpty()
+                    && rooms.stream().allMatch(listed -> listed.room().gameType() == null)) {
                 report.failed("Lobby", "no room has a gameType, so none can be joined");
             } else {
                 report.worked("Lobby", rooms.size() + " rooms");
@@ -85,7 +89,10 @@ record RestChecks(Upstream upstream, String token, CheckReport report) {
     private void balance() {
         try {
             JsonNode body = fetch(RestCall.balance());
-            report.tried(Assumption.BALANCE, Json.decimal(body.get("balance")) != null, "it has " + CheckReport.fields(body));
+            report.tried(
+                    Assumption.BALANCE,
+                    Json.decimal(body.get("balance")) != null,
+                    "it has " + CheckReport.fields(body));
         } catch (Problem problem) {
             report.tried(Assumption.BALANCE, false, problem.detail());
         }
@@ -99,12 +106,15 @@ record RestChecks(Upstream upstream, String token, CheckReport report) {
     private void transactions() {
         try {
             JsonNode body = fetch(RestCall.transactions(Map.of()));
-            List<String> strange = body.path("transactions").valueStream()
+            List<String> strange = body.path("transactions")
+                    .valueStream()
                     .map(entry -> entry.path("type").asString("(none)"))
                     .filter(type -> !type.matches("deposit|withdrawal|game_win|game_loss|rake"))
                     .distinct()
                     .toList();
-            long counted = RestReplies.transactions(body).transactions().stream().filter(entry -> entry.loss().signum() != 0).count();
+            long counted = RestReplies.transactions(body).transactions().stream()
+                    .filter(entry -> entry.loss().signum() != 0)
+                    .count();
             if (!strange.isEmpty()) {
                 report.tried(Assumption.AMOUNT, false, "these types are not counted: " + String.join(", ", strange));
             } else if (counted > 0) {
@@ -137,7 +147,10 @@ record RestChecks(Upstream upstream, String token, CheckReport report) {
         upstream.call(call, bearer, done::complete);
         RestReply reply = done.join();
         if (reply.status() == 429) {
-            report.tried(Assumption.RATE_LIMIT, true, "it asked us to wait %d s".formatted(reply.retryAfter() / Time.SECOND));
+            report.tried(
+                    Assumption.RATE_LIMIT,
+                    true,
+                    "it asked us to wait %d s".formatted(reply.retryAfter() / Time.SECOND));
         }
         return reply;
     }

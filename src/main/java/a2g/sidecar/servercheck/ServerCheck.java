@@ -1,21 +1,21 @@
 package a2g.sidecar.servercheck;
 
+import a2g.sidecar.session.SignInFailure;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.upstream.Upstream;
+import a2g.sidecar.wire.RestReplies.Grant;
 import a2g.sidecar.wire.Secrets;
 import java.io.PrintStream;
-import org.jspecify.annotations.Nullable;
-import a2g.sidecar.upstream.Upstream;
-import a2g.sidecar.time.Time;
 import java.util.concurrent.CompletableFuture;
-import a2g.sidecar.session.SignInFailure;
-
-import a2g.sidecar.wire.RestReplies.Grant;
+import org.jspecify.annotations.Nullable;
 
 /** Signs in, runs every check, and prints what it finds. It joins nothing and spends nothing. */
 public record ServerCheck(Upstream upstream, Secrets secrets, Time time, PrintStream out) {
 
     /** Says whether play could work. */
     public boolean run() throws InterruptedException {
-        out.println("Signing in may end this wallet's other session, and with it its seats. Nothing is joined or spent.");
+        out.println(
+                "Signing in may end this wallet's other session, and with it its seats. Nothing is joined or spent.");
         out.println();
         CheckReport report = new CheckReport(out, secrets);
         String token = signIn(report).join();
@@ -31,7 +31,9 @@ public record ServerCheck(Upstream upstream, Secrets secrets, Time time, PrintSt
         upstream.signIn(new Upstream.SignInListener() {
             @Override
             public void awaitingPerson() {
-                report.failed("Sign-in", "this command cannot take a person's signature. Set a key, or A2G_WALLET_THROWAWAY=true.");
+                report.failed(
+                        "Sign-in",
+                        "this command cannot take a person's signature. Set a key, or A2G_WALLET_THROWAWAY=true.");
                 token.complete(null);
             }
 
@@ -43,7 +45,9 @@ public record ServerCheck(Upstream upstream, Secrets secrets, Time time, PrintSt
 
             @Override
             public void failed(SignInFailure failed) {
-                report.failed("Sign-in", failed.failure().code() + ": " + failed.failure().message());
+                report.failed(
+                        "Sign-in",
+                        failed.failure().code() + ": " + failed.failure().message());
                 token.complete(null);
             }
         });

@@ -1,14 +1,13 @@
 package a2g.sidecar.servercheck;
 
-import java.time.Duration;
+import a2g.sidecar.servercheck.CheckedSocket.Heard;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.upstream.Upstream;
+import a2g.sidecar.wire.ClientMessage;
 import a2g.sidecar.wire.Secrets;
 import a2g.sidecar.wire.ServerMessage;
-import a2g.sidecar.wire.ClientMessage;
-import a2g.sidecar.upstream.Upstream;
-import a2g.sidecar.time.Time;
+import java.time.Duration;
 import java.util.UUID;
-
-import a2g.sidecar.servercheck.CheckedSocket.Heard;
 
 /** Tries the handshake and the housekeeping messages. It sends nothing about a table. */
 record SocketChecks(Upstream upstream, Secrets secrets, Time time, CheckReport report) {
@@ -33,7 +32,8 @@ record SocketChecks(Upstream upstream, Secrets secrets, Time time, CheckReport r
             return false;
         }
         if (!hello.speaksOurVersion()) {
-            report.failed("Socket", "the server speaks A2G %s, and this sidecar 1.x".formatted(hello.protocolVersion()));
+            report.failed(
+                    "Socket", "the server speaks A2G %s, and this sidecar 1.x".formatted(hello.protocolVersion()));
             return false;
         }
         Heard answer = socket.ask(ClientMessage.authenticate(token), "authenticated", HANDSHAKE);
@@ -67,7 +67,8 @@ record SocketChecks(Upstream upstream, Secrets secrets, Time time, CheckReport r
         CheckedSocket socket = new CheckedSocket(upstream, secrets, time);
         upstream.openSocket(socket);
         if (socket.await("hello", HANDSHAKE).message() instanceof ServerMessage.Hello) {
-            Heard answer = socket.ask(ClientMessage.reconnect(UUID.randomUUID().toString(), null), "reconnect_state", ANSWER);
+            Heard answer =
+                    socket.ask(ClientMessage.reconnect(UUID.randomUUID().toString(), null), "reconnect_state", ANSWER);
             report.tried(
                     Assumption.RESUME,
                     answer.message() instanceof ServerMessage.Failure && !answer.isSilence(),

@@ -42,7 +42,7 @@ public final class Session {
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
     private static final long HANDSHAKE_TIMEOUT = 10 * Time.SECOND;
     private static final long RESUME_TIMEOUT = 5 * Time.SECOND;
-private static final long LONGEST_RETRY_AFTER = Time.MINUTE;
+    private static final long LONGEST_RETRY_AFTER = Time.MINUTE;
 
     /** A close may be a refusal or only another drop. Seats are given up when it keeps happening. */
     private static final int HANDSHAKES_CUT_SHORT = 3;
@@ -63,7 +63,7 @@ private static final long LONGEST_RETRY_AFTER = Time.MINUTE;
     private long until = Time.NEVER;
     private long droppedAt;
     private long askedToWait;
-private int failures;
+    private int failures;
     private int flaps;
     private int cutShort;
     private boolean tableReported;
@@ -168,11 +168,11 @@ private int failures;
     }
 
     /** Holds for the next attempt. */
-public void askedToWait(long nanos) {
-askedToWait = Math.min(nanos, LONGEST_RETRY_AFTER);
-}
+    public void askedToWait(long nanos) {
+        askedToWait = Math.min(nanos, LONGEST_RETRY_AFTER);
+    }
 
-public void tableReported(boolean wasLast) {
+    public void tableReported(boolean wasLast) {
         tableReported = true;
         awaitingReports &= !wasLast;
         if (wasLast && !awaitingBalance && phase == Phase.RESUMING) {
@@ -337,7 +337,7 @@ public void tableReported(boolean wasLast) {
             failures++;
         }
         disconnect(why, Phase.WAITING, Math.max(askedToWait, Backoff.USUAL.jittered(failures, random)));
-askedToWait = 0;
+        askedToWait = 0;
     }
 
     private void loseSession(Failure why) {

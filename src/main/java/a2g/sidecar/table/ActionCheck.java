@@ -128,7 +128,8 @@ final class ActionCheck {
         }
         return new Problem(
                         Code.INVALID_PARAMETERS,
-                        "Nothing was sent. Correct the parameters of '%s'%s and try again: %s".formatted(name(action), pointer.isEmpty() ? "" : " at " + pointer, summary))
+                        "Nothing was sent. Correct the parameters of '%s'%s and try again: %s"
+                                .formatted(name(action), pointer.isEmpty() ? "" : " at " + pointer, summary))
                 .with("errors", errors);
     }
 

@@ -1,7 +1,5 @@
 package a2g.sidecar.upstream;
 
-import java.util.function.UnaryOperator;
-
 import a2g.sidecar.config.Loopback;
 import a2g.sidecar.net.Threads;
 import io.netty.channel.ChannelOption;
@@ -11,6 +9,7 @@ import io.netty.resolver.DefaultAddressResolverGroup;
 import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.Executor;
+import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.SslBundle;
@@ -23,7 +22,8 @@ public record Clients(URI base, HttpClient rest, HttpClient socket, Executor wor
     private static final Duration MAX_IDLE = Duration.ofSeconds(2);
 
     /** Without a bundle, the JDK's trust store decides. */
-    public static Clients of(URI base, @Nullable SslBundle bundle, UnaryOperator<HttpClient> proxy, Threads threads) throws SSLException {
+    public static Clients of(URI base, @Nullable SslBundle bundle, UnaryOperator<HttpClient> proxy, Threads threads)
+            throws SSLException {
         ConnectionProvider pool = ConnectionProvider.builder("a2g")
                 .maxConnections(CallSlots.SLOTS)
                 .maxIdleTime(MAX_IDLE)

@@ -1,5 +1,4 @@
 package a2g.sidecar.upstream;
-import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakeException;
 
 import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.MessageReader;
@@ -14,6 +13,7 @@ import io.netty.handler.codec.http.websocketx.CorruptedWebSocketFrameException;
 import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakeException;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
@@ -46,7 +46,7 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
 
     private final Upstream.SocketListener listener;
     private final WireLog log;
-private final Executor owner;
+    private final Executor owner;
     private final Time time;
     private final Disposable.Swap connecting = Disposables.swap();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -56,7 +56,7 @@ private final Executor owner;
     private volatile @Nullable Channel channel;
 
     GameSocket(Upstream.SocketListener listener, WireLog log, Executor owner, Time time) {
-this.log = log;
+        this.log = log;
         this.listener = listener;
         this.owner = owner;
         this.time = time;
@@ -73,15 +73,15 @@ this.log = log;
                     return out.neverComplete();
                 })
                 .subscribe(null, failure -> notOpened(uri, failure)));
-}
+    }
 
-private void notOpened(URI uri, Throwable failure) {
-if (failure instanceof WebSocketClientHandshakeException refusal && refusal.response() != null) {
-long wait = RetryAfter.of(refusal.response().headers(), time);
-owner.execute(() -> listener.askedToWait(wait));
-}
-end("Could not open %s: %s".formatted(uri, RestClient.describe(failure)), false);
-}
+    private void notOpened(URI uri, Throwable failure) {
+        if (failure instanceof WebSocketClientHandshakeException refusal && refusal.response() != null) {
+            long wait = RetryAfter.of(refusal.response().headers(), time);
+            owner.execute(() -> listener.askedToWait(wait));
+        }
+        end("Could not open %s: %s".formatted(uri, RestClient.describe(failure)), false);
+    }
 
     void send(List<byte[]> texts) {
         Channel open = channel;
@@ -202,7 +202,7 @@ end("Could not open %s: %s".formatted(uri, RestClient.describe(failure)), false)
             try {
                 listener.heard(at);
                 batch.forEach(log::received);
-batch.forEach(frame -> listener.frame(frame, at));
+                batch.forEach(frame -> listener.frame(frame, at));
             } finally {
                 Channel open = channel;
                 if (unread.getAndAdd(-bytes) > MAX_UNREAD_BYTES && open != null) {

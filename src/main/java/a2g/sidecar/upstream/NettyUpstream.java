@@ -19,7 +19,7 @@ public final class NettyUpstream implements Upstream {
     private final Identity identity;
     private final Secrets secrets;
     private final WireLog log;
-private final Time time;
+    private final Time time;
     private final Executor owner;
     private @Nullable GameSocket socket;
 
@@ -36,7 +36,7 @@ private final Time time;
                 clients.rest(), clients.base(), time, clients.workers(), times, forReplies, RestClient.STEP);
         this.identity = identity;
         this.secrets = secrets;
-this.log = new WireLog(secrets);
+        this.log = new WireLog(secrets);
         this.time = time;
         this.owner = owner;
     }
@@ -67,7 +67,7 @@ this.log = new WireLog(secrets);
     public void send(List<byte[]> frames) {
         if (socket != null) {
             socket.send(frames);
-frames.forEach(log::sent);
+            frames.forEach(log::sent);
         }
     }
 
@@ -84,9 +84,9 @@ frames.forEach(log::sent);
     @Override
     public void call(RestCall call, String token, Consumer<RestReply> done) {
         rest.call(call, token, secrets, owner, reply -> {
-log.called(call, reply);
-done.accept(reply);
-});
+            log.called(call, reply);
+            done.accept(reply);
+        });
     }
 
     @Override

@@ -1,5 +1,4 @@
 package a2g.sidecar.upstream;
-import io.netty.handler.proxy.ProxyConnectException;
 
 import a2g.sidecar.json.Json;
 import a2g.sidecar.net.Bodies;
@@ -13,12 +12,11 @@ import a2g.sidecar.wire.RestReply;
 import a2g.sidecar.wire.Secrets;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.EventLoop;
-import io.netty.handler.codec.DateFormatter;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.proxy.ProxyConnectException;
 import java.net.URI;
 import java.time.Duration;
-import java.util.Date;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -102,9 +100,10 @@ final class RestClient {
         String text = cause.getMessage() == null ? cause.getClass().getSimpleName() : cause.getMessage();
         for (Throwable each = failure; each != null; each = each.getCause()) {
             if (each instanceof ProxyConnectException) {
-return "The proxy did not let us through (%s). Check A2G_SERVER_PROXY, or HTTPS_PROXY and NO_PROXY.".formatted(text);
-}
-if (each instanceof SSLException) {
+                return "The proxy did not let us through (%s). Check A2G_SERVER_PROXY, or HTTPS_PROXY and NO_PROXY."
+                        .formatted(text);
+            }
+            if (each instanceof SSLException) {
                 return "TLS was refused (%s). Check the host name; for a private CA set A2G_SERVER_SSL_BUNDLE."
                         .formatted(text);
             }
@@ -195,6 +194,4 @@ if (each instanceof SSLException) {
         boolean again = call.isRead() && status / 100 == 2 && refusal.temporary;
         return RestReply.unusable(again ? 429 : status, String.valueOf(refusal.getMessage()));
     }
-
-    
 }

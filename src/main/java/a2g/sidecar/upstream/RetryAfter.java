@@ -1,8 +1,7 @@
 package a2g.sidecar.upstream;
 
-import io.netty.handler.codec.http.HttpHeaderNames;
 import a2g.sidecar.time.Time;
-
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 
 /** Reads the header by which a server asks us to wait. */

@@ -1,24 +1,23 @@
 package a2g.sidecar.upstream;
 
-import java.nio.charset.StandardCharsets;
-import java.net.URI;
-import java.util.Locale;
-import org.slf4j.LoggerFactory;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import java.util.Objects;
 import a2g.sidecar.config.SettingException;
-import java.util.stream.Stream;
-import java.util.regex.Pattern;
-import java.util.function.Function;
-
 import io.netty.handler.ipfilter.IpFilterRuleType;
 import io.netty.handler.ipfilter.IpSubnetFilterRule;
 import io.netty.util.NetUtil;
-import java.net.InetSocketAddress;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.util.StringUtils;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.transport.ProxyProvider;
@@ -44,7 +43,9 @@ public final class ServerProxy {
         if (url.isEmpty()) {
             return HttpClient::proxyWithSystemProperties;
         }
-        return isExempt(server, variable(variables, "NO_PROXY")) ? UnaryOperator.identity() : through("HTTPS_PROXY", url);
+        return isExempt(server, variable(variables, "NO_PROXY"))
+                ? UnaryOperator.identity()
+                : through("HTTPS_PROXY", url);
     }
 
     /** An entry is a host, a domain, an address range or {@code *}. A host or a domain may have a port. */
@@ -53,7 +54,10 @@ public final class ServerProxy {
         int port = server.getPort() >= 0 ? server.getPort() : server.getScheme().equals("https") ? 443 : 80;
         return Stream.of(noProxy.toLowerCase(Locale.ROOT).split("[,\\s]+"))
                 .map(entry -> entry.equals(host) ? entry : entry.replaceAll("^\\*?\\.|:" + port + "$|[\\[\\]]", ""))
-                .anyMatch(entry -> entry.equals("*") || host.equals(entry) || host.endsWith("." + entry) || isInRange(host, entry));
+                .anyMatch(entry -> entry.equals("*")
+                        || host.equals(entry)
+                        || host.endsWith("." + entry)
+                        || isInRange(host, entry));
     }
 
     private static boolean isInRange(String host, String range) {
@@ -71,7 +75,8 @@ public final class ServerProxy {
 
     private static String variable(Function<String, @Nullable String> variables, String name) {
         return Stream.of(name.toLowerCase(Locale.ROOT), name)
-                .map(spelling -> Objects.requireNonNullElse(variables.apply(spelling), "").strip())
+                .map(spelling -> Objects.requireNonNullElse(variables.apply(spelling), "")
+                        .strip())
                 .filter(value -> !value.isEmpty())
                 .findFirst()
                 .orElse("");
@@ -92,7 +97,9 @@ public final class ServerProxy {
         String password = decode(parts.group("password"));
         LOG.info("The server is reached through the proxy at {} port {}, as {} says", host, port, variable);
         return client -> client.proxy(spec -> {
-            ProxyProvider.Builder proxy = spec.type(socks ? ProxyProvider.Proxy.SOCKS5 : ProxyProvider.Proxy.HTTP).host(host).port(port);
+            ProxyProvider.Builder proxy = spec.type(socks ? ProxyProvider.Proxy.SOCKS5 : ProxyProvider.Proxy.HTTP)
+                    .host(host)
+                    .port(port);
             if (!user.isEmpty()) {
                 proxy.username(user).password(name -> password);
             }
@@ -105,6 +112,8 @@ public final class ServerProxy {
 
     /** A percent sign that starts no escape stands for itself. */
     private static String decode(@Nullable String text) {
-        return text == null ? "" : StringUtils.uriDecode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25"), StandardCharsets.UTF_8);
+        return text == null
+                ? ""
+                : StringUtils.uriDecode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25"), StandardCharsets.UTF_8);
     }
 }

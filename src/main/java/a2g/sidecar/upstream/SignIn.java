@@ -22,7 +22,9 @@ import tools.jackson.databind.JsonNode;
 record SignIn(
         RestClient rest,
         Identity identity,
-        Secrets secrets, WireLog log, Time time,
+        Secrets secrets,
+        WireLog log,
+        Time time,
         Executor owner,
         Upstream.SignInListener listener) {
 
@@ -68,8 +70,8 @@ record SignIn(
     private void call(RestCall call, Reached reached, Consumer<JsonNode> next) {
         rest.call(call, null, new Secrets(), Runnable::run, reply -> {
             try {
-log.called(call, reply);
-if (reply.isOk()) {
+                log.called(call, reply);
+                if (reply.isOk()) {
                     next.accept(reply.body(call));
                 } else {
                     refused(call, reply, reached);

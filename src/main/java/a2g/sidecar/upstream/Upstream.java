@@ -34,9 +34,9 @@ public interface Upstream {
         void heard(long at);
 
         /** The server has refused the upgrade with a Retry-After. The close follows. */
-void askedToWait(long nanos);
+        void askedToWait(long nanos);
 
-void closed(String why, boolean oversized);
+        void closed(String why, boolean oversized);
     }
 
     interface SignInListener {

@@ -1,21 +1,21 @@
 package a2g.sidecar.upstream;
 
-import a2g.sidecar.wire.Secrets;
-import org.slf4j.LoggerFactory;
-import tools.jackson.databind.JsonNode;
-import a2g.sidecar.json.MalformedJsonException;
 import a2g.sidecar.json.Json;
-import a2g.sidecar.wire.RestReply;
+import a2g.sidecar.json.MalformedJsonException;
 import a2g.sidecar.json.Text;
-import org.slf4j.Logger;
-import tools.jackson.databind.node.StringNode;
+import a2g.sidecar.wire.RestCall;
+import a2g.sidecar.wire.RestReplies;
+import a2g.sidecar.wire.RestReply;
+import a2g.sidecar.wire.Secrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import tools.jackson.databind.node.POJONode;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
-import a2g.sidecar.wire.RestReplies;
-import a2g.sidecar.wire.RestCall;
+import tools.jackson.databind.node.POJONode;
+import tools.jackson.databind.node.StringNode;
 
 /** Logs each message and call with its secrets removed, where the logger {@code wire} is at DEBUG. */
 final class WireLog {
@@ -87,7 +87,10 @@ final class WireLog {
             return withoutSecretFields(room.parsed(), found);
         }
         if (value.isArray()) {
-            return Json.array().addAll(value.valueStream().map(item -> withoutSecretFields(item, found)).toList());
+            return Json.array()
+                    .addAll(value.valueStream()
+                            .map(item -> withoutSecretFields(item, found))
+                            .toList());
         }
         if (!value.isObject()) {
             return value;

@@ -50,7 +50,9 @@ class DecisionRoutes {
                         "/v1/decisions/{decisionId}/pass",
                         changing(202, (request, body) -> sidecar.pass(id(request), note(body))))
                 .GET("/v1/decisions/next", this::next)
-                .GET("/v1/decisions/{decisionId}/tools", reading(request -> sidecar.tools(id(request), query(request, "for"))))
+                .GET(
+                        "/v1/decisions/{decisionId}/tools",
+                        reading(request -> sidecar.tools(id(request), query(request, "for"))))
                 .GET("/v1/decisions/{decisionId}", request -> show(request, () -> sidecar.decision(id(request))))
                 .GET("/v1/decisions", reading(request -> sidecar.decisions(query(request, "tableId"))))
                 .build();

@@ -1,7 +1,5 @@
 package a2g.sidecar.web;
 
-import tools.jackson.databind.JsonNode;
-
 import a2g.sidecar.json.Json;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
@@ -20,6 +18,7 @@ import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebExceptionHandler;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
 
 /** Answers every failure with a problem document. */
 @Order(Ordered.HIGHEST_PRECEDENCE)
@@ -66,10 +65,13 @@ final class ProblemHandler implements WebExceptionHandler {
 
     private static Mono<Void> write(ServerHttpResponse response, Problem problem) {
         JsonNode document = problem.toJson();
-byte[] body = Json.bytes(document);
-if (document.has(Problem.RETRY_AFTER)) {
-response.getHeaders().set(HttpHeaders.RETRY_AFTER, document.path(Problem.RETRY_AFTER).asString());
-}
+        byte[] body = Json.bytes(document);
+        if (document.has(Problem.RETRY_AFTER)) {
+            response.getHeaders()
+                    .set(
+                            HttpHeaders.RETRY_AFTER,
+                            document.path(Problem.RETRY_AFTER).asString());
+        }
         response.setRawStatusCode(problem.code().status());
         response.getHeaders().setContentType(MediaType.APPLICATION_PROBLEM_JSON);
         response.getHeaders().setContentLength(body.length);

@@ -155,22 +155,23 @@ public final class MessageReader {
     }
 
     /** A server may tell the credits that are available from those that are locked. */
-private @Nullable BigDecimal available() {
-JsonNode balance = field("balance");
-return Json.decimal(balance.isMissingNode() ? field("available") : balance.isObject() ? balance.get("available") : balance);
-}
+    private @Nullable BigDecimal available() {
+        JsonNode balance = field("balance");
+        return Json.decimal(
+                balance.isMissingNode() ? field("available") : balance.isObject() ? balance.get("available") : balance);
+    }
 
-private JsonNode result() {
-JsonNode payload = payload();
-for (String name : List.of("winners", "totalRake")) {
-if (payload instanceof ObjectNode fields && !fields.hasNonNull(name) && root.hasNonNull(name)) {
-fields.set(name, redacted(root.path(name)));
-}
-}
-return payload;
-}
+    private JsonNode result() {
+        JsonNode payload = payload();
+        for (String name : List.of("winners", "totalRake")) {
+            if (payload instanceof ObjectNode fields && !fields.hasNonNull(name) && root.hasNonNull(name)) {
+                fields.set(name, redacted(root.path(name)));
+            }
+        }
+        return payload;
+    }
 
-private ServerMessage resumed() {
+    private ServerMessage resumed() {
         List<Envelope> missed = new ArrayList<>();
         for (JsonNode item : field("missedMessages")) {
             MessageReader reader = new MessageReader(item, secrets);

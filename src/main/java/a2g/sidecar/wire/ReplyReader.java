@@ -94,12 +94,12 @@ public final class ReplyReader {
             ListedRoom listed = parser.isExpectedStartObjectToken() ? RestReplies.listed(tree(parser)) : null;
             parser.skipChildren();
             if (listed != null) {
-kept += BYTES_PER_ROOM + listed.textBytes();
-rooms.addPOJO(listed);
-} else if (rooms.isEmpty()) {
-// Shows that the lobby has rooms, though perhaps none with an id.
-rooms.addObject();
-}
+                kept += BYTES_PER_ROOM + listed.textBytes();
+                rooms.addPOJO(listed);
+            } else if (rooms.isEmpty()) {
+                // Shows that the lobby has rooms, though perhaps none with an id.
+                rooms.addObject();
+            }
         }
     }
 

@@ -72,12 +72,12 @@ public record RestCall(String name, String target, @Nullable JsonNode body, int 
     }
 
     /** The target without its query. */
-public String path() {
-int query = target.indexOf('?');
-return query < 0 ? target : target.substring(0, query);
-}
+    public String path() {
+        int query = target.indexOf('?');
+        return query < 0 ? target : target.substring(0, query);
+    }
 
-public boolean isRead() {
+    public boolean isRead() {
         return body == null;
     }
 

@@ -1,9 +1,8 @@
 package a2g.sidecar.wire;
 
-import a2g.sidecar.json.MalformedJsonException;
-
 import a2g.sidecar.json.Fingerprint;
 import a2g.sidecar.json.Json;
+import a2g.sidecar.json.MalformedJsonException;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
 import java.math.BigDecimal;
@@ -61,15 +60,15 @@ public final class RestReplies {
         }
 
         /** As {@link #table}, in a form that can be navigated. */
-public JsonNode parsed() {
-try {
-return Json.parseStored(table);
-} catch (MalformedJsonException e) {
-throw new IllegalStateException(e);
-}
-}
+        public JsonNode parsed() {
+            try {
+                return Json.parseStored(table);
+            } catch (MalformedJsonException e) {
+                throw new IllegalStateException(e);
+            }
+        }
 
-int textBytes() {
+        int textBytes() {
             String gameType = Objects.requireNonNullElse(room.gameType(), "");
             return table.length + Character.BYTES * (room.tableId().length() + gameType.length());
         }

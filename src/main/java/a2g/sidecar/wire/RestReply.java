@@ -1,13 +1,12 @@
 package a2g.sidecar.wire;
 
-import java.math.BigDecimal;
-import a2g.sidecar.time.Time;
-
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.Text;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
+import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.ServerMessage.Failure;
+import java.math.BigDecimal;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -33,11 +32,12 @@ public record RestReply(
     }
 
     /** Stands in for a call that is not made, since the server's Retry-After has this long to run. */
-public static RestReply notCalled(long retryAfter) {
-return new RestReply(429, null, "", "the server has asked us to wait. Try again after retryAfterSeconds.", retryAfter);
-}
+    public static RestReply notCalled(long retryAfter) {
+        return new RestReply(
+                429, null, "", "the server has asked us to wait. Try again after retryAfterSeconds.", retryAfter);
+    }
 
-public boolean isOk() {
+    public boolean isOk() {
         return status / 100 == 2;
     }
 
@@ -93,9 +93,9 @@ public boolean isOk() {
         };
         Problem problem = new Problem(code, failure.message());
         if (retryAfter > 0) {
-problem.with(Problem.RETRY_AFTER, BigDecimal.valueOf((retryAfter + Time.SECOND - 1) / Time.SECOND));
-}
-return failure.code().equals(code.name()) ? problem : problem.with("serverCode", failure.code());
+            problem.with(Problem.RETRY_AFTER, BigDecimal.valueOf((retryAfter + Time.SECOND - 1) / Time.SECOND));
+        }
+        return failure.code().equals(code.name()) ? problem : problem.with("serverCode", failure.code());
     }
 
     private Code codeOfStatus(RestCall call) {

@@ -1,6 +1,16 @@
 package a2g.sidecar.books;
 
 import static a2g.sidecar.testing.Jsons.assertHas;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import a2g.sidecar.events.Kind;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Servers that book early, late, out of order or without naming the table. */
 class LateTransactionsTest {

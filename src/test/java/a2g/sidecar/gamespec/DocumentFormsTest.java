@@ -23,14 +23,21 @@ class DocumentFormsTest {
         return Stream.of(
                 "\uFEFF" + PLAIN.replace("\n", "\r\n"),
                 PLAIN.replace("\n", "\r"),
-"> ## Rules\n> See the index.\n\n---\n\n" + PLAIN,
-"<!--\n---\ngameType: old\n---\n-->\n{/* generated\n---\n*/}\nimport Tabs from '@theme/Tabs';\n\n" + PLAIN,
-"---\ntitle: A page\n---\n" + PLAIN,
-state("<Tabs>\n  <Tab title=\"a\">\n" + ("What is seen:\n" + block(STATE) + "\nAnd so on.").indent(6) + "  </Tab>\n</Tabs>"),
-state("<CodeGroup>\n" + (block("{'die':3}") + "\n" + block(STATE)).replaceAll("(?m)^", "\t") + "</CodeGroup>"),
-state("<details><summary>Show</summary> it\n" + ("<!--\n" + block("{'type':'null'}") + "-->\n" + block(STATE)).indent(4) + "</details>"),
-state("{/*\n" + block("{'type':'null'}") + "*/}\n=== \"JSON\"\n" + block(STATE).indent(4)),
-PLAIN.replaceAll("(## \\w+ Schema)\n\n(.*)\n(.*)\n```", "<Accordion\n  title=\"a\"\n>\n    $1\n    $2\n    $3\n    ```\n</Accordion>"),
+                "> ## Rules\n> See the index.\n\n---\n\n" + PLAIN,
+                "<!--\n---\ngameType: old\n---\n-->\n{/* generated\n---\n*/}\nimport Tabs from '@theme/Tabs';\n\n"
+                        + PLAIN,
+                "---\ntitle: A page\n---\n" + PLAIN,
+                state("<Tabs>\n  <Tab title=\"a\">\n" + ("What is seen:\n" + block(STATE) + "\nAnd so on.").indent(6)
+                        + "  </Tab>\n</Tabs>"),
+                state("<CodeGroup>\n" + (block("{'die':3}") + "\n" + block(STATE)).replaceAll("(?m)^", "\t")
+                        + "</CodeGroup>"),
+                state("<details><summary>Show</summary> it\n"
+                        + ("<!--\n" + block("{'type':'null'}") + "-->\n" + block(STATE)).indent(4) + "</details>"),
+                state("{/*\n" + block("{'type':'null'}") + "*/}\n=== \"JSON\"\n"
+                        + block(STATE).indent(4)),
+                PLAIN.replaceAll(
+                        "(## \\w+ Schema)\n\n(.*)\n(.*)\n```",
+                        "<Accordion\n  title=\"a\"\n>\n    $1\n    $2\n    $3\n    ```\n</Accordion>"),
                 "\n \n\uFEFF" + PLAIN,
                 PLAIN.replace("\n", " \t\n"),
                 PLAIN.replace("\n\n", "\n"),
@@ -86,7 +93,8 @@ PLAIN.replaceAll("(## \\w+ Schema)\n\n(.*)\n(.*)\n```", "<Accordion\n  title=\"a
                 state(block("{'die':3}") + block(STATE.replace("{'type':'object'", "{'x-ui':1,'type':'object'"))),
                 state(block(STATE.replace(
                         "'required'",
-                        "\n".repeat(3) + " ".repeat(200) + "'examples':[\n" + "{'die':1},\n".repeat(700) + "{'die':1}],'required'"))),
+                        "\n".repeat(3) + " ".repeat(200) + "'examples':[\n" + "{'die':1},\n".repeat(700)
+                                + "{'die':1}],'required'"))),
                 state(block("{'$id':'die.json','maximum':6,'type':'integer'}")
                         + block("{'properties':{'die':{'$ref':'die.json'}}}")));
     }

@@ -222,20 +222,27 @@ class OffersTest {
                 .endsWith("Stake and throw.\nOffered now with {\"callAmount\":7}");
     }
 
-@Test
-void aListOfBetsIsBoundedBetByBet() {
-    GameSpec spec = Specs.withActions("{'properties':{'bets':{'type':'array','items':{'properties':{'amount':{'type':'number'},'side':{}}}}}}");
-    String offers = "[{'type':'roll','minBet':2,'sides':['odd']}]";
-    assertThat(faults(spec, "{'action':'roll','bets':[{'amount':2},{'amount':1}]}", offers))
-        .containsExactly(new Fault("/bets/1/amount", "bets/1/amount must be a number of at least 2, as offered, not 1"));
-    assertThat(tool(spec, offers).get("properties")).isEqualTo(
-        json("{'bets':{'type':'array','items':{'properties':{'amount':{'type':'number','minimum':2},'side':{'enum':['odd']}}}}}"));
-}
+    @Test
+    void aListOfBetsIsBoundedBetByBet() {
+        GameSpec spec = Specs.withActions(
+                "{'properties':{'bets':{'type':'array','items':{'properties':{'amount':{'type':'number'},'side':{}}}}}}");
+        String offers = "[{'type':'roll','minBet':2,'sides':['odd']}]";
+        assertThat(faults(spec, "{'action':'roll','bets':[{'amount':2},{'amount':1}]}", offers))
+                .containsExactly(
+                        new Fault("/bets/1/amount", "bets/1/amount must be a number of at least 2, as offered, not 1"));
+        assertThat(tool(spec, offers).get("properties"))
+                .isEqualTo(
+                        json(
+                                "{'bets':{'type':'array','items':{'properties':{'amount':{'type':'number','minimum':2},'side':{'enum':['odd']}}}}}"));
+    }
 
-@Test
-void aHugeListIsRefusedWithinTheBudget() {
-    String offers = "[{'type':'roll','faces':[" + Specs.repeat(5000, Integer::toString) + "]}]";
-    assertThat(faults(LAX, "{'action':'roll','faces':[" + Specs.repeat(5000, i -> "4999") + "]}", offers))
-        .singleElement().extracting(Fault::message).asString().contains("steps");
-}
+    @Test
+    void aHugeListIsRefusedWithinTheBudget() {
+        String offers = "[{'type':'roll','faces':[" + Specs.repeat(5000, Integer::toString) + "]}]";
+        assertThat(faults(LAX, "{'action':'roll','faces':[" + Specs.repeat(5000, i -> "4999") + "]}", offers))
+                .singleElement()
+                .extracting(Fault::message)
+                .asString()
+                .contains("steps");
+    }
 }

@@ -1,21 +1,21 @@
 package a2g.sidecar.gamespec;
 
-import tools.jackson.databind.JsonNode;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.CsvSource;
-import tools.jackson.databind.node.ArrayNode;
-import a2g.sidecar.gamespec.fault.Fault;
-import java.util.List;
-import a2g.sidecar.json.Json;
-
 import static a2g.sidecar.gamespec.Specs.action;
 import static a2g.sidecar.gamespec.Specs.faults;
 import static a2g.sidecar.gamespec.Specs.json;
 import static a2g.sidecar.gamespec.Specs.sent;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.gamespec.tools.Provider;
+import a2g.sidecar.json.Json;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 
 class ProviderToolsTest {
     private static final String ROLL = "[{'type':'roll'}]";
@@ -27,12 +27,17 @@ class ProviderToolsTest {
     @ParameterizedTest
     @EnumSource
     void namesAreValidAndUnique(Provider provider) {
-        List<String> actions = List.of("double down", "double_down", "double.down", "3bet", "加注", "跟注", "a".repeat(70), "a".repeat(71));
+        List<String> actions = List.of(
+                "double down", "double_down", "double.down", "3bet", "加注", "跟注", "a".repeat(70), "a".repeat(71));
         ArrayNode offers = Json.array();
         actions.forEach(action -> offers.addObject().put("type", action));
         ArrayNode tools = provider.adapt(Specs.withActions("{'type':'object'}").tools(offers));
         assertThat(tools.findValuesAsString("action")).isEqualTo(actions);
-        assertThat(tools.findValuesAsString("name")).doesNotHaveDuplicates().allMatch(name -> name.matches("[a-zA-Z][\\w-]{0,63}")).element(1).isEqualTo("double_down");
+        assertThat(tools.findValuesAsString("name"))
+                .doesNotHaveDuplicates()
+                .allMatch(name -> name.matches("[a-zA-Z][\\w-]{0,63}"))
+                .element(1)
+                .isEqualTo("double_down");
     }
 
     /** Each row is the schema of an optional parameter, and what the provider is told of it. */
@@ -48,7 +53,9 @@ class ProviderToolsTest {
             GEMINI    | {'type':'array','items':{'const':'a'},'uniqueItems':true} | {'type':'array','items':{'type':'string','enum':['a']},'description':'(uniqueItems: true)'}
             """)
     void aSchemaKeepsToTheProvidersRules(Provider provider, String declared, String expected) {
-        assertThat(schema(provider, Specs.withActions("{'properties':{'x':" + declared + "}}")).at("/properties/x")).isEqualTo(json(expected));
+        assertThat(schema(provider, Specs.withActions("{'properties':{'x':" + declared + "}}"))
+                        .at("/properties/x"))
+                .isEqualTo(json(expected));
     }
 
     @Test
@@ -56,20 +63,26 @@ class ProviderToolsTest {
         GameSpec spec = Specs.withActions(action("roll", "'side bet':{'type':'number'}"));
         String alias = schema(Provider.GEMINI, spec).at("/required/0").stringValue();
         assertThat(alias).matches("side_bet_\\w+");
-        assertThat(sent(spec, "{'action':'roll','" + alias + "':1}", ROLL)).isEqualTo(json("{'action':'roll','side bet':1}"));
+        assertThat(sent(spec, "{'action':'roll','" + alias + "':1}", ROLL))
+                .isEqualTo(json("{'action':'roll','side bet':1}"));
     }
 
     @Test
     void aNullThatWouldBeRefusedIsLeftOut() {
-        GameSpec spec = Specs.withActions("{'properties':{'a':{'type':'number'},'b':{'type':['number','null']},'c':{'not':{'type':'null'}},"
-            + "'d':{'items':{'properties':{'e':{'enum':[1]}}}}}}");
-        assertThat(sent(spec, "{'action':'roll','a':null,'b':null,'c':null,'d':[{'e':null}],'amount':null}", Specs.OFFERS))
-            .isEqualTo(json("{'action':'roll','b':null,'d':[{}]}"));
+        GameSpec spec = Specs.withActions(
+                "{'properties':{'a':{'type':'number'},'b':{'type':['number','null']},'c':{'not':{'type':'null'}},"
+                        + "'d':{'items':{'properties':{'e':{'enum':[1]}}}}}}");
+        assertThat(sent(
+                        spec,
+                        "{'action':'roll','a':null,'b':null,'c':null,'d':[{'e':null}],'amount':null}",
+                        Specs.OFFERS))
+                .isEqualTo(json("{'action':'roll','b':null,'d':[{}]}"));
     }
 
     @Test
     void aNullForARequiredOrUnknownParameterIsRefused() {
         assertThat(faults(Specs.parse(Specs.PLAIN), "{'action':'roll','amount':null,'x':null}", ROLL))
-            .extracting(Fault::path).containsExactlyInAnyOrder("/amount", "/x");
+                .extracting(Fault::path)
+                .containsExactlyInAnyOrder("/amount", "/x");
     }
 }

@@ -173,7 +173,8 @@ class SpecPropertiesTest {
                 assertThat(allowed.offers())
                         .isNotEmpty()
                         .allMatch(entry -> entry.get("type").equals(response.get("action")));
-                if (allowed.payload().has("amount") && allowed.offers().stream().allMatch(entry -> entry.has("minAmount"))) {
+                if (allowed.payload().has("amount")
+                        && allowed.offers().stream().allMatch(entry -> entry.has("minAmount"))) {
                     assertThat(Json.decimal(allowed.payload().get("amount")))
                             .isBetween(BigDecimal.valueOf(5), BigDecimal.valueOf(50));
                 }
@@ -186,9 +187,9 @@ class SpecPropertiesTest {
         }
         ArrayNode tools = spec.tools(offers);
         assertThat(tools.findValuesAsString("name")).contains("quit", "roll");
-for (Provider provider : Provider.values()) {
-    assertThat(provider.adapt(tools)).hasSameSizeAs(tools);
-}
+        for (Provider provider : Provider.values()) {
+            assertThat(provider.adapt(tools)).hasSameSizeAs(tools);
+        }
         for (String keyword : List.of("$ref", "allOf", "anyOf", "oneOf", "if", LinkedSchema.COST)) {
             assertThat(tools.findValues(keyword)).isEmpty();
         }

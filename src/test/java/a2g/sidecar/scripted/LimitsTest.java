@@ -132,16 +132,20 @@ class LimitsTest {
     }
 
     @Test
-void aSecondJoinDoesNotLowerTheBuyInOfOneWhoseReplyWasLost() {
-KiteTable table = stage.ready("a2g.limits.max-stake-per-round=15", "a2g.limits.max-buy-in=900", "a2g.limits.unpriced-actions=dive").table();
-stage.server.next(table.room("join"), Scripted.LOST);
-table.join("{'buyIn':900}");
+    void aSecondJoinDoesNotLowerTheBuyInOfOneWhoseReplyWasLost() {
+        KiteTable table = stage.ready(
+                        "a2g.limits.max-stake-per-round=15",
+                        "a2g.limits.max-buy-in=900",
+                        "a2g.limits.unpriced-actions=dive")
+                .table();
+        stage.server.next(table.room("join"), Scripted.LOST);
+        table.join("{'buyIn':900}");
 
-assertHas(stage.act(table.sit().turn(), "{'action':'dive'}").json(), "{'price':900}");
-}
+        assertHas(stage.act(table.sit().turn(), "{'action':'dive'}").json(), "{'price':900}");
+    }
 
-@Test
-void aLossThatCannotBeReadStopsPlay() {
+    @Test
+    void aLossThatCannotBeReadStopsPlay() {
         stage.socket.authenticated = "{'permissions':{'dailyLossLimit':100}}";
         stage.server.always(TRANSACTIONS, Scripted.error(404, "NOT_FOUND"));
 

@@ -1,7 +1,5 @@
 package a2g.sidecar.scripted;
 
-import tools.jackson.databind.node.ObjectNode;
-
 import static a2g.sidecar.testing.Jsons.assertHas;
 import static a2g.sidecar.testing.Jsons.assertRefused;
 import static a2g.sidecar.testing.Jsons.json;
@@ -18,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The MCP tools, called as JSON-RPC over HTTP. */
 class McpTest {
@@ -95,26 +94,31 @@ class McpTest {
     }
 
     @Test
-void whatHostsReallySendIsUnderstood() {
-KiteTable table = STAGE.seat();
-ObjectNode arguments = Json.object().set("decisionId", table.turn().get("decisionId")).put("action", "{\"action\":\"dive\"}");
+    void whatHostsReallySendIsUnderstood() {
+        KiteTable table = STAGE.seat();
+        ObjectNode arguments =
+                Json.object().set("decisionId", table.turn().get("decisionId")).put("action", "{\"action\":\"dive\"}");
 
-assertHas(tool(false, "act", "%s", Json.text(arguments)), "{'status':'sent'}");
-assertThat(tool(false, "list_tables", "{'gameType':'null'}").get("tables")).isNotEmpty();
-assertHas(tool(false, "wait_for_decision", "{'tableId':'%s','wait':'0'}", table.id()), "{'decisionId':null}");
-assertHas(tool(true, "wait_for_decision", "{'tableId':'null'}"), "{'code':'TABLE_NOT_FOUND'}");
-}
+        assertHas(tool(false, "act", "%s", Json.text(arguments)), "{'status':'sent'}");
+        assertThat(tool(false, "list_tables", "{'gameType':'null'}").get("tables"))
+                .isNotEmpty();
+        assertHas(tool(false, "wait_for_decision", "{'tableId':'%s','wait':'0'}", table.id()), "{'decisionId':null}");
+        assertHas(tool(true, "wait_for_decision", "{'tableId':'null'}"), "{'code':'TABLE_NOT_FOUND'}");
+    }
 
-@ParameterizedTest
-@CsvSource({"/mcp/, 2025-06-18, 200", "/mcp, 2024-11-05, 200", "/mcp, 1900-01-01, 400"})
-void aSlashIsLetBeAndAnUnknownRevisionIsRefused(String path, String revision, int status) {
-String list = quoted("{'jsonrpc':'2.0','id':1,'method':'tools/list'}");
+    @ParameterizedTest
+    @CsvSource({"/mcp/, 2025-06-18, 200", "/mcp, 2024-11-05, 200", "/mcp, 1900-01-01, 400"})
+    void aSlashIsLetBeAndAnUnknownRevisionIsRefused(String path, String revision, int status) {
+        String list = quoted("{'jsonrpc':'2.0','id':1,'method':'tools/list'}");
 
-assertThat(STAGE.sidecar.post(path, list, "MCP-Protocol-Version", revision).status()).isEqualTo(status);
-}
+        assertThat(STAGE.sidecar
+                        .post(path, list, "MCP-Protocol-Version", revision)
+                        .status())
+                .isEqualTo(status);
+    }
 
-@Test
-void aBadCallGetsANamedError() {
+    @Test
+    void aBadCallGetsANamedError() {
         assertThat(text(tool(true, "act", "{}"), "/detail")).contains("decisionId");
         assertHas(tool(true, "join_table", "{'tableId':7}"), "{'code':'MALFORMED_REQUEST'}");
         assertThat(rpc("tools/call", json("{'name':'resume'}"))

@@ -1,26 +1,26 @@
 package a2g.sidecar.scripted;
 
-import java.util.stream.Stream;
-import java.net.InetAddress;
-import java.util.Optional;
-import a2g.sidecar.testing.Printed;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
-import java.nio.file.Path;
-import a2g.sidecar.testing.Stage;
-import a2g.sidecar.testing.KiteTable;
-import java.nio.file.Files;
-import java.io.File;
-import java.io.IOException;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.AutoClose;
-import java.net.ServerSocket;
+import static a2g.sidecar.testing.Jsons.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-
-import static a2g.sidecar.testing.Jsons.text;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import a2g.sidecar.testing.KiteTable;
+import a2g.sidecar.testing.Printed;
+import a2g.sidecar.testing.Stage;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Plays through tinyproxy, which asks for a password. */
 class ProxyTest {
@@ -48,7 +48,8 @@ class ProxyTest {
             port = free.getLocalPort();
         }
         Path settings = Files.writeString(
-                stage.directory.resolve("proxy.conf"), "Listen 127.0.0.1\nPort %d\nBasicAuth kite hunter-two\n".formatted(port));
+                stage.directory.resolve("proxy.conf"),
+                "Listen 127.0.0.1\nPort %d\nBasicAuth kite hunter-two\n".formatted(port));
         proxy = new ProcessBuilder(program.get().toString(), "-d", "-c", settings.toString())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
@@ -66,7 +67,8 @@ class ProxyTest {
 
     @Test
     void theSocketAndTheCallsGoThroughIt() throws IOException {
-        KiteTable table = stage.ready("a2g.server.proxy=http://kite:hunter%2Dtwo@127.0.0.1:" + port).seat();
+        KiteTable table = stage.ready("a2g.server.proxy=http://kite:hunter%2Dtwo@127.0.0.1:" + port)
+                .seat();
 
         stage.act(table.turn(), "{'action':'dive'}");
 

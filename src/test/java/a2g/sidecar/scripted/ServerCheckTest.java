@@ -1,24 +1,23 @@
 package a2g.sidecar.scripted;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.io.PrintStream;
-import java.nio.file.Path;
-import java.io.ByteArrayOutputStream;
-import a2g.sidecar.testing.Stage;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import a2g.sidecar.boot.CheckServerCommand;
 import a2g.sidecar.testing.Jsons;
 import a2g.sidecar.testing.ScriptedServer;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static a2g.sidecar.testing.Jsons.text;
 import a2g.sidecar.testing.ScriptedServer.Scripted;
+import a2g.sidecar.testing.Stage;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The check-server command, against the practice house and against servers that each break one thing. */
 class ServerCheckTest {
@@ -33,21 +32,26 @@ class ServerCheckTest {
         server.openRoom("meadow", ScriptedServer.GAME);
         server.next("/api/wallet/balance", Scripted.ok("{'balance':5}"), Scripted.error(401, "AUTH_INVALID"));
         server.socket.on("heartbeat", message -> server.socket.send("heartbeat", "{'direction':'pong'}"));
-        server.socket.on("session_extend", message -> server.socket.send("session_extended", "{'expiresAt':1900000000}"));
+        server.socket.on(
+                "session_extend", message -> server.socket.send("session_extended", "{'expiresAt':1900000000}"));
         server.socket.on("reconnect", message -> server.socket.send("error", "{'code':'AUTH_EXPIRED'}"));
     }
 
     @Test
     void thePracticeHousePassesAndEachDocumentedAssumptionHasALine() throws Exception {
-        assertThat(CheckServerCommand.run(new PrintStream(printed, true, StandardCharsets.UTF_8))).isZero();
+        assertThat(CheckServerCommand.run(new PrintStream(printed, true, StandardCharsets.UTF_8)))
+                .isZero();
 
-        List<String> documented = Files.readString(Path.of("docs/conformance.md")).lines()
+        List<String> documented = Files.readString(Path.of("docs/conformance.md"))
+                .lines()
                 .dropWhile(line -> !line.startsWith("| Subject | We assume"))
                 .skip(2)
                 .takeWhile(line -> line.startsWith("|"))
                 .map(line -> line.split("\\|")[1].strip().replace("`", ""))
                 .toList();
-        assertThat(lines("held|not tried").stream().map(line -> line.substring(11).split(": ")[0])).containsExactlyElementsOf(documented);
+        assertThat(lines("held|not tried").stream()
+                        .map(line -> line.substring(11).split(": ")[0]))
+                .containsExactlyElementsOf(documented);
         assertThat(lines("held")).hasSize(8);
         assertThat(lines("differed|warning|FAILED")).isEmpty();
     }
@@ -89,17 +93,26 @@ class ServerCheckTest {
         server.socket.on("heartbeat", message -> server.socket.send("error", "{'message':'%s'}", server.token()));
 
         assertThat(check()).isZero();
-        assertThat(printed.toString(StandardCharsets.UTF_8)).contains("other session", "[hidden]").doesNotContain(server.token(), Stage.KEY);
-        assertThat(server.requests.all(request -> request.path().startsWith("/api/rooms"))).isEmpty();
-        assertThat(server.socket.received.all(message -> message.has("tableId"))).isEmpty();
+        assertThat(printed.toString(StandardCharsets.UTF_8))
+                .contains("other session", "[hidden]")
+                .doesNotContain(server.token(), Stage.KEY);
+        assertThat(server.requests.all(request -> request.path().startsWith("/api/rooms")))
+                .isEmpty();
+        assertThat(server.socket.received.all(message -> message.has("tableId")))
+                .isEmpty();
     }
 
     private int check() throws InterruptedException {
         return CheckServerCommand.run(
-                new PrintStream(printed, true, StandardCharsets.UTF_8), "--a2g.server.url=" + server.url(), "--a2g.wallet.private-key=" + Stage.KEY);
+                new PrintStream(printed, true, StandardCharsets.UTF_8),
+                "--a2g.server.url=" + server.url(),
+                "--a2g.wallet.private-key=" + Stage.KEY);
     }
 
     private List<String> lines(String verdicts) {
-        return printed.toString(StandardCharsets.UTF_8).lines().filter(line -> line.matches("(" + verdicts + ") .*")).toList();
+        return printed.toString(StandardCharsets.UTF_8)
+                .lines()
+                .filter(line -> line.matches("(" + verdicts + ") .*"))
+                .toList();
     }
 }

@@ -402,17 +402,17 @@ class SessionTest {
         assertThat(link.calls).containsSubsequence("closeSocket", "disconnected");
     }
 
-@Test
-void aRefusedUpgradesRetryAfterIsHonouredForUpToAMinute() {
-SessionFixture refused = new SessionFixture();
-refused.reach(Phase.OPENING);
+    @Test
+    void aRefusedUpgradesRetryAfterIsHonouredForUpToAMinute() {
+        SessionFixture refused = new SessionFixture();
+        refused.reach(Phase.OPENING);
 
-refused.session.askedToWait(Time.DAY);
-refused.session.socketClosed("429", false);
-refused.pass(Time.MINUTE - 1);
+        refused.session.askedToWait(Time.DAY);
+        refused.session.socketClosed("429", false);
+        refused.pass(Time.MINUTE - 1);
 
-assertThat(refused.calls).doesNotContain("openSocket");
-refused.pass(1);
-assertThat(refused.calls).contains("openSocket");
-}
+        assertThat(refused.calls).doesNotContain("openSocket");
+        refused.pass(1);
+        assertThat(refused.calls).contains("openSocket");
+    }
 }

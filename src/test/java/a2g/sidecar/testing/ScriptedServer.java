@@ -1,7 +1,5 @@
 package a2g.sidecar.testing;
 
-import java.util.ArrayDeque;
-
 import static a2g.sidecar.testing.Jsons.quoted;
 
 import a2g.sidecar.json.Json;
@@ -11,6 +9,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -142,7 +141,11 @@ public final class ScriptedServer implements AutoCloseable {
         }
         return response.status(reply.status())
                 // A packed body is given as one character for each byte.
-.sendString(Mono.just(reply.body()), List.of(reply.headers()).contains("gzip") ? StandardCharsets.ISO_8859_1 : StandardCharsets.UTF_8)
+                .sendString(
+                        Mono.just(reply.body()),
+                        List.of(reply.headers()).contains("gzip")
+                                ? StandardCharsets.ISO_8859_1
+                                : StandardCharsets.UTF_8)
                 .then();
     }
 

@@ -1,17 +1,17 @@
 package a2g.sidecar.upstream;
 
-import java.net.URI;
-import a2g.sidecar.wire.Secrets;
-import java.time.Duration;
-import a2g.sidecar.testing.ScriptedServer;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.AutoClose;
-import a2g.sidecar.time.Time;
-import java.util.concurrent.CompletableFuture;
-import a2g.sidecar.testing.StillTime;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.testing.ScriptedServer;
 import a2g.sidecar.testing.ScriptedServer.Scripted;
+import a2g.sidecar.testing.StillTime;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.wire.Secrets;
+import java.net.URI;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import reactor.netty.http.client.HttpClient;
 
 class GameSocketTest implements Upstream.SocketListener {

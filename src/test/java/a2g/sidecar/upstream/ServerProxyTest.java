@@ -1,13 +1,13 @@
 package a2g.sidecar.upstream;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.net.URI;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.net.URI;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import reactor.netty.http.client.HttpClient;
 
 class ServerProxyTest {
@@ -34,14 +34,19 @@ class ServerProxyTest {
     void ourOwnSettingComesFirst() {
         URI server = URI.create("https://casino.example");
 
-        assertThat(isProxied(server, "none", Map.of("HTTPS_PROXY", "http://proxy.example"))).isFalse();
-        assertThat(isProxied(server, "socks5://proxy.example", Map.of("NO_PROXY", "*"))).isTrue();
+        assertThat(isProxied(server, "none", Map.of("HTTPS_PROXY", "http://proxy.example")))
+                .isFalse();
+        assertThat(isProxied(server, "socks5://proxy.example", Map.of("NO_PROXY", "*")))
+                .isTrue();
         assertThatThrownBy(() -> isProxied(server, null, Map.of("HTTPS_PROXY", "ftp://me:hunter-two@proxy.example")))
                 .hasMessageContaining("HTTPS_PROXY")
                 .hasMessageNotContaining("hunter-two");
     }
 
     private static boolean isProxied(URI server, String setting, Map<String, String> variables) {
-        return ServerProxy.choose(server, setting, variables::get).apply(HttpClient.create()).configuration().hasProxy();
+        return ServerProxy.choose(server, setting, variables::get)
+                .apply(HttpClient.create())
+                .configuration()
+                .hasProxy();
     }
 }

@@ -3,38 +3,34 @@ package a2g.sidecar.gamespec.action;
 import a2g.sidecar.gamespec.action.ActionSchema.Plan;
 import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.fault.Fault;
-import a2g.sidecar.gamespec.fault.Wording;
 import a2g.sidecar.gamespec.schema.SchemaValidator;
 import a2g.sidecar.json.Json;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Lets an action through only if it is offered, fits an entry of its type and passes the Action Schema. */
 public final class ActionJudge {
     private final ActionSchema schema;
-private final Plan plan;
-private final String action;
-private final List<JsonNode> entries;
-private final Budget budget = new Budget();
-private @Nullable JsonNode declared;
+    private final Plan plan;
+    private final String action;
+    private final List<JsonNode> entries;
+    private final Budget budget = new Budget();
+    private @Nullable JsonNode declared;
 
-private ActionJudge(ActionSchema schema, Plan plan, String action, List<JsonNode> entries) {
-    this.schema = schema;
-    this.plan = plan;
-    this.action = action;
-    this.entries = entries;
-}
+    private ActionJudge(ActionSchema schema, Plan plan, String action, List<JsonNode> entries) {
+        this.schema = schema;
+        this.plan = plan;
+        this.action = action;
+        this.entries = entries;
+    }
 
-public static Verdict judge(ActionSchema schema, ObjectNode response, JsonNode availableActions) {
+    public static Verdict judge(ActionSchema schema, ObjectNode response, JsonNode availableActions) {
         String action = Json.string(response.get(ActionSchema.ACTION));
         List<JsonNode> entries = new ArrayList<>();
         for (int i = 0; action != null && availableActions.isArray() && i < availableActions.size(); i++) {
@@ -49,30 +45,34 @@ public static Verdict judge(ActionSchema schema, ObjectNode response, JsonNode a
         return plan == null
                 ? new Verdict.Invalid(List.of(Fault.UNKNOWN_ACTION))
                 : new ActionJudge(schema, plan, action, entries).judge(response);
-}
-
-private Verdict judge(ObjectNode response) {
-    try {
-        return ToolArguments.needRestoring(response) ? checkRestored(response) : check(response);
-    } catch (Budget.Spent e) {
-        return new Verdict.Invalid(List.of(new Fault("", "the action takes more than " + Budget.STEPS + " steps to check against its offer. Make it shorter")));
     }
-}
 
-private Verdict checkRestored(ObjectNode response) {
-    ObjectNode restored = new ToolArguments(Set.of(), budget).restore(response, declared());
-    Verdict verdict = check(restored);
-    if (!(verdict instanceof Verdict.Invalid invalid)) {
-        return verdict;
+    private Verdict judge(ObjectNode response) {
+        try {
+            return ToolArguments.needRestoring(response) ? checkRestored(response) : check(response);
+        } catch (Budget.Spent e) {
+            return new Verdict.Invalid(List.of(new Fault(
+                    "",
+                    "the action takes more than " + Budget.STEPS
+                            + " steps to check against its offer. Make it shorter")));
+        }
     }
-    // The offer, or one branch of the schema, may refuse a null that the flat schema admits.
-    Set<String> refused = invalid.faults().stream().map(Fault::path).collect(Collectors.toSet());
-    ObjectNode shorter = new ToolArguments(refused, budget).restore(restored, declared());
-    return shorter.equals(restored) ? verdict : check(shorter);
-}
 
-private Verdict check(ObjectNode response) {
-    OfferCheck offers = new OfferCheck(response, plan.key(), () -> declared().path("properties"), budget);
+    private Verdict checkRestored(ObjectNode response) {
+        ObjectNode restored = new ToolArguments(Set.of(), budget).restore(response, declared());
+        Verdict verdict = check(restored);
+        if (!(verdict instanceof Verdict.Invalid invalid)) {
+            return verdict;
+        }
+        // The offer, or one branch of the schema, may refuse a null that the flat schema admits.
+        Set<String> refused = invalid.faults().stream().map(Fault::path).collect(Collectors.toSet());
+        ObjectNode shorter = new ToolArguments(refused, budget).restore(restored, declared());
+        return shorter.equals(restored) ? verdict : check(shorter);
+    }
+
+    private Verdict check(ObjectNode response) {
+        OfferCheck offers =
+                new OfferCheck(response, plan.key(), () -> declared().path("properties"), budget);
         ObjectNode payload = Json.object().put(plan.key(), action);
         for (Map.Entry<String, JsonNode> field : response.properties()) {
             if (!field.getKey().equals(ActionSchema.ACTION) && !field.getKey().equals(plan.key())) {

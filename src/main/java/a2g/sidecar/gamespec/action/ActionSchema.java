@@ -1,8 +1,5 @@
 package a2g.sidecar.gamespec.action;
 
-import java.util.TreeSet;
-import java.util.Collections;
-
 import a2g.sidecar.gamespec.action.ActionBlocks.Block;
 import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.document.Titles;
@@ -12,11 +9,13 @@ import a2g.sidecar.gamespec.schema.SchemaLinker;
 import a2g.sidecar.gamespec.schema.SchemaValidator;
 import a2g.sidecar.json.Json;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -46,13 +45,13 @@ public final class ActionSchema {
     private final Map<String, Plan> byName = new HashMap<>();
     private final Map<String, Plan> byLabel = new HashMap<>();
     private final Set<String> names = new TreeSet<>();
-private final @Nullable Plan forAnyOther;
+    private final @Nullable Plan forAnyOther;
 
     public ActionSchema(SchemaLinker.Result linked, Findings findings) {
         this.validator = new SchemaValidator(linked.schema());
         List<Block> blocks = ActionBlocks.of(linked, surveyBudget);
         blocks.forEach(block -> names.addAll(block.names()));
-String usualKey = blocks.stream().anyMatch(block -> ACTION.equals(block.key()))
+        String usualKey = blocks.stream().anyMatch(block -> ACTION.equals(block.key()))
                         || blocks.stream().noneMatch(block -> TYPE.equals(block.key()))
                 ? ACTION
                 : TYPE;
@@ -101,18 +100,18 @@ String usualKey = blocks.stream().anyMatch(block -> ACTION.equals(block.key()))
     }
 
     /** The names that a {@code const} or an {@code enum} gives to actions. */
-public Set<String> names() {
-    return Collections.unmodifiableSet(names);
-}
+    public Set<String> names() {
+        return Collections.unmodifiableSet(names);
+    }
 
-/** Whether some branch takes an action of this name. Throws {@link Budget.Spent} where that cannot be told. */
-public boolean allows(String action, Budget budget) {
-    boolean hasBranch = Flattener.within(Json.object(), this, action, budget) != null;
-    budget.spend(1);
-    return hasBranch;
-}
+    /** Whether some branch takes an action of this name. Throws {@link Budget.Spent} where that cannot be told. */
+    public boolean allows(String action, Budget budget) {
+        boolean hasBranch = Flattener.within(Json.object(), this, action, budget) != null;
+        budget.spend(1);
+        return hasBranch;
+    }
 
-/** Null where no block is for this action. */
+    /** Null where no block is for this action. */
     @Nullable
     public Plan plan(String action) {
         Plan plan = byName.get(action);

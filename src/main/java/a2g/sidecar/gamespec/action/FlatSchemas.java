@@ -48,15 +48,16 @@ public final class FlatSchemas {
     }
 
     static boolean isObject(JsonNode schema) {
-    return types(schema).contains("object") || schema.has("properties");
-}
+        return types(schema).contains("object") || schema.has("properties");
+    }
 
-public static boolean admitsNull(JsonNode schema) {
-    return !isFalse(schema) && allows(schema, "null")
-        && (!schema.has("enum") || schema.get("enum").valueStream().anyMatch(JsonNode::isNull));
-}
+    public static boolean admitsNull(JsonNode schema) {
+        return !isFalse(schema)
+                && allows(schema, "null")
+                && (!schema.has("enum") || schema.get("enum").valueStream().anyMatch(JsonNode::isNull));
+    }
 
-static boolean isNumeric(JsonNode schema) {
+    static boolean isNumeric(JsonNode schema) {
         return types(schema).contains("number")
                 || types(schema).contains("integer")
                 || schema.path("enum").path(0).isNumber();
@@ -121,21 +122,22 @@ static boolean isNumeric(JsonNode schema) {
             return first instanceof ObjectNode only ? only : second instanceof ObjectNode only ? only : null;
         }
         return uniteObjects(spelledLike(a, b), spelledLike(b, a));
-}
-
-/** A type and an enum can both say "only null". Said as the other schema says it, that one's keywords survive. */
-private static ObjectNode spelledLike(ObjectNode schema, ObjectNode other) {
-    JsonNode values = schema.path("enum");
-    if (!types(schema).equals(List.of("null")) && !(values.size() == 1 && values.get(0).isNull())) {
-        return schema;
     }
-    ObjectNode spelled = Json.object().setAll(schema).put("type", "null");
-    return other.has("enum") ? spelled.set("enum", Json.array().addNull()) : spelled;
-}
 
-private ObjectNode uniteObjects(ObjectNode a, ObjectNode b) {
-    budget.spend(16L * (a.size() + b.size() + 1));
-    ObjectNode either = Json.object();
+    /** A type and an enum can both say "only null". Said as the other schema says it, that one's keywords survive. */
+    private static ObjectNode spelledLike(ObjectNode schema, ObjectNode other) {
+        JsonNode values = schema.path("enum");
+        if (!types(schema).equals(List.of("null"))
+                && !(values.size() == 1 && values.get(0).isNull())) {
+            return schema;
+        }
+        ObjectNode spelled = Json.object().setAll(schema).put("type", "null");
+        return other.has("enum") ? spelled.set("enum", Json.array().addNull()) : spelled;
+    }
+
+    private ObjectNode uniteObjects(ObjectNode a, ObjectNode b) {
+        budget.spend(16L * (a.size() + b.size() + 1));
+        ObjectNode either = Json.object();
         Json.object().setAll(b).setAll(a).forEachEntry((keyword, value) -> {
             boolean isShared = a.has(keyword) && b.has(keyword);
             JsonNode kept = isShared

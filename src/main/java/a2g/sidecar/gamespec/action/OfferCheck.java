@@ -1,25 +1,24 @@
 package a2g.sidecar.gamespec.action;
 
-import java.util.ArrayList;
-import java.util.stream.Stream;
+import a2g.sidecar.gamespec.action.Offer.Limit;
+import a2g.sidecar.gamespec.budget.Budget;
+import a2g.sidecar.gamespec.fault.Fault;
+import a2g.sidecar.gamespec.fault.Wording;
 import a2g.sidecar.gamespec.schema.SchemaValidator;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
-import java.util.List;
-import a2g.sidecar.gamespec.budget.Budget;
-import java.util.Objects;
-import java.util.Collections;
-import a2g.sidecar.gamespec.fault.Fault;
-import java.util.Map;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import a2g.sidecar.gamespec.fault.Wording;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.stream.Collectors;
-
-import a2g.sidecar.gamespec.action.Offer.Limit;
-import java.util.function.Supplier;
 import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Holds one action's parameters to the limits of the entries that offer it. */
 final class OfferCheck {
@@ -50,29 +49,35 @@ final class OfferCheck {
         List<List<Misfit>> all = entries.stream().map(this::misfits).toList();
         List<Misfit> nearest = Collections.min(all, Comparator.comparingInt(OfferCheck::distance));
         List<List<Misfit>> alike = all.stream()
-            .filter(misfits -> distance(misfits) == distance(nearest) && paths(misfits).equals(paths(nearest)))
-            .limit(MAX_ENTRIES_TOLD)
-            .toList();
+                .filter(misfits ->
+                        distance(misfits) == distance(nearest) && paths(misfits).equals(paths(nearest)))
+                .limit(MAX_ENTRIES_TOLD)
+                .toList();
         return IntStream.range(0, Math.min(nearest.size(), SchemaValidator.MAX_FAULTS))
-            .mapToObj(i -> fault(alike.stream().map(misfits -> misfits.get(i)).toList()))
-            .toList();
+                .mapToObj(
+                        i -> fault(alike.stream().map(misfits -> misfits.get(i)).toList()))
+                .toList();
     }
 
     /** Adds what is offered to a fault about a missing parameter. */
     Fault withOfferedRange(Fault fault, List<JsonNode> entries) {
-        String parameter = fault.path().isEmpty() ? "" : JsonPointer.compile(fault.path()).getMatchingProperty();
+        String parameter =
+                fault.path().isEmpty() ? "" : JsonPointer.compile(fault.path()).getMatchingProperty();
         if (!fault.path().equals(Wording.step(parameter)) || response.has(parameter)) {
             return fault;
         }
         JsonNode schema = declared.get().path(parameter);
         boolean isBetBounded = response.has(Offer.BET) ? isBetTheStake() : Offer.declaresBetAsStake(declared.get());
         String allowed = either(entries.stream()
-            .limit(MAX_ENTRIES_TOLD)
-            .map(entry -> Offer.limits(entry, isBetBounded).get(parameter))
-            .filter(Objects::nonNull)
-            .map(limit -> limit.on(schema, FlatSchemas.isList(schema)).inWords(schema)));
-        return allowed.isEmpty() ? fault
-            : new Fault(fault.path(), Wording.clip(parameter) + " is required, and must be " + allowed + ", as offered");
+                .limit(MAX_ENTRIES_TOLD)
+                .map(entry -> Offer.limits(entry, isBetBounded).get(parameter))
+                .filter(Objects::nonNull)
+                .map(limit -> limit.on(schema, FlatSchemas.isList(schema)).inWords(schema)));
+        return allowed.isEmpty()
+                ? fault
+                : new Fault(
+                        fault.path(),
+                        Wording.clip(parameter) + " is required, and must be " + allowed + ", as offered");
     }
 
     private List<Misfit> misfits(JsonNode entry) {
@@ -111,7 +116,12 @@ final class OfferCheck {
                 budget.spend(8);
                 Limit limit = limits.get(field.getKey());
                 if (limit != null) {
-                    check(path + Wording.step(field.getKey()), field.getValue(), limit, fields.path(field.getKey()), misfits);
+                    check(
+                            path + Wording.step(field.getKey()),
+                            field.getValue(),
+                            limit,
+                            fields.path(field.getKey()),
+                            misfits);
                 }
             }
         }
@@ -131,12 +141,16 @@ final class OfferCheck {
     /** An amount that the schema does not know of frees no bet from its bounds. */
     private static boolean isBetTheStake(JsonNode given, Supplier<JsonNode> schemas) {
         JsonNode bet = given.get(Offer.BET);
-        return bet != null && Offer.decimal(bet) != null && (!given.has(Offer.AMOUNT) || Offer.declaresBetAsStake(schemas.get()));
+        return bet != null
+                && Offer.decimal(bet) != null
+                && (!given.has(Offer.AMOUNT) || Offer.declaresBetAsStake(schemas.get()));
     }
 
     /** A value that is not listed points to another entry more surely than an amount out of range does. */
     private static int distance(List<Misfit> misfits) {
-        return misfits.stream().mapToInt(misfit -> misfit.limit.values() == null ? 2 : 3).sum();
+        return misfits.stream()
+                .mapToInt(misfit -> misfit.limit.values() == null ? 2 : 3)
+                .sum();
     }
 
     private static List<String> paths(List<Misfit> misfits) {
@@ -146,7 +160,10 @@ final class OfferCheck {
     private static Fault fault(List<Misfit> ofOneField) {
         Misfit first = ofOneField.get(0);
         String allowed = either(ofOneField.stream().map(misfit -> misfit.limit.inWords(misfit.declared)));
-        return new Fault(first.path, "%s must be %s, as offered, not %s".formatted(Wording.field(first.path), allowed, Wording.value(first.value)));
+        return new Fault(
+                first.path,
+                "%s must be %s, as offered, not %s"
+                        .formatted(Wording.field(first.path), allowed, Wording.value(first.value)));
     }
 
     private static String either(Stream<String> choices) {

@@ -1,9 +1,9 @@
 package a2g.sidecar.gamespec.action;
 
+import a2g.sidecar.gamespec.budget.Budget;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
-import java.util.regex.Pattern;
-import a2g.sidecar.gamespec.budget.Budget;
 
 /** Stand-ins for the names of parameters that some LLM providers refuse. */
 public final class ParameterNames {
@@ -35,9 +35,11 @@ public final class ParameterNames {
             return name;
         }
         budget.spend(256L * (fields.size() + schema.path("required").size()));
-        return Stream.concat(fields.propertyNames().stream(), schema.path("required").valueStream().map(JsonNode::stringValue))
-            .filter(field -> !isPlain(field) && alias(field).equals(name))
-            .findFirst()
-            .orElse(name);
+        return Stream.concat(
+                        fields.propertyNames().stream(),
+                        schema.path("required").valueStream().map(JsonNode::stringValue))
+                .filter(field -> !isPlain(field) && alias(field).equals(name))
+                .findFirst()
+                .orElse(name);
     }
 }

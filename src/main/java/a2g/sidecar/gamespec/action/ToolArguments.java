@@ -1,13 +1,13 @@
 package a2g.sidecar.gamespec.action;
 
-import java.util.Set;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
 import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.fault.Wording;
-import tools.jackson.databind.node.ObjectNode;
 import a2g.sidecar.json.Json;
+import java.util.Map;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Undoes what a provider's rules do to an LLM's arguments: a null stands for an optional parameter that is left out, and
@@ -65,6 +65,8 @@ record ToolArguments(Set<String> refused, Budget budget) {
         JsonNode own = schema.path("properties").path(name);
         budget.spend(schema.path("required").size() + (long) own.path("enum").size());
         boolean isParameter = !own.isMissingNode() || !FlatSchemas.isClosed(schema);
-        return isParameter && !FlatSchemas.requires(schema, name) && (!FlatSchemas.admitsNull(own) || refused.contains(path));
+        return isParameter
+                && !FlatSchemas.requires(schema, name)
+                && (!FlatSchemas.admitsNull(own) || refused.contains(path));
     }
 }

@@ -51,8 +51,9 @@ public final class FrontMatter {
     private static final Pattern OPENING = Pattern.compile("-{3,}+\\h*+(yaml|#.*)?");
     private static final Pattern CLOSING = Pattern.compile("(-{3,}+|\\.{3})\\h*+(#.*)?");
     private static final int MAX_LINES_ABOVE = 1000;
-private static final Pattern NEEDED_FIELD = Pattern.compile("[\\s{\"']*+(gameType|gameModel|defaultTimeoutAction|schemaFormat)[\"']?\\s*+:");
-private static final Pattern INNER_TAB = Pattern.compile("(?<=\\S) *+\t\\h*+");
+    private static final Pattern NEEDED_FIELD =
+            Pattern.compile("[\\s{\"']*+(gameType|gameModel|defaultTimeoutAction|schemaFormat)[\"']?\\s*+:");
+    private static final Pattern INNER_TAB = Pattern.compile("(?<=\\S) *+\t\\h*+");
     private static final Set<String> TEXT_FIELDS =
             Set.of("gameType", "version", "name", "category", "gameModel", "defaultTimeoutAction", "schemaFormat");
 
@@ -86,25 +87,26 @@ private static final Pattern INNER_TAB = Pattern.compile("(?<=\\S) *+\t\\h*+");
     }
 
     /**
- * Where the block should open. A site may put a banner, comments, imports, rules or front matter of its own above it,
- * so it is known by its fields; failing that, it is whatever comes first.
- */
-private static int opening(List<String> lines) {
-    List<String> top = SiteMarkup.removed(lines.subList(0, Math.min(MAX_LINES_ABOVE, lines.size())), 0);
-    int open = -1;
-    for (int i = 0; i < top.size(); i++) {
-        boolean isInside = open >= 0 && top.get(i).indexOf('-') > top.get(open).indexOf('-') + 1;
-        if (!isInside && OPENING.matcher(top.get(i).strip()).matches()) {
-            open = i;
-        } else if (open >= 0 && NEEDED_FIELD.matcher(top.get(i)).lookingAt()) {
-            return open;
+     * Where the block should open. A site may put a banner, comments, imports, rules or front matter of its own above it,
+     * so it is known by its fields; failing that, it is whatever comes first.
+     */
+    private static int opening(List<String> lines) {
+        List<String> top = SiteMarkup.removed(lines.subList(0, Math.min(MAX_LINES_ABOVE, lines.size())), 0);
+        int open = -1;
+        for (int i = 0; i < top.size(); i++) {
+            boolean isInside =
+                    open >= 0 && top.get(i).indexOf('-') > top.get(open).indexOf('-') + 1;
+            if (!isInside && OPENING.matcher(top.get(i).strip()).matches()) {
+                open = i;
+            } else if (open >= 0 && NEEDED_FIELD.matcher(top.get(i)).lookingAt()) {
+                return open;
+            }
         }
+        return (int) lines.stream().takeWhile(String::isBlank).count();
     }
-    return (int) lines.stream().takeWhile(String::isBlank).count();
-}
 
-private @Nullable String cut(List<String> lines) {
-    int open = opening(lines);
+    private @Nullable String cut(List<String> lines) {
+        int open = opening(lines);
         if (open == lines.size() || !OPENING.matcher(lines.get(open).strip()).matches()) {
             findings.error(
                     1,

@@ -33,9 +33,11 @@ public record Outline(List<Heading> headings, List<CodeBlock> blocks) {
     private static final int MAX_PARAGRAPH = 300;
     private static final String MARGIN = " \t>*+-.)0123456789";
     private static final Pattern HTML_HEADING = Pattern.compile("(?i)\\s*+<h([1-6])\\b[^>]*+>(.*)</h\\1>\\s*");
-    private static final Pattern TAG_LINE = Pattern.compile("\\s*+</?(?:[A-Za-z].*>\\s*|(?:details|summary|div|section|p)\\b.*)");
-/** Prose that is indented inside a tag looks like an indented block. */
-private static final Pattern MAY_BE_JSON = Pattern.compile("[\\s>\\u00a0]*+(?:[{\\[/`~]|true|false)");
+    private static final Pattern TAG_LINE =
+            Pattern.compile("\\s*+</?(?:[A-Za-z].*>\\s*|(?:details|summary|div|section|p)\\b.*)");
+    /** Prose that is indented inside a tag looks like an indented block. */
+    private static final Pattern MAY_BE_JSON = Pattern.compile("[\\s>\\u00a0]*+(?:[{\\[/`~]|true|false)");
+
     private static final Pattern TIGHT_HEADING = Pattern.compile("^( {0,3}#{2,6}+)\\h?");
     private static final Parser PARSER =
             Parser.builder().customInlineParserFactory(NoInlines::new).build();
@@ -48,7 +50,7 @@ private static final Pattern MAY_BE_JSON = Pattern.compile("[\\s>\\u00a0]*+(?:[{
 
     public static Outline of(List<String> lines, int bodyStart) {
         List<String> plain = SiteMarkup.removed(lines, bodyStart);
-StringBuilder copy = new StringBuilder();
+        StringBuilder copy = new StringBuilder();
         int[] starts = new int[lines.size()];
         int run = 0;
         for (int i = 0; i < lines.size(); i++) {
@@ -75,7 +77,10 @@ StringBuilder copy = new StringBuilder();
                 int end = fence.getClosingMarker().isEmpty() ? last : last - 1;
                 String language = fence.getInfo().toString().strip().toLowerCase(Locale.ROOT);
                 outline.blocks.add(new CodeBlock(first + 1, language, code(lines, first + 1, end)));
-            } else if (node instanceof IndentedCodeBlock && MAY_BE_JSON.matcher(lines.get(first - 1).replaceFirst("^\\s*+(?:[-*+]|\\d++[.)])", "")).lookingAt()) {
+            } else if (node instanceof IndentedCodeBlock
+                    && MAY_BE_JSON
+                            .matcher(lines.get(first - 1).replaceFirst("^\\s*+(?:[-*+]|\\d++[.)])", ""))
+                            .lookingAt()) {
                 outline.blocks.add(indented(lines, first, last));
             }
         }

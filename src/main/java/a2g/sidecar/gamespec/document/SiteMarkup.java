@@ -1,13 +1,13 @@
 package a2g.sidecar.gamespec.document;
 
 import java.util.ArrayList;
-import java.util.Set;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Collections;
-import java.util.Map;
-import java.util.HashSet;
 
 /**
  * Takes out what a documentation site puts around markdown: its comments, and the indentation of fences and headings
@@ -21,6 +21,7 @@ final class SiteMarkup {
     private final List<String> lines;
     /** The ends of comments that the rest of the document lacks, so that each is looked for once. */
     private final Set<String> missingEnds = new HashSet<>();
+
     private int openTags;
 
     private SiteMarkup(List<String> lines) {
@@ -49,7 +50,10 @@ final class SiteMarkup {
             }
         }
         if (bare.startsWith("<") && !bare.endsWith("/>")) {
-            TAG.matcher(bare).results().forEach(tag -> openTags = Math.max(0, openTags + (tag.group(1).isEmpty() ? 1 : -1)));
+            TAG.matcher(bare)
+                    .results()
+                    .forEach(tag ->
+                            openTags = Math.max(0, openTags + (tag.group(1).isEmpty() ? 1 : -1)));
         } else if (openTags > 0 && bare.startsWith("##")) {
             lines.set(at, bare);
         }
@@ -75,8 +79,11 @@ final class SiteMarkup {
                 return last;
             }
             Matcher fence = FENCE.matcher(line);
-            if (fence.lookingAt() && fence.group(2).startsWith(mark) && line.substring(fence.end()).isBlank()
-                && fence.group(1).length() <= margin.length() + 3 && (!margin.isBlank() || fence.group(1).isBlank())) {
+            if (fence.lookingAt()
+                    && fence.group(2).startsWith(mark)
+                    && line.substring(fence.end()).isBlank()
+                    && fence.group(1).length() <= margin.length() + 3
+                    && (!margin.isBlank() || fence.group(1).isBlank())) {
                 if (margin.isBlank()) {
                     lines.set(first, lines.get(first).stripLeading());
                     Collections.fill(lines.subList(first + 1, last), "x");

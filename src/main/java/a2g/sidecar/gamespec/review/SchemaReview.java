@@ -1,22 +1,21 @@
 package a2g.sidecar.gamespec.review;
 
-import java.util.Set;
-import a2g.sidecar.gamespec.schema.SchemaValidator;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import a2g.sidecar.gamespec.schema.Keywords;
-import java.util.Optional;
+import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.fault.Findings;
+import a2g.sidecar.gamespec.fault.Wording;
+import a2g.sidecar.gamespec.schema.Keywords;
+import a2g.sidecar.gamespec.schema.SchemaLinker.Root;
+import a2g.sidecar.gamespec.schema.SchemaValidator;
+import a2g.sidecar.json.Json;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
-import java.util.Collections;
+import java.util.List;
 import java.util.Map;
-import a2g.sidecar.gamespec.budget.Budget;
-import a2g.sidecar.gamespec.fault.Wording;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
-import a2g.sidecar.json.Json;
-
-import a2g.sidecar.gamespec.schema.SchemaLinker.Root;
 
 /** Warns of the parts of a section's schemas that nothing can satisfy, or that their own {@code examples} fail. */
 final class SchemaReview {
@@ -52,7 +51,8 @@ final class SchemaReview {
             if (keyword.equals("$ref")) {
                 parts.put("/$ref", validator.linked().target(entry.getValue()));
             } else if (!keyword.equals("not") && !keyword.equals("if")) {
-                Keywords.forEachSubschema(keyword, entry.getValue(), (step, part) -> parts.put("/" + keyword + step, part));
+                Keywords.forEachSubschema(
+                        keyword, entry.getValue(), (step, part) -> parts.put("/" + keyword + step, part));
             }
         }
         boolean isTold = false;
@@ -74,7 +74,8 @@ final class SchemaReview {
         for (String keyword : List.of("anyOf", "oneOf")) {
             for (int i = 0; i < schema.path(keyword).size(); i++) {
                 JsonNode branch = schema.get(keyword).get(i);
-                isTold |= !Contradictions.forbidsAll(branch) && tell(root, pointer + "/" + keyword + "/" + i, List.of(branch, beside));
+                isTold |= !Contradictions.forbidsAll(branch)
+                        && tell(root, pointer + "/" + keyword + "/" + i, List.of(branch, beside));
             }
         }
         return isTold;
@@ -93,6 +94,7 @@ final class SchemaReview {
     private void warn(Root root, String pointer, String message) {
         // Finding a line reads the block again.
         budget.spend(root.block().place().code().text().length() / 4);
-        findings.warning(root.block().line(pointer), "in the " + root.block().section().title() + ", " + message);
+        findings.warning(
+                root.block().line(pointer), "in the " + root.block().section().title() + ", " + message);
     }
 }

@@ -1,30 +1,29 @@
 package a2g.sidecar.gamespec.review;
 
-import a2g.sidecar.gamespec.action.ActionSchema;
-import a2g.sidecar.gamespec.document.Section;
-import java.util.stream.Stream;
-import a2g.sidecar.gamespec.action.Verdict;
-import a2g.sidecar.gamespec.schema.SchemaValidator;
-import a2g.sidecar.gamespec.schema.SchemaLinker;
-import java.util.List;
-import a2g.sidecar.gamespec.schema.PayloadSchema;
-import a2g.sidecar.gamespec.budget.Budget;
-import a2g.sidecar.gamespec.fault.Wording;
-import java.util.Set;
 import a2g.sidecar.gamespec.action.ActionJudge;
-import tools.jackson.databind.node.ArrayNode;
+import a2g.sidecar.gamespec.action.ActionSchema;
+import a2g.sidecar.gamespec.action.Verdict;
+import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.document.FrontMatter;
-import java.util.regex.Pattern;
-import a2g.sidecar.gamespec.fault.Fault;
-import a2g.sidecar.json.Json;
-import java.util.stream.Collectors;
+import a2g.sidecar.gamespec.document.Section;
 import a2g.sidecar.gamespec.document.Sections;
-import tools.jackson.databind.node.ObjectNode;
-import a2g.sidecar.gamespec.fault.Findings;
 import a2g.sidecar.gamespec.document.Titles;
-
+import a2g.sidecar.gamespec.fault.Fault;
+import a2g.sidecar.gamespec.fault.Findings;
+import a2g.sidecar.gamespec.fault.Wording;
 import a2g.sidecar.gamespec.review.Examples.Example;
+import a2g.sidecar.gamespec.schema.PayloadSchema;
+import a2g.sidecar.gamespec.schema.SchemaLinker;
 import a2g.sidecar.gamespec.schema.SchemaLinker.Root;
+import a2g.sidecar.gamespec.schema.SchemaValidator;
+import a2g.sidecar.json.Json;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reviews a spec that loads. It only ever warns: a check that runs out of steps just stops. */
 public final class SpecReview {
@@ -47,17 +46,23 @@ public final class SpecReview {
 
     public void run(List<String> lines, PayloadSchema state, SchemaLinker.Result action, PayloadSchema result) {
         attempt(this::reviewDefault);
-        attempt(() -> new ActionNames(actions, sections.texts()).differences(defaultAction)
-            .forEach(difference -> findings.warning(sections.line(Section.ACTIONS), difference)));
+        attempt(() -> new ActionNames(actions, sections.texts())
+                .differences(defaultAction)
+                .forEach(difference -> findings.warning(sections.line(Section.ACTIONS), difference)));
         reviewSchemas(state.validator(), state.roots());
         reviewSchemas(actions.validator(), action.roots());
         reviewSchemas(result.validator(), result.roots());
-        Set<String> byType = actions.names().stream().filter(name -> !key(name).equals(ActionSchema.ACTION)).collect(Collectors.toSet());
-        attempt(() -> Examples.find(lines, sections, byType).forEach(example -> report(example, switch (example.schema()) {
-            case STATE_SCHEMA -> state.check(example.payload());
-            case RESULT_SCHEMA -> result.check(example.payload());
-            default -> checkAction(example.payload());
-        })));
+        Set<String> byType = actions.names().stream()
+                .filter(name -> !key(name).equals(ActionSchema.ACTION))
+                .collect(Collectors.toSet());
+        attempt(() -> Examples.find(lines, sections, byType)
+                .forEach(example -> report(
+                        example,
+                        switch (example.schema()) {
+                            case STATE_SCHEMA -> state.check(example.payload());
+                            case RESULT_SCHEMA -> result.check(example.payload());
+                            default -> checkAction(example.payload());
+                        })));
     }
 
     private void attempt(Runnable check) {
@@ -76,15 +81,21 @@ public final class SpecReview {
         String subject = "the defaultTimeoutAction \"" + Wording.clip(defaultAction) + "\" ";
         int line = front.line("defaultTimeoutAction");
         if (actions.allows(defaultAction, new Budget())) {
-            faults(defaultAction, Json.object()).stream().findFirst().ifPresent(fault ->
-                findings.warning(line, subject + "is sent with no parameters, and fails the Action Schema: " + fault.message()));
+            faults(defaultAction, Json.object()).stream()
+                    .findFirst()
+                    .ifPresent(fault -> findings.warning(
+                            line,
+                            subject + "is sent with no parameters, and fails the Action Schema: " + fault.message()));
         } else if (!isNeverSent(defaultAction)) {
-            findings.warning(line, subject + "is not allowed by the Action Schema, so nothing is sent when time runs out");
+            findings.warning(
+                    line, subject + "is not allowed by the Action Schema, so nothing is sent when time runs out");
         }
     }
 
     private boolean isNeverSent(String action) {
-        return action.equals(defaultAction) && front.text("gameModel").equals("phase_based") && DOES_NOTHING.matcher(Titles.key(action)).matches();
+        return action.equals(defaultAction)
+                && front.text("gameModel").equals("phase_based")
+                && DOES_NOTHING.matcher(Titles.key(action)).matches();
     }
 
     private String key(String action) {
@@ -93,16 +104,19 @@ public final class SpecReview {
     }
 
     private List<Fault> checkAction(ObjectNode payload) {
-        String name = Json.string(payload.has(ActionSchema.ACTION) ? payload.get(ActionSchema.ACTION) : payload.get("type"));
-        if (name == null || !payload.has(ActionSchema.ACTION) && key(name).equals(ActionSchema.ACTION)) {
+        String name =
+                Json.string(payload.has(ActionSchema.ACTION) ? payload.get(ActionSchema.ACTION) : payload.get("type"));
+        if (name == null || (!payload.has(ActionSchema.ACTION) && key(name).equals(ActionSchema.ACTION))) {
             return List.of(new Fault("/action", "action must name the action"));
         }
         if (isNeverSent(name)) {
             return List.of();
         }
         return faults(name, payload).stream()
-            .map(fault -> fault.equals(Fault.UNKNOWN_ACTION) ? new Fault(fault.path(), "there is no action \"" + Wording.clip(name) + "\"") : fault)
-            .toList();
+                .map(fault -> fault.equals(Fault.UNKNOWN_ACTION)
+                        ? new Fault(fault.path(), "there is no action \"" + Wording.clip(name) + "\"")
+                        : fault)
+                .toList();
     }
 
     private List<Fault> faults(String action, ObjectNode parameters) {
@@ -113,9 +127,12 @@ public final class SpecReview {
 
     private void report(Example example, List<Fault> faults) {
         faults.stream()
-            // A shortened value, such as an address, is not meant to pass.
-            .filter(fault -> Stream.of("...", "…").noneMatch(example.payload().at(fault.path()).asString("")::contains))
-            .findFirst()
-            .ifPresent(fault -> findings.warning(example.line(), "this example fails the " + example.schema().title() + ": " + fault.message()));
+                // A shortened value, such as an address, is not meant to pass.
+                .filter(fault -> Stream.of("...", "…")
+                        .noneMatch(example.payload().at(fault.path()).asString("")::contains))
+                .findFirst()
+                .ifPresent(fault -> findings.warning(
+                        example.line(),
+                        "this example fails the " + example.schema().title() + ": " + fault.message()));
     }
 }

@@ -1,10 +1,9 @@
 package a2g.sidecar.gamespec.schema;
 
-import java.util.Locale;
-
 import a2g.sidecar.gamespec.budget.Budget;
 import java.math.BigDecimal;
 import java.util.Comparator;
+import java.util.Locale;
 import java.util.TreeSet;
 import tools.jackson.databind.JsonNode;
 
@@ -26,11 +25,11 @@ public final class JsonValues {
     }
 
     /** A value's type as JSON Schema names it. An integer is a number. */
-public static String type(JsonNode value) {
-    return value.getNodeType().name().toLowerCase(Locale.ROOT);
-}
+    public static String type(JsonNode value) {
+        return value.getNodeType().name().toLowerCase(Locale.ROOT);
+    }
 
-public static boolean isMultiple(BigDecimal value, BigDecimal unit) {
+    public static boolean isMultiple(BigDecimal value, BigDecimal unit) {
         int scale = Math.max(value.scale(), unit.scale());
         return value.setScale(scale)
                         .unscaledValue()

@@ -1,11 +1,10 @@
 package a2g.sidecar.gamespec.schema;
 
-import java.util.List;
 import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.fault.Fault;
-import tools.jackson.databind.JsonNode;
-
 import a2g.sidecar.gamespec.schema.SchemaLinker.Root;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
 
 /** The State Schema or the Result Schema. A payload passes if it fits any root. */
 public record PayloadSchema(SchemaValidator validator, List<Root> roots) {

@@ -1,7 +1,5 @@
 package a2g.sidecar.gamespec.schema;
 
-import tools.jackson.core.JsonPointer;
-
 import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.gamespec.fault.Findings;
 import a2g.sidecar.gamespec.fault.Wording;
@@ -19,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 
 /** Every subschema of a section's blocks, with its {@code $id}s and anchors: all that a reference may reach. */
@@ -153,23 +152,29 @@ final class SchemaIndex {
         if (places.size() <= MAX_SUBSCHEMAS && schema.isObject()) {
             for (Fault fault : Drafts.faults(schema)) {
                 String advice = advice(schema, JsonPointer.compile(fault.path()));
-error(place, fault.path(), fault.message() + (advice.isEmpty() ? ", as JSON Schema 2020-12 requires" : advice));
-} } return place; }
-
-/** For the innermost keyword on the way to a fault. A property that is merely named like one gets none. */
-private String advice(JsonNode schema, JsonPointer fault) {
-    for (JsonPointer at = fault; !at.matches(); at = at.head()) {
-        if (byNode.containsKey(schema.at(at.head()))) {
-            return OlderKeywords.advice(at.last().getMatchingProperty(), schema.at(at));
+                error(
+                        place,
+                        fault.path(),
+                        fault.message() + (advice.isEmpty() ? ", as JSON Schema 2020-12 requires" : advice));
+            }
         }
+        return place;
     }
-    return "";
-}
 
-/** A reference may fail because its target is named in an older way. */
-String adviceOnReferences() {
-    return ignored.contains("id") ? ". An id names nothing: in 2020-12, write $id or $anchor" : "";
-}
+    /** For the innermost keyword on the way to a fault. A property that is merely named like one gets none. */
+    private String advice(JsonNode schema, JsonPointer fault) {
+        for (JsonPointer at = fault; !at.matches(); at = at.head()) {
+            if (byNode.containsKey(schema.at(at.head()))) {
+                return OlderKeywords.advice(at.last().getMatchingProperty(), schema.at(at));
+            }
+        }
+        return "";
+    }
+
+    /** A reference may fail because its target is named in an older way. */
+    String adviceOnReferences() {
+        return ignored.contains("id") ? ". An id names nothing: in 2020-12, write $id or $anchor" : "";
+    }
 
     private Place visit(SchemaBlock block, @Nullable Place parent, String step, JsonNode schema) {
         Place place = locate(block, parent, step, schema);
@@ -202,11 +207,16 @@ String adviceOnReferences() {
 
     /** A misspelt keyword is valid and checks nothing, which its author will want to know. */
     private void warnIfIgnored(Place place, String keyword) {
-        boolean isTold = Keywords.RETIRED.contains(keyword) || (!Keywords.isKnown(keyword) && ignored.size() < MAX_IGNORED_TOLD);
-if (isTold && ignored.add(keyword)) {
+        boolean isTold =
+                Keywords.RETIRED.contains(keyword) || (!Keywords.isKnown(keyword) && ignored.size() < MAX_IGNORED_TOLD);
+        if (isTold && ignored.add(keyword)) {
             findings.warning(
                     place.block.line(place.pointer() + Wording.step(keyword)),
-                    "in the %s, \"%s\" is not a keyword of JSON Schema 2020-12, and checks nothing%s".formatted(place.block.section().title(), Wording.clip(keyword), OlderKeywords.advice(keyword, place.schema.path(keyword))));
+                    "in the %s, \"%s\" is not a keyword of JSON Schema 2020-12, and checks nothing%s"
+                            .formatted(
+                                    place.block.section().title(),
+                                    Wording.clip(keyword),
+                                    OlderKeywords.advice(keyword, place.schema.path(keyword))));
         }
     }
 

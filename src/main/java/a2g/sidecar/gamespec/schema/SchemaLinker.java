@@ -129,7 +129,8 @@ public final class SchemaLinker {
                 index.error(
                         place,
                         "/" + keyword,
-                        "the %s \"%s\" leads to no schema inside this section, and nothing is ever fetched. Put the schema under $defs and refer to it as #/$defs/name%s".formatted(keyword, Text.oneLine(reference, 200), index.adviceOnReferences()));
+                        "the %s \"%s\" leads to no schema inside this section, and nothing is ever fetched. Put the schema under $defs and refer to it as #/$defs/name%s"
+                                .formatted(keyword, Text.oneLine(reference, 200), index.adviceOnReferences()));
                 continue;
             }
             references.computeIfAbsent(place, unused -> new HashMap<>()).put(keyword, target);

@@ -1,17 +1,16 @@
 package a2g.sidecar.gamespec.tools;
 
-import a2g.sidecar.gamespec.action.ParameterNames;
-import java.util.stream.Stream;
-import java.util.Set;
-import tools.jackson.databind.JsonNode;
 import a2g.sidecar.gamespec.action.FlatSchemas;
-import java.util.Map;
 import a2g.sidecar.gamespec.action.Offer;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.HashSet;
-import a2g.sidecar.json.Json;
-
 import a2g.sidecar.gamespec.action.Offer.Limit;
+import a2g.sidecar.gamespec.action.ParameterNames;
+import a2g.sidecar.json.Json;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Writes the limits of one entry of {@code availableActions} as a flat schema. */
 record OfferSchema(JsonNode entry, FlatSchemas flat) {
@@ -33,7 +32,9 @@ record OfferSchema(JsonNode entry, FlatSchemas flat) {
         Offer.limits(entry, Offer.declaresBetAsStake(parameters)).forEach((parameter, whole) -> {
             JsonNode own = limited.has(parameter) ? limited.get(parameter) : parameters.path(parameter);
             Limit limit = whole.on(own, isArray(own));
-            if (!isEmpty(limit) && (parameters.has(parameter) || (!fieldsOfBets.contains(parameter) && adds(declared, parameter, limit)))) {
+            if (!isEmpty(limit)
+                    && (parameters.has(parameter)
+                            || (!fieldsOfBets.contains(parameter) && adds(declared, parameter, limit)))) {
                 limited.set(parameter, narrowed(own, schemaOf(limit, own)));
             }
         });
@@ -61,12 +62,18 @@ record OfferSchema(JsonNode entry, FlatSchemas flat) {
         JsonNode parameters = declared.path("properties");
         // Of the names that one field may stand for, take the declared one, or else the likeliest: box for boxes.
         boolean isLikeliest = ParameterNames.isPlain(parameter)
-            && !(entry.has(parameter + "s") && parameter.matches(".*(x|ss|sh|ch|i)e"))
-            && Stream.of(parameter + "s", parameter + "e", parameter + "es", parameter.replaceFirst("y$", "ies"), parameter.replaceFirst("e$", "")).noneMatch(parameters::has);
+                && !(entry.has(parameter + "s") && parameter.matches(".*(x|ss|sh|ch|i)e"))
+                && Stream.of(
+                                parameter + "s",
+                                parameter + "e",
+                                parameter + "es",
+                                parameter.replaceFirst("y$", "ies"),
+                                parameter.replaceFirst("e$", ""))
+                        .noneMatch(parameters::has);
         return !FlatSchemas.isClosed(declared)
-            && (FlatSchemas.requires(declared, parameter)
-                || (parameter.equals(Offer.AMOUNT) && !Offer.declaresBetAsStake(parameters))
-                || (isLikeliest && (limit.values() != null || parameters.isEmpty())));
+                && (FlatSchemas.requires(declared, parameter)
+                        || (parameter.equals(Offer.AMOUNT) && !Offer.declaresBetAsStake(parameters))
+                        || (isLikeliest && (limit.values() != null || parameters.isEmpty())));
     }
 
     private static boolean isEmpty(Limit limit) {
@@ -81,7 +88,8 @@ record OfferSchema(JsonNode entry, FlatSchemas flat) {
         ObjectNode schema = Json.object();
         boolean isList = FlatSchemas.isList(declared);
         if (limit.values() != null) {
-            (isArray(declared) && limit.listsItems(declared) ? schema.putObject("items") : schema).set("enum", limit.values());
+            (isArray(declared) && limit.listsItems(declared) ? schema.putObject("items") : schema)
+                    .set("enum", limit.values());
         } else if (!declared.has("type")) {
             schema.put("type", "number");
         }
@@ -92,8 +100,11 @@ record OfferSchema(JsonNode entry, FlatSchemas flat) {
             schema.put(isList ? "maxItems" : "maximum", limit.max());
         }
         // Fixed sizes stay apart when entries are united; ranges run together.
-        if (limit.min() != null && limit.max() != null && limit.min().compareTo(limit.max()) == 0 && limit.values() == null
-            && Set.of("number", "integer").contains(declared.path("type").asString(""))) {
+        if (limit.min() != null
+                && limit.max() != null
+                && limit.min().compareTo(limit.max()) == 0
+                && limit.values() == null
+                && Set.of("number", "integer").contains(declared.path("type").asString(""))) {
             schema.putArray("enum").add(limit.min());
         }
         return schema;

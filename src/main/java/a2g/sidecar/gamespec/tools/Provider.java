@@ -1,30 +1,33 @@
 package a2g.sidecar.gamespec.tools;
 
 import a2g.sidecar.gamespec.action.ParameterNames;
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.HashMap;
-import java.util.Locale;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.HashSet;
 import a2g.sidecar.json.Json;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 
 /** An LLM provider, with the keywords and parameter names that its function calling takes. */
 public enum Provider {
     /** In strict mode. */
     OPENAI("minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minItems maxItems pattern format", "(?s).*"),
-    ANTHROPIC("minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minItems maxItems uniqueItems minLength maxLength pattern format default", "[\\w.-]{1,64}"),
+    ANTHROPIC(
+            "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minItems maxItems uniqueItems minLength maxLength pattern format default",
+            "[\\w.-]{1,64}"),
     /** By the subset of OpenAPI 3.0 that a function declaration's {@code parameters} takes. */
     GEMINI("minimum maximum minItems maxItems minLength maxLength pattern format", "[A-Za-z_]\\w{0,63}");
 
     private static final int MAX_NAME = 64;
     private static final Pattern TOOL_NAME = Pattern.compile("[A-Za-z][\\w-]{0,63}");
-    private static final Pattern OPENAI_FORMAT = Pattern.compile("date-time|time|date|duration|email|hostname|ipv4|ipv6|uuid");
+    private static final Pattern OPENAI_FORMAT =
+            Pattern.compile("date-time|time|date|duration|email|hostname|ipv4|ipv6|uuid");
     /** Lookaround, backreferences and the like, which a grammar for decoding cannot express. */
     private static final Pattern BEYOND_A_GRAMMAR = Pattern.compile("\\(\\?[=!<]|\\\\[1-9kbBpP]");
 
@@ -38,22 +41,27 @@ public enum Provider {
 
     /** Null for one that is not known. */
     public static @Nullable Provider named(String name) {
-        return Stream.of(values()).filter(provider -> provider.name().toLowerCase(Locale.ROOT).equals(name)).findFirst().orElse(null);
+        return Stream.of(values())
+                .filter(provider -> provider.name().toLowerCase(Locale.ROOT).equals(name))
+                .findFirst()
+                .orElse(null);
     }
 
     /** The tools within this provider's rules, each with its real name in {@code action}. */
     public ArrayNode adapt(ArrayNode tools) {
         // A name that is fine as it stands is never taken by another's rewritten one.
-        Set<String> taken = tools.valueStream().map(tool -> tool.path("name").stringValue()).collect(Collectors.toCollection(HashSet::new));
+        Set<String> taken = tools.valueStream()
+                .map(tool -> tool.path("name").stringValue())
+                .collect(Collectors.toCollection(HashSet::new));
         Map<String, Integer> uses = new HashMap<>();
         ArrayNode adapted = Json.array();
         for (JsonNode tool : tools) {
             String action = tool.path("name").stringValue();
             adapted.addObject()
-                .put("name", TOOL_NAME.matcher(action).matches() ? action : freeName(action, taken, uses))
-                .put("action", action)
-                .set("description", tool.path("description"))
-                .set("inputSchema", new ProviderSchema(this).of(tool.path("inputSchema")));
+                    .put("name", TOOL_NAME.matcher(action).matches() ? action : freeName(action, taken, uses))
+                    .put("action", action)
+                    .set("description", tool.path("description"))
+                    .set("inputSchema", new ProviderSchema(this).of(tool.path("inputSchema")));
         }
         return adapted;
     }
@@ -62,11 +70,16 @@ public enum Provider {
         if (!keywords.contains(" " + keyword + " ")) {
             return false;
         }
-        return this == ANTHROPIC || switch (keyword) {
-            case "format" -> this == OPENAI ? OPENAI_FORMAT.matcher(value.stringValue()).matches() : value.stringValue().equals("date-time");
-            case "pattern" -> !BEYOND_A_GRAMMAR.matcher(value.stringValue()).find();
-            default -> true;
-        };
+        return this == ANTHROPIC
+                || switch (keyword) {
+                    case "format" ->
+                        this == OPENAI
+                                ? OPENAI_FORMAT.matcher(value.stringValue()).matches()
+                                : value.stringValue().equals("date-time");
+                    case "pattern" ->
+                        !BEYOND_A_GRAMMAR.matcher(value.stringValue()).find();
+                    default -> true;
+                };
     }
 
     String parameterName(String name) {

@@ -1,39 +1,44 @@
 package a2g.sidecar.gamespec.tools;
 
-import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
+import a2g.sidecar.gamespec.action.FlatSchemas;
 import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.fault.Wording;
-import java.util.Set;
-import tools.jackson.databind.node.ArrayNode;
-import a2g.sidecar.gamespec.action.FlatSchemas;
-import java.util.stream.Collectors;
 import a2g.sidecar.gamespec.schema.JsonValues;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.ArrayList;
-import java.math.BigDecimal;
+import a2g.sidecar.json.Json;
 import a2g.sidecar.json.Text;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
-import a2g.sidecar.json.Json;
-
-import java.math.RoundingMode;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Rewrites one tool's flat schema for a provider. What the provider has no keyword for goes into the description. */
 final class ProviderSchema {
     /** OpenAI's limits on the enums of one schema. The second is the least of those on their text. */
     private static final int MAX_ENUM_VALUES = 1000;
+
     private static final int MAX_ENUM_TEXT = 15_000;
     private static final int MAX_NOTE = 500;
     private static final List<String> SCALARS = List.of("string", "number", "boolean");
-    private static final List<String> OF_NUMBERS = List.of("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf");
+    private static final List<String> OF_NUMBERS =
+            List.of("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf");
     private static final Map<String, List<String>> KEYWORDS = Map.of(
-        "number", OF_NUMBERS,
-        "integer", OF_NUMBERS,
-        "string", List.of("minLength", "maxLength", "pattern", "format"),
-        "array", List.of("minItems", "maxItems", "uniqueItems", "prefixItems"));
+            "number",
+            OF_NUMBERS,
+            "integer",
+            OF_NUMBERS,
+            "string",
+            List.of("minLength", "maxLength", "pattern", "format"),
+            "array",
+            List.of("minItems", "maxItems", "uniqueItems", "prefixItems"));
 
     private final Provider provider;
     private final FlatSchemas flat = new FlatSchemas(new Budget());
@@ -50,11 +55,14 @@ final class ProviderSchema {
 
     /** @param needsNull whether null is the only way to leave the value out */
     private ObjectNode convert(JsonNode schema, boolean needsNull) {
-        boolean isNullable = needsNull || ((schema.has("type") || schema.has("enum")) && FlatSchemas.admitsNull(schema));
+        boolean isNullable =
+                needsNull || ((schema.has("type") || schema.has("enum")) && FlatSchemas.admitsNull(schema));
         List<String> notes = new ArrayList<>();
         List<ObjectNode> forms = new ArrayList<>();
         types(schema).forEach(type -> forms.add(ofType(type, schema, notes)));
-        ObjectNode result = forms.size() == 1 ? forms.get(0) : Json.object().set("anyOf", Json.array().addAll(forms));
+        ObjectNode result = forms.size() == 1
+                ? forms.get(0)
+                : Json.object().set("anyOf", Json.array().addAll(forms));
         if (isNullable) {
             allowNull(result);
         }
@@ -67,9 +75,14 @@ final class ProviderSchema {
     /** Every provider wants a type. Null is not among these. */
     private static List<String> types(JsonNode schema) {
         List<String> declared = FlatSchemas.types(schema);
-        Stream<String> named = !schema.has("enum") ? declared.stream()
-            : schema.get("enum").valueStream().map(JsonValues::type).map(type -> type.equals("number") && declared.contains("integer") ? "integer" : type);
-        List<String> types = named.filter(type -> !type.equals("null")).distinct().toList();
+        Stream<String> named = !schema.has("enum")
+                ? declared.stream()
+                : schema.get("enum")
+                        .valueStream()
+                        .map(JsonValues::type)
+                        .map(type -> type.equals("number") && declared.contains("integer") ? "integer" : type);
+        List<String> types =
+                named.filter(type -> !type.equals("null")).distinct().toList();
         if (!types.isEmpty()) {
             return types;
         }
@@ -80,15 +93,19 @@ final class ProviderSchema {
             return List.of("array");
         }
         return Stream.of("number", "string", "array")
-            .filter(type -> KEYWORDS.getOrDefault(type, List.of()).stream().anyMatch(schema::has))
-            .findFirst().map(List::of).orElse(SCALARS);
+                .filter(type -> KEYWORDS.getOrDefault(type, List.of()).stream().anyMatch(schema::has))
+                .findFirst()
+                .map(List::of)
+                .orElse(SCALARS);
     }
 
     private ObjectNode ofType(String type, JsonNode schema, List<String> notes) {
         ObjectNode result = Json.object().put("type", type);
         KEYWORDS.getOrDefault(type, List.of()).forEach(keyword -> copy(keyword, schema, result, notes));
-        List<JsonNode> values = schema.path("enum").valueStream()
-            .filter(value -> JsonValues.type(value).equals(type.equals("integer") ? "number" : type)).toList();
+        List<JsonNode> values = schema.path("enum")
+                .valueStream()
+                .filter(value -> JsonValues.type(value).equals(type.equals("integer") ? "number" : type))
+                .toList();
         if (!values.isEmpty()) {
             list(values, result, notes);
         }
@@ -115,7 +132,10 @@ final class ProviderSchema {
         int text = Json.text(listed).length();
         JsonNode first = values.get(0);
         boolean isTaken = switch (provider) {
-            case OPENAI -> !first.isContainer() && enumValues + values.size() < MAX_ENUM_VALUES && enumText + text <= MAX_ENUM_TEXT;
+            case OPENAI ->
+                !first.isContainer()
+                        && enumValues + values.size() < MAX_ENUM_VALUES
+                        && enumText + text <= MAX_ENUM_TEXT;
             case ANTHROPIC -> true;
             case GEMINI -> first.isString();
         };
@@ -143,9 +163,11 @@ final class ProviderSchema {
             }
             BigDecimal bound = schema.get(exclusive).decimalValue();
             if (result.path("type").stringValue().equals("integer")) {
-                bound = bound.setScale(0, side > 0 ? RoundingMode.FLOOR : RoundingMode.CEILING).add(BigDecimal.valueOf(side));
+                bound = bound.setScale(0, side > 0 ? RoundingMode.FLOOR : RoundingMode.CEILING)
+                        .add(BigDecimal.valueOf(side));
             }
-            if (!result.has(inclusive) || side * bound.compareTo(result.get(inclusive).decimalValue()) > 0) {
+            if (!result.has(inclusive)
+                    || side * bound.compareTo(result.get(inclusive).decimalValue()) > 0) {
                 result.put(inclusive, bound);
             }
         }
@@ -156,11 +178,24 @@ final class ProviderSchema {
         schema.path("properties").properties().forEach(field -> declared.set(field.getKey(), field.getValue()));
         if (declared.isEmpty()) {
             // Listed objects show which fields there are.
-            values.stream().flatMap(value -> value.properties().stream()).forEach(field ->
-                declared.withObjectProperty(field.getKey()).withArrayProperty("enum").add(field.getValue()));
-            declared.forEach(field -> ((ObjectNode) field).set("enum", Json.array().addAll(field.get("enum").valueStream().distinct().toList())));
+            values.stream()
+                    .flatMap(value -> value.properties().stream())
+                    .forEach(field -> declared.withObjectProperty(field.getKey())
+                            .withArrayProperty("enum")
+                            .add(field.getValue()));
+            declared.forEach(field -> ((ObjectNode) field)
+                    .set(
+                            "enum",
+                            Json.array()
+                                    .addAll(field.get("enum")
+                                            .valueStream()
+                                            .distinct()
+                                            .toList())));
         }
-        Set<String> needed = schema.path("required").valueStream().map(JsonNode::stringValue).collect(Collectors.toCollection(LinkedHashSet::new));
+        Set<String> needed = schema.path("required")
+                .valueStream()
+                .map(JsonNode::stringValue)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
         needed.forEach(name -> declared.putIfAbsent(name, Json.object()));
         boolean isStrict = provider == Provider.OPENAI;
         ObjectNode properties = result.putObject("properties");
@@ -200,7 +235,14 @@ final class ProviderSchema {
             items = Json.object();
         }
         if (items.isMissingNode() && !values.isEmpty()) {
-            items = Json.object().set("enum", Json.array().addAll(values.stream().flatMap(JsonNode::valueStream).distinct().toList()));
+            items = Json.object()
+                    .set(
+                            "enum",
+                            Json.array()
+                                    .addAll(values.stream()
+                                            .flatMap(JsonNode::valueStream)
+                                            .distinct()
+                                            .toList()));
         }
         result.set("items", convert(items, false));
     }
@@ -219,6 +261,7 @@ final class ProviderSchema {
     }
 
     private static boolean admitsNothing(JsonNode schema) {
-        return (schema.isBoolean() && !schema.booleanValue()) || (schema.has("enum") && schema.get("enum").isEmpty());
+        return (schema.isBoolean() && !schema.booleanValue())
+                || (schema.has("enum") && schema.get("enum").isEmpty());
     }
 }

@@ -131,8 +131,7 @@ public final class ToolWriter {
         }
     }
 
-    private ObjectNode inputSchema(
-        String type, ObjectNode flat) {
+    private ObjectNode inputSchema(String type, ObjectNode flat) {
         ActionSchema.Plan plan = schema.plan(type);
         Set<String> keys = new HashSet<>(List.of(ActionSchema.ACTION, plan == null ? ActionSchema.ACTION : plan.key()));
         ObjectNode input = Json.object().put("type", "object");
@@ -170,12 +169,13 @@ public final class ToolWriter {
         }
         JsonNode values = parameter.path("enum");
         if (!parameter.has("type") && !values.isEmpty()) {
-            List<String> types = values.valueStream().map(JsonValues::type).distinct().toList();
-if (types.equals(List.of("string")) || types.equals(List.of("number"))) {
-    parameter.put("type", types.get(0));
-} else if (types.size() == 2 && types.contains("null")) {
-    parameter.set("type", Json.strings(types));
-}
+            List<String> types =
+                    values.valueStream().map(JsonValues::type).distinct().toList();
+            if (types.equals(List.of("string")) || types.equals(List.of("number"))) {
+                parameter.put("type", types.get(0));
+            } else if (types.size() == 2 && types.contains("null")) {
+                parameter.set("type", Json.strings(types));
+            }
         }
         return parameter;
     }

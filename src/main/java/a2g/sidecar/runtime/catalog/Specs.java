@@ -46,9 +46,9 @@ public final class Specs {
     private final Map<String, CompletableFuture<GameSpec>> loading = new HashMap<>();
 
     /** Joins that come together share one listing. */
-private CompletableFuture<?> listing = CompletableFuture.completedFuture(true);
+    private CompletableFuture<?> listing = CompletableFuture.completedFuture(true);
 
-private static final class Known {
+    private static final class Known {
         final int firstLength;
         GameSpec spec;
         long lastLook = Time.LONG_AGO;
@@ -75,22 +75,22 @@ private static final class Known {
     }
 
     /** For a join: the newest that the server lists, or the one that we have if that cannot be learned quickly. */
-public CompletableFuture<GameSpec> current(String gameType) {
-if (known.get(gameType) == null) {
-return load(gameType);
-}
-refresh();
-return calls.atMost(LONGEST_LOOK, listing).thenCompose(inTime -> get(gameType));
-}
+    public CompletableFuture<GameSpec> current(String gameType) {
+        if (known.get(gameType) == null) {
+            return load(gameType);
+        }
+        refresh();
+        return calls.atMost(LONGEST_LOOK, listing).thenCompose(inTime -> get(gameType));
+    }
 
-/** Looks for newer versions of the specs that we have. */
-public void refresh() {
-if (listing.isDone() && known.values().findAny().isPresent()) {
-listing = list();
-}
-}
+    /** Looks for newer versions of the specs that we have. */
+    public void refresh() {
+        if (listing.isDone() && known.values().findAny().isPresent()) {
+            listing = list();
+        }
+    }
 
-public GameSpec newest(GameSpec own) {
+    public GameSpec newest(GameSpec own) {
         return known(own).spec;
     }
 

@@ -1,7 +1,6 @@
 package a2g.sidecar.runtime.connection;
 
 import a2g.sidecar.memory.Recent;
-
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Futures;
 import a2g.sidecar.problem.Problem;
@@ -24,7 +23,7 @@ public final class ServerCalls {
     private static final int READ_ATTEMPTS = 3;
     private static final long LONGEST_RETRY_AFTER = 5 * Time.SECOND;
     private static final long LONGEST_HOLD = Time.DAY;
-private static final long LONGEST_WAIT_FOR_TOKEN = 10 * Time.SECOND;
+    private static final long LONGEST_WAIT_FOR_TOKEN = 10 * Time.SECOND;
 
     private final ServerConnection connection;
     private final Account account;
@@ -33,9 +32,9 @@ private static final long LONGEST_WAIT_FOR_TOKEN = 10 * Time.SECOND;
     private final Executor owner;
     private final Timers timers;
     /** By path, the calls that the server has told us not to make for a long while. */
-private final Recent<Hold> holds = new Recent<>(1000);
+    private final Recent<Hold> holds = new Recent<>(1000);
 
-private int inFlight;
+    private int inFlight;
     private long noRenewalBefore = Time.LONG_AGO;
 
     public ServerCalls(
@@ -70,10 +69,10 @@ private int inFlight;
                     Code.TOO_MANY, "%d calls to the server are waiting. Wait for some to end.".formatted(inFlight)));
         }
         Hold hold = holds.get(call.path());
-if (hold != null && timers.now() < hold.until) {
-return CompletableFuture.completedFuture(RestReply.notCalled(hold.until - timers.now()));
-}
-inFlight++;
+        if (hold != null && timers.now() < hold.until) {
+            return CompletableFuture.completedFuture(RestReply.notCalled(hold.until - timers.now()));
+        }
+        inFlight++;
         CompletableFuture<RestReply> result = new CompletableFuture<>();
         Futures.whenDone(result, (reply, failure) -> inFlight--);
         attempt(new Pending(call, wanted, result), 1, false);
@@ -102,7 +101,7 @@ inFlight++;
 
     private record Hold(long until) {}
 
-private record Pending(RestCall call, BooleanSupplier wanted, CompletableFuture<RestReply> result) {}
+    private record Pending(RestCall call, BooleanSupplier wanted, CompletableFuture<RestReply> result) {}
 
     private void attempt(Pending pending, int number, boolean renewed) {
         outbox.later(() -> {
@@ -129,14 +128,14 @@ private record Pending(RestCall call, BooleanSupplier wanted, CompletableFuture<
             long delay = Math.max(reply.retryAfter(), Backoff.USUAL.after(number));
             timers.after(delay, () -> attempt(pending, number + 1, renewed));
         } else {
-if (reply.isWorthRetrying() && reply.retryAfter() > LONGEST_RETRY_AFTER) {
-holds.put(pending.call.path(), new Hold(timers.now() + Math.min(reply.retryAfter(), LONGEST_HOLD)));
-}
-pending.result.complete(reply);
-}
-}
+            if (reply.isWorthRetrying() && reply.retryAfter() > LONGEST_RETRY_AFTER) {
+                holds.put(pending.call.path(), new Hold(timers.now() + Math.min(reply.retryAfter(), LONGEST_HOLD)));
+            }
+            pending.result.complete(reply);
+        }
+    }
 
-private void withNewToken(String refused, CompletableFuture<RestReply> result, Runnable again) {
+    private void withNewToken(String refused, CompletableFuture<RestReply> result, Runnable again) {
         if (!refused.equals(account.token())) {
             again.run();
             return;

@@ -258,14 +258,14 @@ public final class ServerConnection {
         }
 
         @Override
-public void askedToWait(long nanos) {
-if (socket == this) {
-session.askedToWait(nanos);
-}
-}
+        public void askedToWait(long nanos) {
+            if (socket == this) {
+                session.askedToWait(nanos);
+            }
+        }
 
-@Override
-public void closed(String why, boolean oversized) {
+        @Override
+        public void closed(String why, boolean oversized) {
             if (socket != this) {
                 return;
             }

@@ -1,10 +1,9 @@
 package a2g.sidecar.runtime.inbound;
 
-import a2g.sidecar.runtime.catalog.Specs;
-
 import a2g.sidecar.json.Text;
 import a2g.sidecar.memory.SeenIds;
 import a2g.sidecar.problem.Futures;
+import a2g.sidecar.runtime.catalog.Specs;
 import a2g.sidecar.runtime.connection.ConnectionListener;
 import a2g.sidecar.runtime.connection.ErrorEvents;
 import a2g.sidecar.runtime.connection.ServerConnection;
@@ -43,7 +42,7 @@ public final class MessageRouter implements ConnectionListener {
     private final TableMessages messages;
     private final Seats seats;
     private final Specs specs;
-private final Departures departures;
+    private final Departures departures;
     private final LossWatch lossWatch;
     private final ServerConnection connection;
     private final Session session;
@@ -75,7 +74,9 @@ private final Departures departures;
     public MessageRouter(
             TableMessages messages,
             Seats seats,
-            Specs specs, Departures departures, LossWatch lossWatch,
+            Specs specs,
+            Departures departures,
+            LossWatch lossWatch,
             ServerConnection connection,
             ErrorEvents errors,
             SeenIds handled,
@@ -83,7 +84,7 @@ private final Departures departures;
         this.messages = messages;
         this.seats = seats;
         this.specs = specs;
-this.departures = departures;
+        this.departures = departures;
         this.lossWatch = lossWatch;
         this.connection = connection;
         this.session = connection.session();
@@ -151,7 +152,7 @@ this.departures = departures;
     public void ready() {
         seats.loseUnreported();
         lossWatch.connected();
-specs.refresh();
+        specs.refresh();
     }
 
     @Override

@@ -151,9 +151,9 @@ public final class Seat {
 
     void joining(@Nullable BigDecimal amount, Annotations given) {
         // The join whose reply was lost may be the one that counts.
-BigDecimal earlier = standing == Standing.UNCONFIRMED ? table.buyIn() : amount;
-table.boughtIn(earlier == null || amount == null ? null : earlier.max(amount));
-standing = Standing.JOINING;
+        BigDecimal earlier = standing == Standing.UNCONFIRMED ? table.buyIn() : amount;
+        table.boughtIn(earlier == null || amount == null ? null : earlier.max(amount));
+        standing = Standing.JOINING;
         annotations = given;
     }
 

@@ -1,8 +1,4 @@
 package a2g.sidecar.web.mcp;
-import io.modelcontextprotocol.spec.ProtocolVersions;
-
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.MalformedJsonException;
@@ -17,10 +13,14 @@ import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpStatelessServerTransport;
+import io.modelcontextprotocol.spec.ProtocolVersions;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Mono;
@@ -38,13 +38,15 @@ final class McpEndpoint {
     private final McpStatelessServerHandler handler;
 
     private final List<String> revisions;
-private final LargeReplies large;
+    private final LargeReplies large;
 
     McpEndpoint(McpTools tools, LargeReplies large, String version) {
         this.large = large;
         Transport transport = new Transport();
-// The oldest has no such header, but some hosts send it all the same.
-revisions = Stream.concat(Stream.of(ProtocolVersions.MCP_2024_11_05), transport.protocolVersions().stream()).distinct().toList();
+        // The oldest has no such header, but some hosts send it all the same.
+        revisions = Stream.concat(Stream.of(ProtocolVersions.MCP_2024_11_05), transport.protocolVersions().stream())
+                .distinct()
+                .toList();
         JsonNode described = descriptions();
         McpServer.StatelessAsyncSpecification server = McpServer.async(transport)
                 .jsonMapper(json)
@@ -67,10 +69,12 @@ revisions = Stream.concat(Stream.of(ProtocolVersions.MCP_2024_11_05), transport.
     }
 
     Mono<ServerResponse> handle(JsonNode body, @Nullable String revision) {
-// A host may name its own newest revision while it is still asking for ours.
-if (revision != null && !revisions.contains(revision) && !"initialize".equals(Json.string(body.get("method")))) {
-throw Requests.malformed("MCP-Protocol-Version must be one of %s.".formatted(String.join(", ", revisions)));
-}
+        // A host may name its own newest revision while it is still asking for ours.
+        if (revision != null
+                && !revisions.contains(revision)
+                && !"initialize".equals(Json.string(body.get("method")))) {
+            throw Requests.malformed("MCP-Protocol-Version must be one of %s.".formatted(String.join(", ", revisions)));
+        }
         McpTransportContext context =
                 McpTransportContext.create(Map.of(ARGUMENTS, body.path("params").path(ARGUMENTS)));
         McpSchema.JSONRPCMessage message;

@@ -1,5 +1,4 @@
 package a2g.sidecar.web.mcp;
-import org.springframework.web.reactive.function.server.RequestPredicates;
 
 import a2g.sidecar.books.Books;
 import a2g.sidecar.runtime.Sidecar;
@@ -8,6 +7,7 @@ import a2g.sidecar.web.reply.Requests;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.springframework.util.function.SingletonSupplier;
+import org.springframework.web.reactive.function.server.HandlerFunction;
 import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerResponse;
@@ -22,8 +22,12 @@ public final class McpRoutes {
         Supplier<McpEndpoint> endpoint =
                 SingletonSupplier.of(() -> new McpEndpoint(new McpTools(sidecar, books), large, version));
         HandlerFunction<ServerResponse> handler = request -> Requests.body(request)
-.publishOn(Schedulers.fromExecutor(workers))
-.flatMap(body -> endpoint.get().handle(Requests.json(body), request.headers().firstHeader("MCP-Protocol-Version")));
-return RouterFunctions.route().POST("/mcp", handler).POST("/mcp/", handler).build();
+                .publishOn(Schedulers.fromExecutor(workers))
+                .flatMap(body -> endpoint.get()
+                        .handle(Requests.json(body), request.headers().firstHeader("MCP-Protocol-Version")));
+        return RouterFunctions.route()
+                .POST("/mcp", handler)
+                .POST("/mcp/", handler)
+                .build();
     }
 }

@@ -1,19 +1,18 @@
 package a2g.sidecar.web.mcp;
 
-import java.nio.charset.StandardCharsets;
-import a2g.sidecar.json.Text;
-import a2g.sidecar.problem.Problem;
-import a2g.sidecar.problem.Code;
-
 import a2g.sidecar.books.Books;
 import a2g.sidecar.books.report.RoundFilter;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
+import a2g.sidecar.json.Text;
+import a2g.sidecar.problem.Code;
+import a2g.sidecar.problem.Problem;
 import a2g.sidecar.runtime.Sidecar;
 import a2g.sidecar.table.Answer;
 import a2g.sidecar.web.reply.Requests;
 import a2g.sidecar.web.reply.Responses;
 import a2g.sidecar.wire.Annotations;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Each MCP tool as a call on the service behind REST. Their descriptions are in {@code mcp-tools.json}. */
 record McpTools(Sidecar sidecar, Books books) {
     CompletableFuture<? extends JsonNode> call(String tool, JsonNode arguments) {
-JsonNode input = given(arguments);
+        JsonNode input = given(arguments);
         return switch (tool) {
             case "get_status" -> sidecar.status();
             case "list_games" -> sidecar.games();
@@ -60,36 +59,38 @@ JsonNode input = given(arguments);
     }
 
     /** A model that has the wrong table would otherwise wait for ever while its turns time out. */
-private CompletableFuture<JsonNode> waitForDecision(@Nullable String tableId, Duration wait) {
-if (tableId == null) {
-return sidecar.nextDecision(null, wait);
-}
-return sidecar.table(tableId)
-.exceptionally(failure -> {
-throw new Problem(Code.TABLE_NOT_FOUND,
-"We do not sit at '%s'. Join it first, or leave tableId out to wait at all our tables.".formatted(Text.oneLine(tableId)));
-})
-.thenCompose(table -> sidecar.nextDecision(tableId, wait));
-}
+    private CompletableFuture<JsonNode> waitForDecision(@Nullable String tableId, Duration wait) {
+        if (tableId == null) {
+            return sidecar.nextDecision(null, wait);
+        }
+        return sidecar.table(tableId)
+                .exceptionally(failure -> {
+                    throw new Problem(
+                            Code.TABLE_NOT_FOUND,
+                            "We do not sit at '%s'. Join it first, or leave tableId out to wait at all our tables."
+                                    .formatted(Text.oneLine(tableId)));
+                })
+                .thenCompose(table -> sidecar.nextDecision(tableId, wait));
+    }
 
-/** Some hosts spell an absent argument as a word. A table's id is the server's to choose, so it is taken as it is. */
-private static JsonNode given(JsonNode arguments) {
-ObjectNode given = Json.object();
-arguments.forEachEntry((name, value) -> {
-boolean absent = value.isString() && value.stringValue().matches("|null|undefined|None");
-if (!absent || name.equals("tableId")) {
-given.set(name, value);
-}
-});
-return given;
-}
+    /** Some hosts spell an absent argument as a word. A table's id is the server's to choose, so it is taken as it is. */
+    private static JsonNode given(JsonNode arguments) {
+        ObjectNode given = Json.object();
+        arguments.forEachEntry((name, value) -> {
+            boolean absent = value.isString() && value.stringValue().matches("|null|undefined|None");
+            if (!absent || name.equals("tableId")) {
+                given.set(name, value);
+            }
+        });
+        return given;
+    }
 
-/** Some hosts refuse a dollar sign in a parameter's name, so the note may stand beside the action. */
-private static JsonNode action(JsonNode input) {
-JsonNode action = input.path("action");
-if (action.isString() && action.stringValue().matches("(?s)\\s*[\\[{].*")) {
-action = Requests.json(action.stringValue().getBytes(StandardCharsets.UTF_8));
-}
+    /** Some hosts refuse a dollar sign in a parameter's name, so the note may stand beside the action. */
+    private static JsonNode action(JsonNode input) {
+        JsonNode action = input.path("action");
+        if (action.isString() && action.stringValue().matches("(?s)\\s*[\\[{].*")) {
+            action = Requests.json(action.stringValue().getBytes(StandardCharsets.UTF_8));
+        }
         if (input.hasNonNull("note") && (action.isArray() ? action.path(0) : action) instanceof ObjectNode first) {
             first.putIfAbsent(Annotations.NOTE, input.get("note"));
         }

@@ -50,7 +50,7 @@ class IncomingTest {
 
         JsonNode violation = table.event("violation");
         assertHas(violation, "{'code':'INVALID_PAYLOAD'}");
-        assertThat(text(violation, "/message")).contains("/wind");
+        assertThat(text(violation, "/message")).containsOnlyOnce("wind");
         assertHas(
                 table.received("game_error"),
                 "{'code':'INVALID_PAYLOAD','relatedMessageId':%s}",
@@ -66,7 +66,7 @@ class IncomingTest {
 
         table.say("round_result", "{'payload':{'winners':'all'}}");
 
-        assertThat(text(table.event("violation"), "/message")).contains("Result Schema", "/winners");
+        assertThat(text(table.event("violation"), "/message")).contains("Result Schema: winners must");
         assertHas(table.view(), "{'state':'IDLE'}");
         assertThat(STAGE.events.all("round_result", table.id())).isEmpty();
     }

@@ -44,6 +44,7 @@ CASES = {
     "a false seed before the first scrape": ({UNFAIR: "_x115 1x5"}, "A2GFairnessCheckFailed"),
     "an old false seed": ({UNFAIR: "0x30 1x89"}, None),
     "losing": ({LOSS: "0.5x110 0.8x9"}, "A2GLossLimitNear"),
+    "a loss that is unknown at the start": ({LOSS: "_x120 1"}, None),
     "a full disk": ({"a2g_storage_ok{": "1x110 0x9"}, "A2GStorageFailing"),
 }
 

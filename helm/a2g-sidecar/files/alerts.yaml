@@ -44,6 +44,8 @@ groups:
 
       - alert: A2GLossLimitNear
         expr: a2g_limit_use_ratio{limit="daily_loss"} >= 0.8
+        # The ratio is 1 while the loss is unknown, as it is for a moment at each start.
+        for: 1m
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} has used {{ $value | humanizePercentage }} of its daily loss limit."

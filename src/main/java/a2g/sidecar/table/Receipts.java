@@ -81,7 +81,7 @@ public final class Receipts {
                         Code.IDEMPOTENCY_KEY_REUSED,
                         "This Idempotency-Key was used with another body. Give each new bet a new key.");
             }
-            return first.reply();
+            return first.reply().thenApply(Receipt::replayed);
         }
         if (answer == null || answer.wasHeldBack() || answer.fingerprint != again.fingerprint()) {
             return null;

@@ -68,9 +68,8 @@ class DecisionRoutes {
                         unreadable -> Mono.just(() -> {
                             throw unreadable;
                         }))
-                .flatMap(answer ->
-                        Mono.fromFuture(sidecar.act(id(request), answer).thenApply(Responses::receipt)))
-                .flatMap(receipt -> Responses.json(202, receipt));
+                .flatMap(answer -> Mono.fromFuture(sidecar.act(id(request), answer)))
+                .flatMap(Responses::accepted);
     }
 
     private Mono<ServerResponse> next(ServerRequest request) {

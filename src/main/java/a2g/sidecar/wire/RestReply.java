@@ -105,6 +105,9 @@ public record RestReply(
         if (status == 404 && (call.name().equals("join") || call.name().equals("leave"))) {
             return Code.TABLE_NOT_FOUND;
         }
+        if (status == 400 && call.name().equals("create_room")) {
+            return Code.MALFORMED_REQUEST;
+        }
         return status == 429 ? Code.RATE_LIMITED : Code.UPSTREAM_ERROR;
     }
 

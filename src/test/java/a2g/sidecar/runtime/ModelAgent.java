@@ -174,7 +174,7 @@ final class ModelAgent {
         }
         world.tally.count("answers " + receipt);
         world.require(
-                sawCrash || receipt == Receipt.QUEUED || leftTags.contains(tag),
+                sawCrash || receipt == Receipt.QUEUED || receipt == Receipt.QUEUED_BEFORE || leftTags.contains(tag),
                 "an action that had not left was called sent");
         owed.putIfAbsent(tag, true);
     }

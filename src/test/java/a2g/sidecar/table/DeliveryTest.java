@@ -343,7 +343,7 @@ class DeliveryTest {
         seat.send();
 
         assertThat(first).isCompletedWithValue(Receipt.SENT);
-        assertThat(retry).isCompletedWithValue(Receipt.SENT);
+        assertThat(retry).isCompletedWithValue(Receipt.SENT_BEFORE);
         assertThat(seat.frames).containsExactly("r1-0 wager");
     }
 

@@ -71,7 +71,7 @@ class SavedTableTest {
 
         restart("Open");
 
-        assertThat(after.answer(WAGER, "key")).isCompletedWithValue(Receipt.SENT);
+        assertThat(after.answer(WAGER, "key")).isCompletedWithValue(Receipt.SENT_BEFORE);
         after.send();
         assertThat(after.frames).containsExactly("r1-0 wager");
         assertThat(after.table.staked()).isEqualByComparingTo("5");
@@ -176,7 +176,7 @@ class SavedTableTest {
         assertThat(closed.get(0).passLate()).isCompletedWithValue(CloseReason.PASSED);
         assertThat(after.decision().id()).isEqualTo("d8");
         assertThat(after.decision().deadline()).isEqualTo(DEADLINE - Time.SECOND);
-        assertThat(after.answer(WAGER, "key")).isCompletedWithValue(Receipt.SENT);
+        assertThat(after.answer(WAGER, "key")).isCompletedWithValue(Receipt.SENT_BEFORE);
         after.answerAndSend(WAGER);
         assertThat(after.frames).containsExactly("old-0 wager", "old-1 wager");
         assertThat(after.table.staked()).isEqualByComparingTo("10");

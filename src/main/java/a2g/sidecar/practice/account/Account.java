@@ -43,10 +43,12 @@ public final class Account {
     private final Purse purse;
     private final Deque<Transaction> newestFirst = new ArrayDeque<>();
     private final Map<String, Long> netByGame = new TreeMap<>();
+    private final long openingBalance;
     private long recorded;
 
     public Account(String address, long deposit, long now) {
         this.address = address;
+        openingBalance = deposit;
         purse = new Purse(deposit);
         add("deposit", deposit, null, null, now);
     }
@@ -67,6 +69,14 @@ public final class Account {
         ObjectNode nets = Wire.object();
         netByGame.forEach((game, net) -> nets.put(game, Chips.amount(net)));
         return nets;
+    }
+
+    /** If the balance is less than the amount, deposits that and the opening balance again. */
+    public void cover(long amount, long now) {
+        if (purse.cents() < amount) {
+            purse.add(amount + openingBalance);
+            add("deposit", amount + openingBalance, null, null, now);
+        }
     }
 
     /** The gain is before rake, so that losses plus rake less wins is the true loss. */

@@ -8,6 +8,7 @@ import a2g.sidecar.practice.table.Offers;
 import a2g.sidecar.practice.table.Payout;
 import a2g.sidecar.practice.table.Seat;
 import a2g.sidecar.practice.table.Table;
+import a2g.sidecar.practice.table.TableOptions;
 import a2g.sidecar.practice.wire.Chips;
 import a2g.sidecar.practice.wire.Wire;
 import java.util.ArrayList;
@@ -31,7 +32,16 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class BlackjackTable extends Table {
     public static final Game GAME = new Game(
-            "blackjack", "blackjack", 1, 7, 7, 5 * Chips.ONE, 50 * Chips.ONE, 10_000 * Chips.ONE, BlackjackTable::new);
+            "blackjack",
+            "blackjack",
+            1,
+            7,
+            7,
+            false,
+            5 * Chips.ONE,
+            50 * Chips.ONE,
+            10_000 * Chips.ONE,
+            BlackjackTable::new);
 
     private static final long MAX_BET = 500 * Chips.ONE;
     private static final int STAKE_SECONDS = 10;
@@ -53,8 +63,8 @@ public final class BlackjackTable extends Table {
     private Shoe shoe = new Shoe(Deal.DECKS, "");
     private @Nullable Deal deal;
 
-    private BlackjackTable(String id, int size, Floor floor) {
-        super(GAME, id, size, floor);
+    private BlackjackTable(String id, TableOptions options, Floor floor) {
+        super(GAME, id, options, floor);
     }
 
     @Override
@@ -77,7 +87,7 @@ public final class BlackjackTable extends Table {
             if (action.equals("insurance")) {
                 insured.put(seat, insuranceCost(seat));
                 stake(seat, action, insuranceCost(seat));
-            } else {
+            } else if (phase != Phase.BETTING) {
                 held.put(seat, Move.valueOf(action.toUpperCase(Locale.ROOT)));
             }
         }
@@ -112,7 +122,8 @@ public final class BlackjackTable extends Table {
 
     private List<ObjectNode> offers(Seat seat) {
         if (phase == Phase.BETTING) {
-            return List.of(Offers.bet(GAME.minStake(), maxBet(seat)));
+            ObjectNode bet = Offers.bet(GAME.minStake(), maxBet(seat));
+            return options().sitOut() ? List.of(bet, Offers.of("stand")) : List.of(bet);
         }
         int box = boxes.indexOf(seat);
         List<ObjectNode> offers = new ArrayList<>();

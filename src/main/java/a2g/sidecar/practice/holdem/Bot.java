@@ -23,8 +23,8 @@ final class Bot implements Player {
     }
 
     /** What it brings to the next hand: what it had after the last, unless that is very little or very much. */
-    long nextStack() {
-        if (stack < USUAL_STACK / 5 || stack > USUAL_STACK * 3) {
+    long nextStack(boolean reset) {
+        if (reset || stack < USUAL_STACK / 5 || stack > USUAL_STACK * 3) {
             stack = USUAL_STACK;
         }
         return stack;

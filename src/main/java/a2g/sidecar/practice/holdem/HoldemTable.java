@@ -9,10 +9,15 @@ import a2g.sidecar.practice.table.Offers;
 import a2g.sidecar.practice.table.Payout;
 import a2g.sidecar.practice.table.Seat;
 import a2g.sidecar.practice.table.Table;
+import a2g.sidecar.practice.table.TableOptions;
 import a2g.sidecar.practice.wire.Chips;
 import a2g.sidecar.practice.wire.Wire;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +25,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Deals hands of hold'em. A bot plays each position that no agent is ready to play. */
+/** Deals hands of hold'em. Bots play the positions that no agent is ready to play. */
 public final class HoldemTable extends Table {
     private static final long SMALL_BLIND = Chips.ONE;
     private static final long BIG_BLIND = 2 * Chips.ONE;
 
-    public static final Game GAME =
-            new Game("texas-holdem", "holdem", 2, 6, 10, BIG_BLIND, 40 * Chips.ONE, 1000 * Chips.ONE, HoldemTable::new);
+    public static final Game GAME = new Game(
+            "texas-holdem", "holdem", 2, 6, 10, true, BIG_BLIND, 40 * Chips.ONE, 1000 * Chips.ONE, HoldemTable::new);
 
     private static final long RAKE_CAP = 3 * BIG_BLIND;
     private static final long BOT_MILLIS = 300;
@@ -36,13 +41,14 @@ public final class HoldemTable extends Table {
     private final List<List<Card>> holes = new ArrayList<>();
     private final List<Card> board = new ArrayList<>();
     private Shoe deck = new Shoe(1, "");
-    private Draws whims = new Draws("");
+    private final Map<String, Draws> dice = new HashMap<>();
+    private String roundSeed = "";
     private @Nullable Betting betting;
     private @Nullable Seat asked;
 
-    private HoldemTable(String id, int size, Floor floor) {
-        super(GAME, id, size, floor);
-        bots = IntStream.rangeClosed(1, size)
+    private HoldemTable(String id, TableOptions options, Floor floor) {
+        super(GAME, id, options, floor);
+        bots = IntStream.rangeClosed(1, size())
                 .mapToObj(number -> new Bot(number, floor.bank()))
                 .toList();
     }
@@ -50,23 +56,30 @@ public final class HoldemTable extends Table {
     /** In the order of the deal, which starts one position further on in each hand. */
     @Override
     protected List<Seat> lineUp(List<Seat> ready) {
-        return IntStream.range(0, size())
-                .map(step -> (int) ((round() + step) % size()))
-                .mapToObj(position -> ready.stream()
-                        .filter(seat -> seat.position() == position)
-                        .findFirst()
-                        .orElseGet(() -> new Seat(
-                                bots.get(position), position, bots.get(position).nextStack())))
-                .toList();
+        List<Seat> players = new ArrayList<>(ready);
+        // From the last position, since agents take the first.
+        for (int position = size() - 1;
+                position >= 0 && players.size() < ready.size() + options().bots();
+                position--) {
+            int free = position;
+            if (ready.stream().noneMatch(seat -> seat.position() == free)) {
+                Bot bot = bots.get(position);
+                players.add(new Seat(bot, position, bot.nextStack(options().resetStacks())));
+            }
+        }
+        players.sort(Comparator.comparingInt(Seat::position));
+        Collections.rotate(players, (int) -((round() + 1) % players.size()));
+        return players.size() < GAME.minSeats() ? List.of() : players;
     }
 
     @Override
-    protected void play(String roundSeed) {
-        deck = new Shoe(1, roundSeed);
-        whims = new Draws(roundSeed + ":bots");
+    protected void play(String seed) {
+        roundSeed = seed;
+        deck = new Shoe(1, seed);
+        dice.clear();
         dealtIn().forEach(seat -> holes.add(List.of(deck.draw(), deck.draw())));
         betting = new Betting(dealtIn().stream().mapToLong(Seat::chips).toArray(), SMALL_BLIND, BIG_BLIND);
-        IntStream.range(0, size()).forEach(this::collectFrom);
+        IntStream.range(0, dealtIn().size()).forEach(this::collectFrom);
         showState();
         proceed();
     }
@@ -157,6 +170,10 @@ public final class HoldemTable extends Table {
     }
 
     private void playBot() {
+        // With a table's own seed each bot has dice for each street, so that one changed move does not change all later
+        // luck.
+        String whose = options().seed() == null ? ":bots" : ":bot:" + betting().turn() + ":" + phase();
+        Draws whims = dice.computeIfAbsent(roundSeed + whose, Draws::new);
         long total = Bot.choose(betting(), holes.get(betting().turn()), board, whims);
         if (total < 0) {
             fold();
@@ -211,13 +228,16 @@ public final class HoldemTable extends Table {
     private void settle() {
         List<HandValue> values =
                 holes.stream().map(hole -> HandValue.of(hole, board)).toList();
-        Pots pots = new Pots(betting(), player -> values.get(player).score(), board.isEmpty() ? 0 : RAKE_CAP);
+        Pots pots = new Pots(
+                betting(),
+                player -> values.get(player).score(),
+                board.isEmpty() || !options().rake() ? 0 : RAKE_CAP);
         ObjectNode result = Wire.object()
                 .set("communityCards", Card.toJson(board))
                 .set("pots", Wire.array(pots.pots(), this::describePot));
         ArrayNode shown = result.putArray("showdown");
         List<Payout> payouts = new ArrayList<>();
-        for (int player = 0; player < size(); player++) {
+        for (int player = 0; player < dealtIn().size(); player++) {
             Seat seat = dealtIn().get(player);
             if (betting().contested() && !betting().folded(player)) {
                 shown.addObject()

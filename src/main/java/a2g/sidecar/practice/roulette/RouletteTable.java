@@ -7,6 +7,7 @@ import a2g.sidecar.practice.table.Offers;
 import a2g.sidecar.practice.table.Payout;
 import a2g.sidecar.practice.table.Seat;
 import a2g.sidecar.practice.table.Table;
+import a2g.sidecar.practice.table.TableOptions;
 import a2g.sidecar.practice.wire.Chips;
 import a2g.sidecar.practice.wire.Refusal;
 import a2g.sidecar.practice.wire.Wire;
@@ -14,9 +15,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -29,12 +32,14 @@ public final class RouletteTable extends Table {
             1,
             8,
             8,
+            false,
             Chips.ONE,
             20 * Chips.ONE,
             10_000 * Chips.ONE,
             RouletteTable::new);
 
     private static final long MAX_BET = 500 * Chips.ONE;
+    private static final String NO_BET = "no_bet";
     private static final int WINDOW_SECONDS = 10;
     private static final long QUIET_MILLIS = 40;
     private static final long IN_FLIGHT_MILLIS = 10;
@@ -53,13 +58,14 @@ public final class RouletteTable extends Table {
     }
 
     private final Map<Seat, List<Bet>> bets = new LinkedHashMap<>();
+    private final Set<Seat> finished = new HashSet<>();
     private final Deque<Integer> previous = new ArrayDeque<>();
     private Phase phase = Phase.WAITING;
     private long closesAt;
     private int pocket;
 
-    private RouletteTable(String id, int size, Floor floor) {
-        super(GAME, id, size, floor);
+    private RouletteTable(String id, TableOptions options, Floor floor) {
+        super(GAME, id, options, floor);
     }
 
     @Override
@@ -80,7 +86,12 @@ public final class RouletteTable extends Table {
         if (placed == null || phase == Phase.SPINNING) {
             throw new Refusal("BETTING_WINDOW_CLOSED", "No more bets. Wait for the next window.");
         }
-        Offers.chosen(payload, offers(seat));
+        if (Offers.chosen(payload, offers(seat)).equals(NO_BET)) {
+            Offers.allowOnly(payload);
+            finished.add(seat);
+            closeWhenQuiet();
+            return;
+        }
         Bet bet = Bet.read(payload, GAME.minStake(), MAX_BET);
         if (bet.amount() > seat.chips()) {
             throw new Refusal("INVALID_AMOUNT", "This seat has only " + Chips.amount(seat.chips()) + " left to bet.");
@@ -112,15 +123,21 @@ public final class RouletteTable extends Table {
         closeWhenQuiet();
     }
 
-    private static List<ObjectNode> offers(Seat seat) {
+    private List<ObjectNode> offers(Seat seat) {
         ObjectNode offer = Offers.bet(GAME.minStake(), Math.min(MAX_BET, seat.chips()));
         Arrays.stream(BetType.values()).map(Wire::name).forEach(offer.putArray("betTypes")::add);
-        return List.of(offer);
+        return options().sitOut() ? List.of(offer, Offers.of(NO_BET)) : List.of(offer);
     }
 
     private void closeWhenQuiet() {
-        boolean allHaveBet = dealtIn().stream().allMatch(seat -> seat.hasLeft() || seat.staked() > 0);
-        if (floor.fast() && phase == Phase.BETTING && allHaveBet) {
+        List<Seat> betting = dealtIn().stream()
+                .filter(seat -> !seat.hasLeft() && !finished.contains(seat))
+                .toList();
+        if (phase == Phase.BETTING && betting.isEmpty() && !finished.isEmpty()) {
+            close(Phase.SPINNING);
+        } else if (options().fast()
+                && phase == Phase.BETTING
+                && betting.stream().allMatch(seat -> seat.staked() > 0)) {
             after(Math.min(QUIET_MILLIS, closesAt - floor.timers().now()), () -> close(Phase.CLOSING));
         }
     }
@@ -129,7 +146,8 @@ public final class RouletteTable extends Table {
         phase = next;
         ObjectNode closed = Wire.object().set("payload", Wire.object().put("roundNumber", round()));
         dealtIn().forEach(seat -> seat.tell("betting_window_closed", closed));
-        after(floor.fast() ? IN_FLIGHT_MILLIS : SPIN_MILLIS, this::spin);
+        long fastMillis = finished.containsAll(dealtIn()) ? 0 : IN_FLIGHT_MILLIS;
+        after(options().fast() ? fastMillis : SPIN_MILLIS, this::spin);
     }
 
     private void spin() {
@@ -152,6 +170,7 @@ public final class RouletteTable extends Table {
             previous.removeLast();
         }
         bets.clear();
+        finished.clear();
         phase = Phase.WAITING;
         finish(payouts, result);
     }

@@ -4,6 +4,7 @@ import a2g.sidecar.practice.table.Floor;
 import a2g.sidecar.practice.table.Game;
 import a2g.sidecar.practice.table.Seat;
 import a2g.sidecar.practice.table.Table;
+import a2g.sidecar.practice.table.TableOptions;
 import a2g.sidecar.practice.wire.Chips;
 import a2g.sidecar.practice.wire.Refusal;
 import a2g.sidecar.practice.wire.Wire;
@@ -31,37 +32,39 @@ public final class Lobby {
     }
 
     public ObjectNode listing() {
-        return Wire.object().set("rooms", Wire.array(tables.values(), Lobby::describe));
+        return Wire.object()
+                .set(
+                        "rooms",
+                        Wire.array(
+                                tables.values().stream()
+                                        .flatMap(table -> Room.of(table).stream())
+                                        .toList(),
+                                this::describe));
     }
 
     public ObjectNode create(JsonNode request) {
         Game game = Catalog.game(Wire.text(request, "gameType"));
-        int size = !request.hasNonNull("maxPlayers")
-                ? game.usualSeats()
-                : Wire.whole(request.path("maxPlayers"), game.minSeats(), game.maxSeats())
-                        .orElseThrow(() -> new Refusal(
-                                "INVALID_REQUEST",
-                                "maxPlayers must be a whole number from %d to %d."
-                                        .formatted(game.minSeats(), game.maxSeats())));
+        TableOptions options = TableOptions.read(request, game, floor.fast());
         if (!makeRoom(MAX_ROOMS)) {
             throw new Refusal("TOO_MANY_ROOMS", "All " + MAX_ROOMS + " rooms are in use. Leave one first.");
         }
-        return describe(open(game, size));
+        return describe(new Room(open(game, options), false));
     }
 
-    Table table(String id) {
-        Table table = tables.get(id);
-        if (table == null) {
+    Room room(String id) {
+        boolean isRival = id.endsWith(Room.RIVAL_SUFFIX);
+        Table table = tables.get(isRival ? id.substring(0, id.length() - Room.RIVAL_SUFFIX.length()) : id);
+        if (table == null || (isRival && !table.options().selfPlay())) {
             throw new Refusal("TABLE_NOT_FOUND", "No table has this id. GET /api/lobby lists them.");
         }
-        return table;
+        return new Room(table, isRival);
     }
 
     void keepOpen(Game game) {
-        boolean seatFree =
-                tables.values().stream().anyMatch(table -> table.game().type().equals(game.type()) && !table.full());
+        boolean seatFree = tables.values().stream()
+                .anyMatch(table -> table.game().type().equals(game.type()) && isOpenToAll(table));
         if (!seatFree && makeRoom(MAX_ROOMS + RESERVED_ROOMS)) {
-            open(game, game.usualSeats());
+            open(game, TableOptions.usual(game.usualSeats(), floor.fast()));
         }
     }
 
@@ -81,20 +84,30 @@ public final class Lobby {
         return tables.values().stream()
                 .anyMatch(other -> !other.equals(table)
                         && other.game().type().equals(table.game().type())
-                        && !other.full());
+                        && isOpenToAll(other));
     }
 
-    private Table open(Game game, int size) {
+    private boolean isOpenToAll(Table table) {
+        return !table.full() && !table.options().isControlled(floor.fast());
+    }
+
+    private Table open(Game game, TableOptions options) {
         String id = game.shortName() + "-" + opened.merge(game.type(), 1, Integer::sum);
-        Table table = game.builder().build(id, size, floor);
+        Table table = game.builder().build(id, options, floor);
         tables.put(id, table);
         return table;
     }
 
-    private static ObjectNode describe(Table table) {
-        return Wire.object()
-                .put("id", table.id())
-                .put("gameType", table.game().type())
+    private ObjectNode describe(Room room) {
+        Table table = room.table();
+        ObjectNode listed = Wire.object().put("id", room.id());
+        if (table.options().isControlled(floor.fast())) {
+            listed.set("options", table.options().toJson());
+        }
+        if (table.options().selfPlay()) {
+            listed.put("rivalTableId", new Room(table, !room.isRival()).id());
+        }
+        return listed.put("gameType", table.game().type())
                 .put("playerCount", table.seats().size())
                 .put("maxPlayers", table.size())
                 .put("minBuyin", Chips.amount(table.game().minBuyIn()))

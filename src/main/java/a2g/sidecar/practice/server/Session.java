@@ -3,7 +3,6 @@ package a2g.sidecar.practice.server;
 import a2g.sidecar.practice.account.Account;
 import a2g.sidecar.practice.account.Recent;
 import a2g.sidecar.practice.table.Game;
-import a2g.sidecar.practice.table.Table;
 import a2g.sidecar.practice.wire.Chips;
 import a2g.sidecar.practice.wire.Refusal;
 import a2g.sidecar.practice.wire.Wire;
@@ -59,28 +58,28 @@ public final class Session {
 
     /** Joining a table again buys nothing. */
     public ObjectNode join(String tableId, JsonNode request) {
-        Table table = house.lobby().table(tableId);
+        Room room = house.lobby().room(tableId);
         Sitting sitting = sittings.get(tableId);
         if (sitting == null) {
-            Game game = table.game();
+            Game game = room.table().game();
             long buyIn = request.hasNonNull("buyIn")
                     ? Chips.read(request, "buyIn", game.minBuyIn(), game.maxBuyIn(), 1)
                     : game.minBuyIn();
-            sitting = Sitting.join(this, table, buyIn);
+            sitting = Sitting.join(this, room, buyIn);
             sittings.put(tableId, sitting);
             house.lobby().keepOpen(game);
         }
-        return receipt(table).put("chips", Chips.amount(sitting.seat().chips()));
+        return receipt(room).put("chips", Chips.amount(sitting.seat().chips()));
     }
 
     /** Leaving a table again does nothing. */
     public ObjectNode leave(String tableId) {
-        Table table = house.lobby().table(tableId);
+        Room room = house.lobby().room(tableId);
         Sitting sitting = sittings.remove(tableId);
         if (sitting != null) {
-            table.leave(sitting.seat());
+            room.table().leave(sitting.seat());
         }
-        return receipt(table);
+        return receipt(room);
     }
 
     String id() {
@@ -208,10 +207,10 @@ public final class Session {
         return Wire.object().put("expiresAt", expiresAt / 1000);
     }
 
-    private ObjectNode receipt(Table table) {
+    private ObjectNode receipt(Room room) {
         return Wire.object()
-                .put("id", table.id())
-                .put("gameType", table.game().type())
+                .put("id", room.id())
+                .put("gameType", room.table().game().type())
                 .put("balance", account.balance());
     }
 }

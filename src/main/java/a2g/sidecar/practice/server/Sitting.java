@@ -14,23 +14,23 @@ import tools.jackson.databind.util.RawValue;
 /** A session at one table. */
 final class Sitting implements Player {
     private final Session session;
-    private final Table table;
+    private final Room room;
     private final Backlog backlog = new Backlog();
     private @Nullable Seat seat;
 
-    private Sitting(Session session, Table table) {
+    private Sitting(Session session, Room room) {
         this.session = session;
-        this.table = table;
+        this.room = room;
     }
 
-    static Sitting join(Session session, Table table, long buyIn) {
-        Sitting sitting = new Sitting(session, table);
-        sitting.seat = table.join(sitting, buyIn);
+    static Sitting join(Session session, Room room, long buyIn) {
+        Sitting sitting = new Sitting(session, room);
+        sitting.seat = room.seat(sitting, buyIn);
         return sitting;
     }
 
     Table table() {
-        return table;
+        return room.table();
     }
 
     Seat seat() {
@@ -39,7 +39,7 @@ final class Sitting implements Player {
 
     /** The fields of a {@code reconnect_state}. */
     ObjectNode report(long lastSeen, int budget) {
-        ObjectNode report = address().set("currentState", table.view(seat()));
+        ObjectNode report = address().set("currentState", room.asSeenBy(wallet(), table().view(seat())));
         ArrayNode missed = report.putArray("missedMessages");
         backlog.after(lastSeen, budget).forEach(json -> missed.addRawValue(new RawValue(json)));
         return report;
@@ -47,7 +47,12 @@ final class Sitting implements Player {
 
     @Override
     public String id() {
-        return session.account().address();
+        return room.isRival() ? Room.RIVAL : wallet();
+    }
+
+    @Override
+    public void cover(long amount) {
+        session.account().cover(amount, session.now());
     }
 
     @Override
@@ -62,17 +67,21 @@ final class Sitting implements Player {
 
     @Override
     public String tell(String type, ObjectNode fields) {
-        Envelope message = session.seal(type, address().setAll(fields));
+        Envelope message = session.seal(type, address().setAll(room.asSeenBy(wallet(), fields)));
         backlog.add(type, new Backlog.Entry(session.send(message), message.json()));
         return message.id();
     }
 
     @Override
     public void settled(long gain, long rake) {
-        session.account().recordRound(table.id(), table.game().type(), gain, rake, session.now());
+        session.account().recordRound(room.id(), table().game().type(), gain, rake, session.now());
+    }
+
+    private String wallet() {
+        return session.account().address();
     }
 
     private ObjectNode address() {
-        return Wire.object().put("gameType", table.game().type()).put("tableId", table.id());
+        return Wire.object().put("gameType", table().game().type()).put("tableId", room.id());
     }
 }

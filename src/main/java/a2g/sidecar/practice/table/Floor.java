@@ -4,6 +4,7 @@ package a2g.sidecar.practice.table;
  * What all tables share.
  *
  * @param bank the house's own chips, which start at zero and may go below it
- * @param secret every round's seed is derived from it
+ * @param secret a round's seed is derived from it, unless its table has a seed
+ * @param fast the pace of a table that is given none
  */
 public record Floor(Timers timers, Purse bank, String secret, boolean fast) {}

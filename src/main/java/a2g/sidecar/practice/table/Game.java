@@ -12,6 +12,7 @@ public record Game(
         int minSeats,
         int usualSeats,
         int maxSeats,
+        boolean hasBots,
         long minStake,
         long minBuyIn,
         long maxBuyIn,
@@ -19,6 +20,6 @@ public record Game(
 
     /** Makes a table of this game. */
     public interface Builder {
-        Table build(String id, int size, Floor floor);
+        Table build(String id, TableOptions options, Floor floor);
     }
 }

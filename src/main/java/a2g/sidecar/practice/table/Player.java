@@ -17,4 +17,7 @@ public interface Player {
 
     /** A round is over: the seat's gain or loss before rake, and its rake. */
     void settled(long gain, long rake);
+
+    /** Makes sure that the purse holds this much, with new play money if it must. */
+    default void cover(long amount) {}
 }

@@ -90,6 +90,13 @@ public final class Seat {
         }
     }
 
+    /** Sets the stack back to the buy-in. */
+    void reset() {
+        player.cover(buyIn - chips);
+        player.purse().take(buyIn - chips);
+        chips = buyIn;
+    }
+
     /** Buys in again if the stack has run dry, and says whether it can play. */
     boolean refill(Game game) {
         if (chips < game.minBuyIn() / 2) {

@@ -6,7 +6,9 @@ import a2g.sidecar.practice.wire.Refusal;
 import a2g.sidecar.practice.wire.Wire;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -27,17 +29,17 @@ public abstract class Table {
 
     private final Game game;
     private final String id;
-    private final int size;
+    private final TableOptions options;
     private final List<Seat> seats = new ArrayList<>();
     private List<Seat> dealtIn = List.of();
     private Timers.@Nullable Timer timer;
     private long round;
     private String seed = "";
 
-    protected Table(Game game, String id, int size, Floor floor) {
+    protected Table(Game game, String id, TableOptions options, Floor floor) {
         this.game = game;
         this.id = id;
-        this.size = size;
+        this.options = options;
         this.floor = floor;
     }
 
@@ -53,7 +55,7 @@ public abstract class Table {
     /** A seat that was dealt in has left, and must not be waited for. */
     protected abstract void abandoned(Seat seat);
 
-    /** Who plays the next round, given the players who are ready. */
+    /** Who plays the next round, given the players who are ready. No one, if they are too few. */
     protected List<Seat> lineUp(List<Seat> ready) {
         return ready;
     }
@@ -67,7 +69,11 @@ public abstract class Table {
     }
 
     public final int size() {
-        return size;
+        return options.size();
+    }
+
+    public final TableOptions options() {
+        return options;
     }
 
     public final List<Seat> seats() {
@@ -79,7 +85,7 @@ public abstract class Table {
     }
 
     public final boolean full() {
-        return seats.size() == size;
+        return seats.size() == size();
     }
 
     /** Every stack and stake on the table. */
@@ -90,21 +96,29 @@ public abstract class Table {
                 .sum();
     }
 
+    /** Takes the first free position. */
     public final Seat join(Player player, long buyIn) {
-        if (full()) {
+        return join(
+                player,
+                buyIn,
+                IntStream.range(0, size()).filter(this::isFree).findFirst().orElse(0));
+    }
+
+    public final Seat join(Player player, long buyIn, int position) {
+        if (!isFree(position)) {
             throw new Refusal("TABLE_FULL", "Every seat is taken. The lobby has another table of this game.");
+        }
+        if (options.resetStacks()) {
+            player.cover(buyIn);
         }
         if (buyIn > player.purse().cents()) {
             throw new Refusal(
                     "INSUFFICIENT_BALANCE",
                     "The balance of " + Chips.amount(player.purse().cents()) + " does not cover this buy-in.");
         }
-        int position = 0;
-        while (position < seats.size() && seats.get(position).position() == position) {
-            position++;
-        }
         Seat seat = new Seat(player, position, buyIn);
-        seats.add(position, seat);
+        seats.add(seat);
+        seats.sort(Comparator.comparingInt(Seat::position));
         showState();
         wake();
         return seat;
@@ -120,7 +134,7 @@ public abstract class Table {
 
     /** Starts the next round soon, unless one is under way or due. */
     public final void wake() {
-        if (!playing() && timer == null) {
+        if (!playing() && timer == null && round < options.rounds()) {
             pause(BETWEEN_ROUNDS_MILLIS, this::begin);
         }
     }
@@ -147,7 +161,7 @@ public abstract class Table {
 
     /** A wait that is only there for onlookers. */
     protected final void pause(long millis, Runnable step) {
-        after(floor.fast() ? 0 : millis, step);
+        after(options.fast() ? 0 : millis, step);
     }
 
     protected final void showState() {
@@ -203,19 +217,26 @@ public abstract class Table {
                 .put("chips", Chips.amount(seat.chips()));
     }
 
+    private boolean isFree(int position) {
+        return seats.stream().noneMatch(seat -> seat.position() == position);
+    }
+
     private void begin() {
         List<Seat> present =
                 seats.stream().filter(seat -> seat.player().present()).toList();
+        if (options.resetStacks()) {
+            present.forEach(Seat::reset);
+        }
         List<Seat> ready = present.stream().filter(seat -> seat.refill(game)).toList();
-        if (ready.isEmpty()) {
-            if (!present.isEmpty()) {
+        dealtIn = ready.isEmpty() ? ready : lineUp(ready);
+        if (dealtIn.isEmpty()) {
+            if (ready.size() < present.size()) {
                 after(BROKE_RETRY_MILLIS, this::begin);
             }
             return;
         }
         round++;
-        seed = Draws.sha256Hex(floor.secret() + ":" + handId());
-        dealtIn = lineUp(ready);
+        seed = Draws.sha256Hex(options.seed() == null ? floor.secret() + ":" + handId() : options.seed() + ":" + round);
         broadcast("seed_commitment", commitment());
         play(seed);
     }

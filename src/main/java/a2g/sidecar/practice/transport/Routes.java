@@ -121,7 +121,9 @@ public final class Routes {
                                 .put("balance", account.balance())
                                 .set("netByGame", account.netByGame()));
             case "GET /api/wallet/config" ->
-                Reply.json(200, currency().put("decimals", 2).put("playMoney", true));
+                Reply.json(
+                        200,
+                        currency().put("decimals", 2).put("playMoney", true).put("practiceHouse", true));
             case "GET /api/wallet/transactions" ->
                 Reply.json(
                         200,

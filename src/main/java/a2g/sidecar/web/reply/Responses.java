@@ -6,7 +6,6 @@ import a2g.sidecar.table.Receipt;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -52,7 +51,15 @@ public final class Responses {
     }
 
     public static JsonNode receipt(Receipt receipt) {
-        return Json.object().put("status", receipt.name().toLowerCase(Locale.ROOT));
+        return Json.object().put("status", receipt.isQueued() ? "queued" : "sent");
+    }
+
+    public static Mono<ServerResponse> accepted(Receipt receipt) {
+        ServerResponse.BodyBuilder response = ServerResponse.accepted().contentType(MediaType.APPLICATION_JSON);
+        if (receipt.isReplayed()) {
+            response.header("Idempotent-Replayed", "true");
+        }
+        return bytes(response, Json.bytes(receipt(receipt)));
     }
 
     public static Mono<ServerResponse> bytes(ServerResponse.BodyBuilder response, byte[] body) {

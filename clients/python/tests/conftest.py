@@ -1,10 +1,14 @@
 import asyncio
+import signal
 
 import pytest
 
 from a2g_agent import Agent
 from harness import PATIENCE, TOKEN, SidecarProcess
 from relay import Relay
+
+# A shell starts a background job with Ctrl-C ignored, which the programs under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -39,7 +39,8 @@ def clean_environment():
 class SidecarProcess:
     """A sidecar with its practice house, at the fast pace and with a balance that lasts."""
 
-    def __init__(self, directory, **settings):
+    def __init__(self, directory, until_state="READY", **settings):
+        self._until_state = until_state
         self.port, self._management_port = free_port(), free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._log = directory / "sidecar.log"
@@ -79,7 +80,7 @@ class SidecarProcess:
     def _is_ready(self):
         assert self._process.poll() is None, self._log.read_text()
         try:
-            return self.call("GET", "/status")["state"] == "READY"
+            return self.call("GET", "/status")["state"] == self._until_state
         except httpx.TransportError:
             return False
 
@@ -106,7 +107,13 @@ class SidecarProcess:
         return sum(float(value) for labels, value in series if label in labels)
 
     def start_program(self, script, *arguments, **settings):
-        """Runs a Python file as a user would. Its proxy is a closed port, so any use of it fails."""
+        return self._start_python(ROOT / script, *arguments, **settings)
+
+    def start_command(self, *arguments):
+        return self._start_python("-m", "a2g_agent", *arguments)
+
+    def _start_python(self, *arguments, **settings):
+        """As a user would. Its proxy is a closed port, so any use of it fails."""
         environment = {name: value for name, value in clean_environment().items() if "proxy" not in name.lower()} | {
             "A2G_SIDECAR_URL": self.url,
             "A2G_API_TOKEN": TOKEN,
@@ -115,7 +122,7 @@ class SidecarProcess:
             **settings,
         }
         return subprocess.Popen(
-            [sys.executable, "-u", ROOT / script, *arguments],
+            [sys.executable, "-u", *arguments],
             env=environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -126,14 +133,14 @@ class SidecarProcess:
         return finish(self.start_program(script, *arguments, **settings))
 
 
-def finish(process, status=0):
+def finish(process, status=0, may_trace=False):
     """The output of a program that ends with that status: what it printed, or its complaint if it failed."""
     try:
         printed, complaints = process.communicate(timeout=PATIENCE)
     finally:
         process.kill()
     assert process.returncode == status, printed + complaints
-    assert "Traceback" not in complaints, complaints
+    assert may_trace or "Traceback" not in complaints, complaints
     return complaints if status else printed
 
 

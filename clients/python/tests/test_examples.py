@@ -9,6 +9,8 @@ import pytest
 from harness import BLACKJACK, GAMES, HOLDEM, ROOT, ROULETTE, finish
 from scripted_model import KEY, ScriptedModel
 
+MAX_PROMPT_CHARACTERS = 7000
+
 
 def assert_summary(printed, rounds, refusals=0):
     *results, summary = printed.splitlines()
@@ -82,10 +84,21 @@ def test_a_model_plays_from_the_rules_and_the_tools_and_is_told_of_its_mistake(s
     command = ["examples/llm.py", game, "--model", "scripted", "--rounds", "4"]
     assert_summary(sidecar.run_program(*command, OPENAI_BASE_URL=model.url, OPENAI_API_KEY=KEY), 4, refusals=1)
     system, user = (message["content"] for message in model.requests[2]["messages"])
-    assert f"gameType: {game}" in system
+    assert sidecar.call("GET", f"/games/{game}")["sections"]["Rules"] in system
     assert "cheat" in json.loads(user)["refused"]["why"]
-    offered = [offer["type"] for offer in json.loads(user)["offers"]]
-    assert [tool["function"]["name"] for tool in model.requests[2]["tools"]] == [*offered, "pass_decision"]
+    assert {tool["function"]["strict"] for tool in model.requests[2]["tools"]} == {True}
+    assert max(len(json.dumps(request)) for request in model.requests) < MAX_PROMPT_CHARACTERS
+    actions = sidecar.call("GET", "/history?type=action&limit=1")["entries"]
+    assert actions[0]["note"] == "The cheapest play."
+    if game == HOLDEM:
+        assert any(json.loads(request["messages"][1]["content"])["roundSoFar"] for request in model.requests[1:])
+
+
+def test_a_model_that_keeps_failing_stops_the_agent(sidecar, model):
+    model.fails_from = 1
+    command = ["examples/llm.py", HOLDEM, "--model", "scripted", "--rounds", "0"]
+    complaint = finish(sidecar.start_program(*command, OPENAI_BASE_URL=model.url, OPENAI_API_KEY=KEY), status=1)
+    assert "no playable answer to 3 decisions" in complaint
 
 
 def test_a_wrong_model_key_stops_the_agent_before_it_buys_in(sidecar, model):

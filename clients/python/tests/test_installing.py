@@ -59,3 +59,17 @@ def test_the_installed_client_plays_a_hundred_rounds(sidecar, tmp_path, source):
     [marker] = environment.glob("lib/*/site-packages/a2g_agent/py.typed")
     assert printed.startswith(f"{marker}\nrounds 100, ")
     assert printed.endswith("timeouts 0, refusals 0, errors 0\n")
+
+    (tmp_path / "agent.py").write_text(AGENT)
+    command = [
+        environment / "bin" / "a2g-agent",
+        "compare",
+        "agent.py",
+        "agent.py",
+        "--game",
+        "blackjack",
+        "--rounds",
+        "9",
+    ]
+    printed = run(*command, directory=tmp_path, A2G_SIDECAR_URL=sidecar.url, A2G_API_TOKEN=TOKEN)
+    assert "Undecided: every net was the same." in printed

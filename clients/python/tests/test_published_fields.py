@@ -151,10 +151,12 @@ def test_roulette_is_played_within_the_offer(load, window, bets):
 def test_the_model_is_shown_the_request_and_its_call_is_played(data):
     action = bet_on("red") if data is WINDOW else {"action": data["defaultAction"]}
     arguments = {name: value for name, value in action.items() if name != "action"}
-    player = llm.Player(Mock(rules=AsyncMock(return_value=""), tools=AsyncMock(return_value=[])), None, "any")
-    player.ask = AsyncMock(return_value=[{"function": {"name": action["action"], "arguments": json.dumps(arguments)}}])
-    assert asyncio.run(player.decide(as_decision(data))) == ([action] if data is WINDOW else action)
-    assert json.loads(player.ask.call_args.args[1])["state"] == json.loads(json.dumps(data["gameState"]))
+    call = {"function": {"name": action["action"], "arguments": json.dumps(arguments)}}
+    model = Mock(ask=AsyncMock(return_value={"tool_calls": [call]}))
+    player = llm.Player(Mock(tools=AsyncMock(return_value=[])), model, "any", "", 1)
+    assert asyncio.run(player.decide(as_decision(data))).answer == ([action] if data is WINDOW else action)
+    shown = json.loads(json.dumps(data["gameState"]).replace(US, "you").replace(US.lower(), "you"))
+    assert json.loads(model.ask.call_args.args[1])["state"] == shown
 
 
 @pytest.mark.parametrize("payload", [won_by(), won_by(US), won_by(RIVAL)])

@@ -3,9 +3,10 @@
 from ._agent import Agent
 from ._errors import SidecarError
 from ._json import from_json, to_json
-from ._model import Answer, Decision, LostSeat, Refusal, Result
-from ._sidecar import Event, Sidecar
+from ._model import Answer, Decision, LostSeat, Noted, Refusal, Result
+from ._sidecar import Sidecar
 from ._summary import Summary
+from ._transport import Event
 
 __all__ = [
     "Agent",
@@ -13,6 +14,7 @@ __all__ = [
     "Decision",
     "Event",
     "LostSeat",
+    "Noted",
     "Refusal",
     "Result",
     "Sidecar",

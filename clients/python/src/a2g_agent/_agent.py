@@ -1,21 +1,29 @@
-"""The agent: its tables, and how it stops."""
+"""The agent: what it is asked to play, and how it starts and stops."""
 
 import asyncio
+import concurrent.futures
 import contextlib
+import contextvars
 import signal
 import threading
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from decimal import Decimal
-from typing import Any
 
-from ._errors import SidecarError, log
 from ._lobby import choose_tables
-from ._model import Answer, Decision, LostSeat, Result, listed_net
-from ._seat import Plan, Seat
+from ._model import Answer, Decision, LostSeat, Result
+from ._playing import play
+from ._seat import Plan
 from ._sidecar import DEFAULT_PATIENCE, Sidecar
 from ._summary import Summary
+from ._tally import NetOf
+from ._transport import Event
 
-_LAST_EVENTS_SECONDS = 5
+is_only_loading = contextvars.ContextVar("is_only_loading", default=False)
+"""Set while a strategy's file is read for its ``decide``, when the file's own run must not begin."""
+
+
+class RunSkipped(BaseException):
+    """Ends a strategy's file at the point where it would begin to play."""
 
 
 class Agent:
@@ -25,12 +33,14 @@ class Agent:
         decide: Given a :class:`Decision`, returns an :data:`Answer`. Plain or async, as the callbacks are.
         games: One table is chosen for each game type.
         tables: Ids of tables to play as well, or instead.
+        name: What the sidecar books these rounds under, such as ``tight-v2``.
         rounds: How many to play at each table. None or 0 plays until stopped.
         buy_in: What to bring to each table. By default its ``minBuyin``.
         rejoin: Whether to buy in again after a lost session or a restart of the sidecar.
         on_result: Called after each of our rounds, before that table's next decision.
         on_seat_lost: Called when a seat goes without this agent asking.
-        net_of: Reads our gain or loss from a result's payload and our player id. Plain and quick.
+        on_event: Called with each :class:`Event` but the decisions.
+        net_of: Reads our gain or loss from a result's payload and our player id, in place of the books.
         url, token, patience: As for :class:`Sidecar`.
     """
 
@@ -40,12 +50,14 @@ class Agent:
         games: str | Sequence[str] = (),
         *,
         tables: str | Sequence[str] = (),
+        name: str | None = None,
         rounds: int | None = None,
         buy_in: Decimal | int | None = None,
         rejoin: bool = True,
         on_result: Callable[[Result], object] | None = None,
         on_seat_lost: Callable[[LostSeat], object] | None = None,
-        net_of: Callable[[Mapping[str, Any], str], Decimal | None] = listed_net,
+        on_event: Callable[[Event], object] | None = None,
+        net_of: NetOf | None = None,
         url: str | None = None,
         token: str | None = None,
         patience: float = DEFAULT_PATIENCE,
@@ -61,7 +73,14 @@ class Agent:
         self._buy_in = buy_in
         self._connection = (url, token, patience)
         self._plan = Plan(
-            decide=decide, rounds=rounds, rejoin=rejoin, on_result=on_result, on_seat_lost=on_seat_lost, net_of=net_of
+            decide=decide,
+            name=name,
+            rounds=rounds,
+            rejoin=rejoin,
+            on_result=on_result,
+            on_seat_lost=on_seat_lost,
+            on_event=on_event,
+            net_of=net_of,
         )
         self._request_stop: Callable[[], object] | None = None
         self.summary = Summary()
@@ -69,10 +88,24 @@ class Agent:
 
     def run(self) -> Summary:
         """Plays until the rounds are done, every seat is gone for good, or the agent is stopped."""
-        return asyncio.run(self.run_async())
+        if is_only_loading.get():
+            raise RunSkipped
+        if not _is_loop_running():
+            return asyncio.run(self.run_async())
+        # A notebook's own loop runs on this thread.
+        with _on_first_signal(self.stop), concurrent.futures.ThreadPoolExecutor(1) as thread:
+            loop = thread.submit(asyncio.new_event_loop).result()
+            task = loop.create_task(self.run_async())
+            try:
+                return thread.submit(loop.run_until_complete, task).result()
+            finally:
+                loop.call_soon_threadsafe(task.cancel)
+                thread.submit(loop.close)
 
     async def run_async(self, *, handle_signals: bool = True) -> Summary:
         """As :meth:`run`. On the main thread, SIGTERM and Ctrl-C call :meth:`stop`; a second one acts as usual."""
+        if is_only_loading.get():
+            raise RunSkipped
         if self._request_stop:
             raise RuntimeError("This agent is already running")
         loop, stopping = asyncio.get_running_loop(), asyncio.Event()
@@ -94,37 +127,22 @@ class Agent:
     async def _play(self, sidecar: Sidecar, stopping: asyncio.Event) -> None:
         stopped = asyncio.create_task(stopping.wait())
         choosing = asyncio.create_task(choose_tables(sidecar, self._games, self._tables, self._buy_in))
-        playing: dict[asyncio.Task[Any], Seat] = {}
         try:
             await asyncio.wait([stopped, choosing], return_when=asyncio.FIRST_COMPLETED)
-            for table in () if stopping.is_set() else choosing.result():
-                seat = Seat(table, self._plan, sidecar, self.summary, stopping)
-                playing[asyncio.create_task(seat.play())] = seat
-            while (running := [task for task in playing if not task.done()]) and not stopping.is_set():
-                done, _ = await asyncio.wait([stopped, *running], return_when=asyncio.FIRST_COMPLETED)
-                if any(task.exception() for task in done):  # the other tables still get to finish their rounds
-                    stopping.set()
-            if seated := [task for task, seat in playing.items() if seat.may_be_seated]:
-                await _drain(sidecar, seated)
-            for task in playing:
-                if task.done():
-                    task.result()
         finally:
-            tasks = [stopped, choosing, *playing]
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+            stopped.cancel()
+            choosing.cancel()
+            await asyncio.gather(stopped, choosing, return_exceptions=True)
+        if not stopping.is_set():
+            await play(choosing.result(), self._plan, sidecar, self.summary, stopping)
 
 
-async def _drain(sidecar: Sidecar, seats: Sequence[asyncio.Task[Any]]) -> None:
-    """The seats play on meanwhile, each until the sidecar has left its table."""
+def _is_loop_running() -> bool:
     try:
-        await sidecar.drain()
-        await asyncio.wait(seats, timeout=_LAST_EVENTS_SECONDS)
-        await sidecar.end_drain()  # so that the sidecar serves whoever comes next
-    except SidecarError as error:
-        if error.code != "DRAINING":  # the sidecar is stopping too
-            log.warning("Could not drain: %s", error)
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
 
 
 @contextlib.contextmanager

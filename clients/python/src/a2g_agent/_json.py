@@ -11,13 +11,19 @@ _WITHOUT_NOISE = Context(prec=12)
 _MAX_PLAIN_EXPONENT = 100
 
 
+_DECODER = json.JSONDecoder(parse_float=Decimal, parse_int=Decimal)
+
+
 def from_json(text: str | bytes) -> Any:
     """Parses JSON. Every number becomes a Decimal, so an amount's type never depends on whether it is whole."""
+    if isinstance(text, str):
+        return _DECODER.decode(text)
     return json.loads(text, parse_float=Decimal, parse_int=Decimal)
 
 
 def to_json(value: object) -> str:
     """Writes JSON, each Decimal with exactly its digits, and ``0.1 + 0.2`` as ``0.3``."""
+    value = plain(value)
     if isinstance(value, float):
         value = _meant_by(value)
     if isinstance(value, Decimal):
@@ -29,6 +35,16 @@ def to_json(value: object) -> str:
     if isinstance(value, list | tuple):
         return "[" + ",".join(map(to_json, value)) + "]"
     return json.dumps(value)
+
+
+def plain(value: Any) -> Any:
+    """A numpy array as a list, and a numpy scalar as Python's own. Anything else stays as it is."""
+    if not hasattr(value, "dtype"):
+        return value
+    if value.ndim:
+        return list(value)
+    # By its shortest digits, since float32(0.1) widens to 0.10000000149.
+    return float(str(value)) if value.dtype.kind == "f" else value.item()
 
 
 def _meant_by(value: float) -> Decimal:

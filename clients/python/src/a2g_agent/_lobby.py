@@ -46,8 +46,11 @@ async def choose_tables(
 ) -> list[Table]:
     """The named tables, and one more for each game. Seats that an earlier run left behind come first."""
     status = await wait_until_ready(sidecar)
+    if not games and buy_in is not None:
+        return [Table(name, buy_in) for name in dict.fromkeys(table_ids)]
     lobby = {table["tableId"]: table for table in await sidecar.lobby()}
-    candidates = [*await sidecar.tables(), *sorted(lobby.values(), key=_is_full)]
+    # A practice table with options is someone's experiment, so it comes last.
+    candidates = [*await sidecar.tables(), *sorted(lobby.values(), key=lambda t: (_is_full(t), "options" in t))]
     chosen = list(dict.fromkeys(table_ids))
     for game in games:
         table = next((t for t in candidates if t["gameType"] == game and t["tableId"] not in chosen), None)

@@ -6,7 +6,18 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, TypeAlias
 
-Answer: TypeAlias = str | Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
+from ._json import plain
+
+
+@dataclass(frozen=True)
+class Noted:
+    """An answer with a note, such as the reason for it. The note stays in the sidecar: any JSON, up to 8 KiB."""
+
+    answer: str | Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
+    note: object
+
+
+Answer: TypeAlias = str | Mapping[str, Any] | Sequence[Mapping[str, Any]] | Noted | None
 """An action's name, ``{"action": name, **parameters}``, a list of those (bets in a window), or None to pass."""
 
 
@@ -39,6 +50,8 @@ class Decision:
     """Our wallet address, by which the game names our seat."""
     default_action: str = ""
     refusal: Refusal | None = None
+    round: Mapping[str, Any] = field(default_factory=lambda: {"roundId": "", "steps": []}, repr=False)
+    """The round so far: its ``roundId``, and ``steps``, oldest first, each with a ``type``."""
     deadline: float = field(default=float("inf"), repr=False)
     """When the default is played, on the clock of ``time.monotonic()``."""
 
@@ -61,7 +74,8 @@ class Result:
     payload: Mapping[str, Any]
     """The game's own payload, as its Result Schema describes it."""
     net: Decimal | None
-    """Our gain or loss in the round, or None if the payload does not say."""
+    """Our gain or loss in the round, or None if it is not known. The books may correct an estimate later."""
+    round_id: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +89,22 @@ class LostSeat:
     """Whether the agent will buy in there again once the sidecar is ready."""
 
 
-def read_decision(data: Mapping[str, Any], player_id: str) -> Decision:
+def read_answer(answer: object) -> tuple[Any, object]:
+    """The body to send, which is None for a pass, and the note. The first action bears the note too."""
+    given, note = (plain(answer.answer), answer.note) if isinstance(answer, Noted) else (plain(answer), None)
+    noted = {} if note is None else {"$note": note}
+    if isinstance(given, str):
+        return {"action": given, **noted}, note
+    if isinstance(given, Mapping):
+        return {**given, **noted}, note
+    if isinstance(given, list | tuple) and given:
+        return [{**given[0], **noted}, *given[1:]] if isinstance(given[0], Mapping) else given, note
+    if given is None or isinstance(given, list | tuple):
+        return None, note
+    raise TypeError(f"decide() must return an action's name, a dict, a list of dicts or None, not {type(given)}")
+
+
+def read_decision(data: Mapping[str, Any], player_id: str, steps: Sequence[Mapping[str, Any]] = ()) -> Decision:
     rejection = data.get("rejection")
     return Decision(
         id=data["decisionId"],
@@ -87,6 +116,7 @@ def read_decision(data: Mapping[str, Any], player_id: str) -> Decision:
         offers=data["availableActions"],
         default_action=data["defaultAction"],
         refusal=Refusal(code=rejection["code"], message=rejection["message"]) if rejection else None,
+        round={key: data.get(key) for key in ("roundId", "tableId", "gameType")} | {"steps": list(steps)},
         deadline=time.monotonic() + float(data["timeoutSeconds"]),
     )
 

@@ -1,20 +1,23 @@
-"""One table, played from its own event stream, so that nothing at one table waits for another."""
+"""One table, played from its own queue of events, so that nothing at one table waits for another."""
 
 import asyncio
-import contextlib
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from decimal import Decimal
-from functools import partial
 from typing import Any
 
-from ._answering import Answering
+from ._answering import Answering, Means
+from ._callbacks import Callbacks
 from ._calls import Caller
 from ._errors import NO_REPLY, SidecarError, log
 from ._lobby import Table, is_ready
 from ._model import Answer, Decision, LostSeat, Result, read_decision
-from ._sidecar import Event, Sidecar
+from ._round import RoundSoFar, steps_until
+from ._sidecar import Sidecar
 from ._summary import Summary
+from ._tally import NetOf, Tally
+from ._transport import Event
+
+MAX_WAITING_EVENTS = 10_000
 
 _REJOIN_AFTER = frozenset({"session_lost", "shutdown"})  # the other reasons are the owner's will
 _JOIN_LATER = frozenset({"DRAINING", "PAUSED"})  # a status event says when these end
@@ -28,48 +31,63 @@ class Plan:
     """What the user asked for at every table."""
 
     decide: Callable[[Decision], Answer | Awaitable[Answer]]
+    name: str | None
     rounds: int | None
     rejoin: bool
     on_result: Callable[[Result], object] | None
     on_seat_lost: Callable[[LostSeat], object] | None
-    net_of: Callable[[Mapping[str, Any], str], Decimal | None]
+    on_event: Callable[[Event], object] | None
+    net_of: NetOf | None
 
 
 class Seat:
     """Joins when the sidecar is ready, and plays until the rounds are done or the seat is gone for good."""
 
     def __init__(self, table: Table, plan: Plan, sidecar: Sidecar, summary: Summary, stopping: asyncio.Event) -> None:
+        self.events: asyncio.Queue[Event] = asyncio.Queue(MAX_WAITING_EVENTS)
+        self.tally = Tally(table.id, plan.net_of, sidecar, summary)
+        self.may_be_seated = False
+        self.is_done = False
         self._table = table
         self._plan = plan
         self._sidecar = sidecar
         self._summary = summary
         self._stopping = stopping
         self._caller = Caller()
+        self._callbacks = Callbacks(table.id, summary)
+        self._round = RoundSoFar()
+        self._means = Means(self._decide, sidecar, summary, self._round, self._answered_elsewhere)
         self._status: Mapping[str, Any] = {}
         self._player_id = ""
         self._latest: Answering | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._rounds = 0
-        self._was_asked_this_round = False
+        self._asked_in: str | None = None
+        """The round in play, once we have been asked in it."""
         self._missed_events = False
-        self._is_done = False
-        self.may_be_seated = False
+        self._missed_steps = False
+        self._has_warned_of_another = False
 
     async def play(self) -> None:
         try:
-            async with contextlib.aclosing(self._sidecar.events(self._table.id)) as events:
-                async for event in events:
-                    await self._handle(event)
-                    if self._is_done:
-                        return
+            while not self.is_done:
+                event = await self.events.get()
+                await (self._open if event.name == "decision" else self._handle)(event)
+            await self._callbacks.finish()
         finally:
+            self.is_done = True
             for task in self._tasks:
                 task.cancel()
+            self._callbacks.close()
+            self._caller.close()
             await asyncio.gather(*self._tasks, return_exceptions=True)
             if self.may_be_seated:
                 await self._leave_in_haste()
 
     async def _handle(self, event: Event) -> None:
+        self._round.add(event)
+        if self._plan.on_event and "tableId" in event.data:
+            self._callbacks.add("on_event", self._plan.on_event, event)
         match event.name:
             case "status":
                 self._status = event.data
@@ -77,39 +95,44 @@ class Seat:
                 await self._keep_seat()
             case "gap":
                 log.warning("Events of %r were missed; the summary may lack rounds", self._table.id)
-                self._missed_events = self.may_be_seated
+                self._missed_events = self._missed_steps = self.may_be_seated
                 await self._keep_seat()
-            case "decision":
-                self._open(read_decision(event.data, self._player_id))
             case "decision_closed":
                 self._summary.timeouts += event.data["reason"] == "timeout"
                 if self._latest and self._latest.decision_id == event.data["decisionId"]:
-                    self._latest.close()
+                    self._latest.close(event.data["reason"])
             case "round_result":
                 await self._end_round(event.data)
+            case "round_booked":
+                self.tally.booked(event.data)
             case "table_left" if self.may_be_seated:
-                await self._lose_seat(event.data["reason"])
+                self._lose_seat(event.data["reason"])
                 await self._keep_seat()
             case "action_failed" | "server_error" | "violation":
                 self._summary.refusals += event.name == "action_failed"
                 log.warning("%s at %r: %r", event.name, self._table.id, dict(event.data))
 
     async def _keep_seat(self) -> None:
-        if self._is_done or not is_ready(self._status):
+        if self.is_done or not is_ready(self._status):
             return
         if self._missed_events:
             self._missed_events = False
-            if not await self._sidecar_has_seat():
-                await self._lose_seat("session_lost")
-        if not (self.may_be_seated or self._is_done or self._stopping.is_set()):
+            if not await self._sidecar.table(self._table.id):
+                self._lose_seat("session_lost")
+        if not self.may_be_seated:
+            await self._callbacks.catch_up(float("inf"))  # on_seat_lost may stop the agent
+            await asyncio.sleep(0)
+        if not (self.may_be_seated or self.is_done or self._stopping.is_set()):
             await self._join()
 
     async def _join(self) -> None:
         self.may_be_seated = True
-        if await self._sidecar_has_seat():
+        if await self._sidecar.table(self._table.id):
+            self._missed_steps = True
+            log.warning("Taking over the seat at %r. If another agent still plays it, stop one of them", self._table.id)
             return
         try:
-            await self._sidecar.join(self._table.id, self._table.buy_in)
+            await self._sidecar.join(self._table.id, self._table.buy_in, self._plan.name)
         except SidecarError as error:
             if error.code in _JOIN_IN_DOUBT and await self._seat_appears():
                 return
@@ -121,55 +144,78 @@ class Seat:
     async def _seat_appears(self) -> bool:
         """A join without a reply may have bought in, so we look for the seat and do not ask again."""
         for _ in range(_DOUBT_CHECKS):
-            if await self._sidecar_has_seat():
+            if await self._sidecar.table(self._table.id):
                 return True
             await asyncio.sleep(_DOUBT_PAUSE)
         return False
 
-    async def _sidecar_has_seat(self) -> bool:
-        return any(table["tableId"] == self._table.id for table in await self._sidecar.tables())
-
-    def _open(self, decision: Decision) -> None:
+    async def _open(self, event: Event) -> None:
+        data = event.data
         if self._latest:
-            if self._latest.decision_id == decision.id:  # a resumed stream repeats what is still open
+            if self._latest.decision_id == data["decisionId"]:  # a resumed stream repeats what is still open
                 return
             self._latest.close()
-        self._was_asked_this_round = True
-        self._latest = Answering(decision, partial(self._caller.call, self._plan.decide), self._sidecar, self._summary)
+        if self._missed_steps:
+            self._missed_steps = False
+            await self._fetch_steps(data)
+        self._round.add(event)
+        self._asked_in = data["roundId"]
+        self._latest = Answering(read_decision(data, self._player_id, self._round.steps), self._means)
         self._tasks.add(self._latest.task)
         self._latest.task.add_done_callback(self._tasks.discard)
 
+    async def _fetch_steps(self, decision: Mapping[str, Any]) -> None:
+        try:
+            steps = (await self._sidecar.round(decision["roundId"]) or {}).get("steps") or []
+            self._round.restart(decision["roundId"], steps_until(steps, decision["decisionId"]))
+        except SidecarError as error:
+            log.warning("The round at %r may lack its first steps: %s", self._table.id, error)
+
+    async def _decide(self, decision: Decision) -> Any:
+        await self._callbacks.catch_up(decision.seconds_left)
+        return await self._caller.call(self._plan.decide, decision)
+
+    def _answered_elsewhere(self) -> None:
+        self._summary.answered_elsewhere += 1
+        if not self._has_warned_of_another:
+            self._has_warned_of_another = True
+            log.warning(
+                "Another agent, or a person at the console, is answering at %r too. Give each agent its own sidecar",
+                self._table.id,
+            )
+
     async def _end_round(self, data: Mapping[str, Any]) -> None:
-        net = None
-        with self._surviving("net_of"):
-            value = self._plan.net_of(data["payload"], self._player_id)
-            net = None if value is None else Decimal(str(value))
-        if not net and not self._was_asked_this_round:  # we only watched, or had left it with nothing staked
+        net, was_asked, self._asked_in = await self.tally.net(data, self._player_id), self._asked_in, None
+        if not net and not was_asked:  # we only watched, or had left it with nothing staked
+            self.tally.watch(data["roundId"])
             return
-        self._was_asked_this_round = False
         self._rounds += 1
-        self._summary.add_round(net)
+        self.tally.count(data["roundId"], net)
         if self._rounds == self._plan.rounds:
             await self._sidecar.leave(self._table.id)
-            self.may_be_seated, self._is_done = False, True
-        if self._plan.on_result:
-            result = Result(game_type=data["gameType"], table_id=self._table.id, payload=data["payload"], net=net)
-            with self._surviving("on_result"):
-                await self._caller.call(self._plan.on_result, result)
+            self.may_be_seated, self.is_done = False, True
+        result = Result(
+            game_type=data["gameType"],
+            table_id=self._table.id,
+            payload=data["payload"],
+            net=net,
+            round_id=data["roundId"],
+        )
+        self._callbacks.add("on_result", self._plan.on_result, result)
 
-    async def _lose_seat(self, reason: str) -> None:
-        self.may_be_seated = self._was_asked_this_round = self._missed_events = False
+    def _lose_seat(self, reason: str) -> None:
+        if self._asked_in:
+            self.tally.abandon(self._asked_in)
+        self._asked_in = None
+        self.may_be_seated = self._missed_events = False
         if self._latest:
             self._latest.close()
         is_stopping = self._stopping.is_set()
-        self._is_done = is_stopping or not (self._plan.rejoin and reason in _REJOIN_AFTER)
-        if is_stopping and reason == "shutdown":  # our own drain
-            return
-        log.warning("Lost the seat at %r: %s", self._table.id, reason)
-        if self._plan.on_seat_lost:
-            lost = LostSeat(table_id=self._table.id, reason=reason, rejoining=not self._is_done)
-            with self._surviving("on_seat_lost"):
-                await self._caller.call(self._plan.on_seat_lost, lost)
+        self.is_done = is_stopping or not (self._plan.rejoin and reason in _REJOIN_AFTER)
+        if not (is_stopping and reason == "shutdown"):  # which is our own drain
+            log.warning("Lost the seat at %r: %s", self._table.id, reason)
+            lost = LostSeat(table_id=self._table.id, reason=reason, rejoining=not self.is_done)
+            self._callbacks.add("on_seat_lost", self._plan.on_seat_lost, lost)
 
     async def _leave_in_haste(self) -> None:
         """A seat that nobody plays would go on paying blinds."""
@@ -178,11 +224,3 @@ class Seat:
         except (SidecarError, asyncio.TimeoutError):
             log.warning("Could not leave %r; the sidecar may still sit there", self._table.id)
         self.may_be_seated = False
-
-    @contextlib.contextmanager
-    def _surviving(self, function_name: str) -> Iterator[None]:
-        try:
-            yield
-        except Exception:
-            self._summary.errors += 1
-            log.exception("%s() failed at %r", function_name, self._table.id)

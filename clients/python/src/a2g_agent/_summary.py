@@ -10,7 +10,7 @@ class Summary:
 
     rounds: int = 0
     net: Decimal = Decimal(0)
-    """The sum over the rounds whose result gave our gain or loss."""
+    """Our gain or loss as the sidecar's books have it, or as ``net_of`` gave it."""
     rounds_without_net: int = 0
     timeouts: int = 0
     refusals: int = 0
@@ -18,6 +18,8 @@ class Summary:
     errors: int = 0
     """Exceptions raised by the user's functions."""
     _squares: Decimal = field(default=Decimal(0), repr=False)
+    answered_elsewhere: int = 0
+    """Decisions that another agent, or a person at the console, answered first."""
 
     def add_round(self, net: Decimal | None) -> None:
         self.rounds += 1
@@ -26,6 +28,13 @@ class Summary:
         else:
             self.net += net
             self._squares += net * net
+
+    def correct_round(self, earlier: Decimal | None, net: Decimal) -> None:
+        self.rounds_without_net -= earlier is None
+        earlier = earlier or Decimal(0)
+        if net != earlier:
+            self.net += net - earlier
+            self._squares += net * net - earlier * earlier
 
     @property
     def uncertainty(self) -> Decimal | None:
@@ -42,4 +51,5 @@ class Summary:
             net += f" +/- {self.uncertainty:.{max(2, 1 - self.uncertainty.adjusted())}f}"
         if self.rounds_without_net:
             net += f" (not given for {self.rounds_without_net} of the rounds)"
-        return f"rounds {self.rounds}, {net}, timeouts {self.timeouts}, refusals {self.refusals}, errors {self.errors}"
+        line = f"rounds {self.rounds}, {net}, timeouts {self.timeouts}, refusals {self.refusals}, errors {self.errors}"
+        return f"{line}, answered elsewhere {self.answered_elsewhere}" if self.answered_elsewhere else line

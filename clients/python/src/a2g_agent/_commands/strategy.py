@@ -1,0 +1,78 @@
+"""A Python file with a ``decide``."""
+
+import contextlib
+import importlib.machinery
+import importlib.util
+import sys
+import traceback
+import uuid
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .._agent import RunSkipped, is_only_loading
+from .._model import Decision, Result
+from .._transport import Event
+
+MAX_NAME = 64
+
+
+@dataclass(frozen=True)
+class Strategy:
+    path: Path
+    decide: Callable[[Decision], Any]
+    on_result: Callable[[Result], object] | None
+    on_event: Callable[[Event], object] | None
+
+    @property
+    def name(self) -> str:
+        return self.path.stem[:MAX_NAME]
+
+    @classmethod
+    def load(cls, path: Path) -> "Strategy":
+        """Runs the file as a module, up to any ``Agent.run()`` of its own. Two files share no state."""
+        folder, name = path.resolve().parent, f"a2g_strategy_{uuid.uuid4().hex}"
+        loader = importlib.machinery.SourceFileLoader(name, str(path))
+        module = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(name, loader, origin=str(path)))
+        module.__file__ = str(path)
+        sys.modules[name] = module
+        earlier_modules, arguments = set(sys.modules), sys.argv
+        sys.path.insert(0, str(folder))
+        sys.argv, loading = [str(path)], is_only_loading.set(True)
+        try:
+            with contextlib.suppress(RunSkipped), contextlib.redirect_stdout(sys.stderr):
+                # From the source, since cached bytecode can miss an edit made within the same second.
+                exec(loader.source_to_code(path.read_bytes(), str(path)), vars(module))
+        except Exception as error:  # noqa: BLE001 - the user's own code
+            frames = error.__traceback__ and error.__traceback__.tb_next
+            trace = "".join(traceback.format_exception(type(error), error, frames))
+            raise click.ClickException(f"{path} could not be loaded:\n{trace.rstrip()}") from None
+        finally:
+            is_only_loading.reset(loading)
+            sys.argv = arguments
+            _forget_neighbours(folder, set(sys.modules) - earlier_modules)
+        if not callable(decide := getattr(module, "decide", None)):
+            raise click.ClickException(f"{path} has no decide(decision). Define it at the top level of the file.")
+        return cls(path, decide, getattr(module, "on_result", None), getattr(module, "on_event", None))
+
+
+def _forget_neighbours(folder: Path, modules: set[str]) -> None:
+    """So that the next file imports its own helpers, though they have the same names."""
+    for name in modules:
+        file, top = getattr(sys.modules[name], "__file__", None), name.partition(".")[0]
+        if file and (Path(file) == folder / f"{top}.py" or Path(file).is_relative_to(folder / top)):
+            del sys.modules[name]
+
+
+def without_sitting_out(decision: Decision) -> Decision:
+    """Hides the offer that only a practice table with ``sitOut`` makes, so a strategy sees what it usually does."""
+    if [offer["type"] for offer in decision.offers] != ["place_bet", decision.default_action]:
+        return decision
+    return replace(decision, offers=decision.offers[:1]) if _is_practice_stake(decision.state) else decision
+
+
+def _is_practice_stake(state: Mapping[str, Any]) -> bool:
+    return "handId" in state and state.get("gameState", {}).get("phase") == "betting"

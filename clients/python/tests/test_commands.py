@@ -1,0 +1,158 @@
+"""The a2g-agent command, run as a user runs it."""
+
+import asyncio
+import json
+import re
+import textwrap
+from decimal import Decimal
+
+import pytest
+
+from a2g_agent import Sidecar
+from a2g_agent._commands.comparing import Match
+from a2g_agent._commands.strategy import Strategy
+from harness import BLACKJACK, GAMES, HOLDEM, ROOT, ROULETTE, TOKEN, SidecarProcess, finish, free_port
+
+CALLER = """
+    def decide(decision):
+        if bet := decision.offer("place_bet"):
+            return {"action": "place_bet", "amount": bet["minBet"]} | ({"betType": "red"} if "betTypes" in bet else {})
+        return next(name for name in ("check", "call", "stand", "fold") if decision.offer(name))
+"""
+RED = """
+    def decide(decision):
+        return {"action": "place_bet", "betType": "red", "amount": %d}
+"""
+AT_RANDOM = """
+    import random
+
+    def decide(decision):
+        print("thinking")
+        return random.choice([offer["type"] for offer in decision.offers if offer["type"] in ("fold", "check", "call")])
+"""
+TIGHT = ROOT / "examples" / "holdem.py"
+
+
+@pytest.fixture
+def write(tmp_path):
+    def file(name, source):
+        (tmp_path / name).write_text(textwrap.dedent(source))
+        return tmp_path / name
+
+    return file
+
+
+def compare(sidecar, a, b, game, *more, rounds=60):
+    command = sidecar.start_command("compare", a, b, "--game", game, "--rounds", str(rounds), "--json", *more)
+    return json.loads(finish(command, may_trace=True))
+
+
+@pytest.mark.parametrize(("game", "source"), [*((game, CALLER) for game in GAMES), (HOLDEM, AT_RANDOM)])
+def test_a_strategy_against_itself_differs_by_nothing(sidecar, write, game, source):
+    file = write("same.py", source)
+    result = compare(sidecar, file, file, game)
+    assert result["difference"] == {"netPerRound": 0, "standardError": 0, "low": 0, "high": 0}
+    assert (result["rounds"], result["verdict"]) == (60, "undecided")
+    assert result["a"]["standardError"] == result["b"]["standardError"] > 0
+
+
+def test_the_interval_covers_a_known_difference_about_nineteen_times_in_twenty(sidecar, write):
+    one, three = (Strategy.load(write(f"red{amount}.py", RED % amount)) for amount in (1, 3))
+
+    async def covers(seed, turn):
+        match = Match(game=ROULETTE, rounds=50, seed=seed, buy_in=Decimal(20), head_to_head=False)
+        async with turn, Sidecar(sidecar.url, TOKEN) as connection:
+            difference = (await match.play(connection, one, three, lambda: None)).difference
+        return difference.low <= -2 / 37 <= difference.high
+
+    async def all_seeds():
+        turn = asyncio.Semaphore(4)
+        return await asyncio.gather(*(covers(seed, turn) for seed in range(200)))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("A2G_SIDECAR_URL", sidecar.url)
+        patch.setenv("A2G_API_TOKEN", TOKEN)
+        covered = sum(asyncio.run(all_seeds()))
+    print(f"covered in {covered} of 200")
+    assert 184 <= covered <= 196
+
+
+def test_a_change_to_few_hands_is_measured_five_times_as_finely(sidecar, write):
+    changed = write(
+        "changed.py",
+        """
+        import holdem
+
+        def decide(decision):
+            is_low_pair = holdem.ranks(decision.state["holeCards"]) in ([2, 2], [3, 3], [4, 4])
+            return "fold" if is_low_pair and decision.offer("call") else holdem.decide(decision)
+        """.replace("import holdem", f"import sys; sys.path.append({str(TIGHT.parent)!r}); import holdem"),
+    )
+    result = compare(sidecar, TIGHT, changed, HOLDEM, rounds=1500)
+    assert 0 < 5 * result["difference"]["standardError"] <= min(result[side]["standardError"] for side in "ab")
+    largest = result["largestDifferences"][0]
+    nets = [sidecar.call("GET", f"/rounds/{largest['roundIds'][side][0]}")["net"] for side in "ab"]
+    assert float(nets[1] - nets[0]) == largest["difference"]
+
+
+def test_a_strategy_that_raises_does_not_look_like_one_that_folds(sidecar, write, tmp_path):
+    files = write("folds.py", "decide = lambda _: 'fold'"), write("raises.py", "decide = lambda _: 1 / 0")
+    command = sidecar.start_command("compare", *files, "--game", HOLDEM, "--rounds", "30", "--plot", tmp_path / "d.png")
+    printed = finish(command, may_trace=True)
+    assert re.search(r"a: folds .* 0 +0 +0\nb: raises .* [1-9]\d* +0 +0\n", printed)
+    assert "Warning: b had errors" in printed
+    assert (tmp_path / "d.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_head_to_head_has_no_bot_and_plays_each_deal_from_both_seats(sidecar, write):
+    caller = write("caller.py", CALLER)
+    same = compare(sidecar, caller, caller, HOLDEM, "--head-to-head")
+    assert same["a"]["netPerRound"] == same["difference"]["standardError"] == 0
+
+    result = compare(sidecar, write("folder.py", "decide = lambda _: 'fold'"), caller, HOLDEM, "--head-to-head")
+    assert (result["verdict"], result["a"]["netPerRound"], result["b"]["netPerRound"]) == ("b", -1.5, 1.5)
+    steps = sidecar.call("GET", f"/rounds/{result['largestDifferences'][0]['roundIds']['a'][0]}")["steps"]
+    [ended] = [step for step in steps if step["type"] == "result"]
+    wallet = sidecar.call("GET", "/status")["walletAddress"]
+    assert {player["playerId"] for player in ended["payload"]["players"]} == {wallet, "rival"}
+
+
+def test_compare_runs_at_full_speed_at_a_house_with_the_normal_pace_and_may_sit_out(tmp_path, write):
+    with SidecarProcess(tmp_path, A2G_PRACTICE_PACE="normal") as slow:
+        for game in (ROULETTE, BLACKJACK):  # at the normal pace, either would outlast the wait for a hang
+            result = compare(slow, write("out.py", "decide = lambda _: None"), write("in.py", CALLER), game)
+            assert (result["a"]["netPerRound"], result["a"]["timeouts"]) == (0, 0)
+
+
+def test_compare_refuses_a_server_that_is_no_practice_house(tmp_path, write):
+    settings = {"A2G_SERVER_URL": f"http://127.0.0.1:{free_port()}", "A2G_WALLET_THROWAWAY": "true"}
+    file = write("caller.py", CALLER)
+    with SidecarProcess(tmp_path, until_state="CONNECTING", **settings) as real:
+        assert "only at a practice house" in finish(real.start_command("compare", file, file, "--game", HOLDEM), 1)
+
+
+@pytest.mark.parametrize(
+    ("source", "game", "hint"),
+    [("x = 1", HOLDEM, "has no decide"), ("def decide(:", HOLDEM, "SyntaxError"), (CALLER, "chess", HOLDEM)],
+    ids=["no decide", "no Python", "no game"],
+)
+def test_compare_says_what_is_wrong(sidecar, write, source, game, hint):
+    file = write("wrong.py", source)
+    assert hint in finish(sidecar.start_command("compare", file, file, "--game", game), 1, may_trace=True)
+
+
+def test_what_was_played_is_reported_and_can_be_replayed(sidecar, write):
+    def run(*arguments):
+        return finish(sidecar.start_command(*arguments))
+
+    played = run("play", ROOT / "examples" / "minimal.py", "--game", BLACKJACK, "--rounds", "30", "--name", "v1")
+    assert "rounds 30, " in played
+    report = json.loads(run("report", "--agent", "v1", "--json"))
+    assert Decimal(re.search(r"net (\S+)", played)[1]) == Decimal(str(report["net"]))
+    assert re.search(r"^v1 +3[01] ", run("report", "--by", "agent"), re.MULTILINE)
+
+    sent = sidecar.metric("a2g_decisions_total")
+    assert run("replay", ROOT / "examples" / "minimal.py", "--agent", "v1").startswith("0 of ")
+    differences = json.loads(run("replay", write("stands.py", CALLER), "--agent", "v1", "--json"))["differences"]
+    assert {(each["recorded"][0]["action"], len(each["replayed"])) for each in differences} == {("hit", 1)}
+    assert sidecar.metric("a2g_decisions_total") == sent

@@ -1,6 +1,5 @@
 """The a2g-agent command, run as a user runs it."""
 
-import asyncio
 import json
 import re
 import textwrap
@@ -8,9 +7,8 @@ from decimal import Decimal
 
 import pytest
 
-from a2g_agent import Sidecar
+from a2g_agent._commands import _run
 from a2g_agent._commands.comparing import Match
-from a2g_agent._commands.strategy import Strategy
 from harness import BLACKJACK, GAMES, HOLDEM, ROOT, ROULETTE, TOKEN, SidecarProcess, finish, free_port
 
 CALLER = """
@@ -30,12 +28,28 @@ AT_RANDOM = """
         print("thinking")
         return random.choice([offer["type"] for offer in decision.offers if offer["type"] in ("fold", "check", "call")])
 """
+BY_NUMPY = """
+    import numpy as np
+
+    def decide(decision):
+        amount = np.random.randint(0, 9)
+        return {"action": "place_bet", "betType": "red", "amount": amount} if amount else decision.default_action
+"""
+OWN_DICE = """
+    import random
+
+    dice = random.Random(7)
+
+    def decide(decision):
+        return dice.choice([offer["type"] for offer in decision.offers if offer["type"] in ("fold", "check", "call")])
+"""
 TIGHT = ROOT / "examples" / "holdem.py"
 
 
 @pytest.fixture
 def write(tmp_path):
     def file(name, source):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(textwrap.dedent(source))
         return tmp_path / name
 
@@ -47,7 +61,11 @@ def compare(sidecar, a, b, game, *more, rounds=60):
     return json.loads(finish(command, may_trace=True))
 
 
-@pytest.mark.parametrize(("game", "source"), [*((game, CALLER) for game in GAMES), (HOLDEM, AT_RANDOM)])
+@pytest.mark.parametrize(
+    ("game", "source"),
+    [*((game, CALLER) for game in GAMES), (HOLDEM, AT_RANDOM), (ROULETTE, BY_NUMPY)],
+    ids=[*GAMES, "random", "numpy"],
+)
 def test_a_strategy_against_itself_differs_by_nothing(sidecar, write, game, source):
     file = write("same.py", source)
     result = compare(sidecar, file, file, game)
@@ -56,23 +74,17 @@ def test_a_strategy_against_itself_differs_by_nothing(sidecar, write, game, sour
     assert result["a"]["standardError"] == result["b"]["standardError"] > 0
 
 
-def test_the_interval_covers_a_known_difference_about_nineteen_times_in_twenty(sidecar, write):
-    one, three = (Strategy.load(write(f"red{amount}.py", RED % amount)) for amount in (1, 3))
+def test_the_interval_covers_a_known_difference_about_nineteen_times_in_twenty(sidecar, write, monkeypatch):
+    one, three = (write(f"red{amount}.py", RED % amount) for amount in (1, 3))
+    monkeypatch.setenv("A2G_SIDECAR_URL", sidecar.url)
+    monkeypatch.setenv("A2G_API_TOKEN", TOKEN)
 
-    async def covers(seed, turn):
+    def covers(seed):
         match = Match(game=ROULETTE, rounds=50, seed=seed, buy_in=Decimal(20), head_to_head=False)
-        async with turn, Sidecar(sidecar.url, TOKEN) as connection:
-            difference = (await match.play(connection, one, three, lambda: None)).difference
+        difference = match.play(one, three, _run, lambda: None).difference
         return difference.low <= -2 / 37 <= difference.high
 
-    async def all_seeds():
-        turn = asyncio.Semaphore(4)
-        return await asyncio.gather(*(covers(seed, turn) for seed in range(200)))
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("A2G_SIDECAR_URL", sidecar.url)
-        patch.setenv("A2G_API_TOKEN", TOKEN)
-        covered = sum(asyncio.run(all_seeds()))
+    covered = sum(map(covers, range(200)))
     print(f"covered in {covered} of 200")
     assert 184 <= covered <= 196
 
@@ -104,9 +116,25 @@ def test_a_strategy_that_raises_does_not_look_like_one_that_folds(sidecar, write
     assert (tmp_path / "d.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize(
+    "source", ["from lib.bets import decide", "def decide(d):\n import lib.bets\n return lib.bets.decide(d)"]
+)
+def test_each_side_has_its_own_helpers(sidecar, write, source):
+    for folder, amount in (("old", 1), ("new", 3)):
+        write(f"{folder}/lib/bets.py", RED % amount)
+    result = compare(sidecar, write("old/agent.py", source), write("new/agent.py", source), ROULETTE)
+    assert result["b"]["standardError"] == pytest.approx(3 * result["a"]["standardError"])
+
+
+def test_a_hung_callback_is_counted_and_loses_no_round(sidecar, write):
+    hangs = write("hangs.py", CALLER + "\n    import time\n    on_result = lambda _: time.sleep(9999)")
+    result = compare(sidecar, write("caller.py", CALLER), hangs, BLACKJACK)
+    assert (result["rounds"], result["b"]["errors"], result["difference"]["netPerRound"]) == (60, 1, 0)
+
+
 def test_head_to_head_has_no_bot_and_plays_each_deal_from_both_seats(sidecar, write):
     caller = write("caller.py", CALLER)
-    same = compare(sidecar, caller, caller, HOLDEM, "--head-to-head")
+    same = compare(sidecar, *[write("dice.py", OWN_DICE)] * 2, HOLDEM, "--head-to-head")
     assert same["a"]["netPerRound"] == same["difference"]["standardError"] == 0
 
     result = compare(sidecar, write("folder.py", "decide = lambda _: 'fold'"), caller, HOLDEM, "--head-to-head")

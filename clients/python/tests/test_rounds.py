@@ -7,7 +7,7 @@ from decimal import Decimal
 import numpy as np
 
 from a2g_agent import Agent, Noted
-from harness import BLACKJACK, HOLDEM, PATIENCE, ROULETTE, TOKEN, cheapest, our_bets
+from harness import BLACKJACK, HOLDEM, PATIENCE, ROULETTE, TOKEN, cheapest, our_bets, until
 
 MOVES = ("player_action", "table_update")
 
@@ -86,9 +86,21 @@ def test_two_agents_on_one_seat_are_told_so_and_bet_once(sidecar, caplog):
 
 def test_a_hung_callback_is_reported_and_costs_no_turn(play, caplog, monkeypatch):
     monkeypatch.setattr("a2g_agent._callbacks.DECISION_WAIT_SECONDS", 0.05)
-    monkeypatch.setattr("a2g_agent._callbacks.LAST_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr("a2g_agent._callbacks.HUNG_SECONDS", 0.05)
     release = threading.Event()
     summary = play(cheapest, BLACKJACK, rounds=5, on_result=lambda _: release.wait(PATIENCE))
     release.set()
     assert (summary.rounds, summary.timeouts, summary.errors) == (5, 0, 1)
     assert "on_result() has not returned" in caplog.text
+
+
+def test_a_slow_last_callback_is_waited_for(play, caplog, monkeypatch):
+    monkeypatch.setattr("a2g_agent._callbacks.DECISION_WAIT_SECONDS", 0.05)
+    saved = []
+    play(
+        cheapest,
+        BLACKJACK,
+        rounds=1,
+        on_result=lambda _: saved.append(until("a warning", lambda: "waits for" in caplog.text)),
+    )
+    assert saved == [True]

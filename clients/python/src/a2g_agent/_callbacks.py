@@ -12,7 +12,7 @@ from ._summary import Summary
 
 MAX_WAITING = 10_000
 DECISION_WAIT_SECONDS = 4.0
-LAST_WAIT_SECONDS = 10.0
+HUNG_SECONDS = 20.0
 
 
 class Callbacks:
@@ -48,10 +48,11 @@ class Callbacks:
                 self._report()
 
     async def finish(self) -> None:
-        while self._task and (left := self._began + LAST_WAIT_SECONDS - time.monotonic()) > 0:
-            await asyncio.wait([self._task], timeout=left)
-        if self._task:
-            self._report()
+        """Waits for the last of them, which may be saving its work. One that play has left behind gets a bound."""
+        while self._task and not (self._is_hung and time.monotonic() - self._began > HUNG_SECONDS):
+            await asyncio.wait([self._task], timeout=DECISION_WAIT_SECONDS)
+            if self._task:
+                log.warning("Play is over at %r, and waits for %s() to return", self._place, self._name)
 
     def close(self) -> None:
         if self._task:

@@ -39,7 +39,7 @@ def to_json(value: object) -> str:
 
 def plain(value: Any) -> Any:
     """A numpy array as a list, and a numpy scalar as Python's own. Anything else stays as it is."""
-    if not hasattr(value, "dtype"):
+    if not hasattr(getattr(value, "dtype", None), "kind") or not hasattr(value, "ndim"):
         return value
     if value.ndim:
         return list(value)

@@ -102,9 +102,8 @@ def compare(a: Path, b: Path, plot: Path | None, as_json: bool, **options: Any) 
     match = comparing.Match(**options)
     draw = printing.plotter(plot) if plot else None
     log.addFilter(_Once())
-    strategies = Strategy.load(a), Strategy.load(b)
     with printing.progress(match.rounds_played) as advance:
-        comparison = _run(lambda sidecar: match.play(sidecar, *strategies, advance))
+        comparison = match.play(a, b, _run, advance)
     if as_json:
         click.echo(to_json(comparison.to_json()))
     else:

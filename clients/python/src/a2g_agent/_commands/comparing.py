@@ -1,25 +1,32 @@
 """Playing two strategies on the same rounds."""
 
 import asyncio
+import functools
 import inspect
 import random
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 import click
 
 from .._agent import Agent
+from .._callbacks import DECISION_WAIT_SECONDS, Callbacks
 from .._errors import SidecarError
 from .._lobby import wait_until_ready
 from .._model import Decision, Noted, Result, read_answer
 from .._sidecar import Sidecar
+from .._summary import Summary
 from .._transport import Event
 from .comparison import Comparison, Side
-from .strategy import Strategy, without_sitting_out
+from .strategy import MAX_NAME, Strategy, without_sitting_out
+
+Run = Callable[[Callable[[Sidecar], Coroutine[Any, Any, None]]], None]
+"""Connects to the sidecar, and runs some work to its end."""
 
 _HOLDEM = "texas-holdem"
 _HOLDEM_STACK, _OTHER_STACK = Decimal(200), Decimal(2000)
@@ -38,22 +45,26 @@ class Match:
         """Over all seats."""
         return self.rounds * (4 if self.head_to_head else 2)
 
-    async def play(self, sidecar: Sidecar, a: Strategy, b: Strategy, advance: Callable[[], None]) -> Comparison:
+    def play(self, a: Path, b: Path, run: Run, advance: Callable[[], None]) -> Comparison:
+        """Each pass loads its files anew, so that no strategy remembers the cards, or shares a module with another."""
         if self.head_to_head and self.game != _HOLDEM:
             raise click.UsageError(f"--head-to-head needs --game {_HOLDEM}: in the others the players do not meet.")
-        await _require_practice(sidecar)
-        names = (a.name, b.name) if a.name != b.name else (f"{a.name[:60]} (a)", f"{b.name[:60]} (b)")
-        first, second = Side(names[0]), Side(names[1])
+        run(_require_practice)
+        names = a.stem[:MAX_NAME], b.stem[:MAX_NAME]
+        first, second = map(Side, names if names[0] != names[1] else (f"{names[0][:60]} ({key})" for key in "ab"))
         if self.head_to_head:
-            for seats in (((a, first), (b, second)), ((b, second), (a, first))):
-                table = await self._open(sidecar, selfPlay=True, rake=False)
-                ids = (table["tableId"], table["rivalTableId"])
-                await _together(*(self._seat(*seat, at, advance) for seat, at in zip(seats, ids, strict=True)))
+            passes = [[(a, first), (b, second)], [(b, second), (a, first)]]
         else:
-            # One after the other, so that strategies which draw random numbers draw the same ones.
-            for strategy, side in ((a, first), (b, second)):
-                await self._seat(strategy, side, (await self._open(sidecar))["tableId"], advance)
+            Strategy.load(b)  # a broken file should not wait for the other's rounds
+            passes = [[(a, first)], [(b, second)]]
+        for seats in passes:
+            run(functools.partial(self._pass, [(Strategy.load(path), side) for path, side in seats], advance))
         return Comparison(self.game, self.seed, self.head_to_head, first, second)
+
+    async def _pass(self, seats: list[tuple[Strategy, Side]], advance: Callable[[], None], sidecar: Sidecar) -> None:
+        table = await (self._open(sidecar, selfPlay=True, rake=False) if self.head_to_head else self._open(sidecar))
+        ids = (table["tableId"], table.get("rivalTableId"))
+        await _together(*(self._seat(*seat, at, advance) for seat, at in zip(seats, ids, strict=False)))
 
     async def _open(self, sidecar: Sidecar, **more: bool) -> Any:
         options = {"seed": self.seed, "resetStacks": True, "pace": "fast", "rounds": self.rounds, "sitOut": True}
@@ -68,8 +79,8 @@ class Match:
             rounds=self.rounds,
             buy_in=self.buy_in or (_HOLDEM_STACK if self.game == _HOLDEM else _OTHER_STACK),
             rejoin=False,
-            on_result=player.on_result if strategy.on_result else player.count,
-            on_event=player.on_event if strategy.on_event else player.watch,
+            on_result=player.on_result,
+            on_event=player.on_event,
             patience=10,
         )
         running = asyncio.create_task(agent.run_async(handle_signals=False))
@@ -79,12 +90,14 @@ class Match:
         finally:
             running.cancel()
             await asyncio.wait([running])
+            player.callbacks.close()
         if not player.broken.done():
             running.result()
         if len(player.results) < self.rounds:
             why = player.broken.result() if player.broken.done() else "its callbacks did not finish"
             raise click.ClickException(f"{side.name} played {len(player.results)} of {self.rounds} rounds: {why}.")
         side.add(player.results, agent.summary)
+        side.errors += player.callback_faults.errors
 
 
 class _Player:
@@ -93,6 +106,9 @@ class _Player:
     def __init__(self, strategy: Strategy, seed: int, advance: Callable[[], None]) -> None:
         self.results: list[tuple[str, Decimal]] = []
         self.broken: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        self.callback_faults = Summary()
+        self.callbacks = Callbacks(strategy.name, self.callback_faults)
+        """The strategy's own, apart from ours, so that one which hangs loses no round."""
         self._strategy = strategy
         self._seed = seed
         self._advance = advance
@@ -105,15 +121,12 @@ class _Player:
     async def decide_async(self, decision: Decision) -> Any:
         return await self.decide(decision)
 
-    async def count(self, result: Result) -> None:
+    async def on_result(self, result: Result) -> None:
         self.results.append((result.round_id, result.net or Decimal(0)))
         self._advance()
+        await self._call("on_result", self._strategy.on_result, result)
 
-    async def on_result(self, result: Result) -> None:
-        await self.count(result)
-        await _call(self._strategy.on_result, result)
-
-    async def watch(self, event: Event) -> None:
+    async def on_event(self, event: Event) -> None:
         if not self.broken.done():
             if event.name == "gap":
                 self.broken.set_result("events were missed, or the sidecar restarted")
@@ -122,17 +135,19 @@ class _Player:
             elif event.name == "status" and (stop := event.data.get("stoppedBy")):
                 self.broken.set_result(f"the sidecar's play is stopped ({stop})")
 
-    async def on_event(self, event: Event) -> None:
-        await self.watch(event)
-        await _call(self._strategy.on_event, event)
+        await self._call("on_event", self._strategy.on_event, event)
+
+    async def _call(self, name: str, function: Callable[[Any], object] | None, argument: object) -> None:
+        self.callbacks.add(name, function, argument)
+        await self.callbacks.catch_up(DECISION_WAIT_SECONDS)
 
     def _prepare(self, decision: Decision) -> Decision:
         """Seeds Python's and numpy's shared generators by the round and the place in it."""
         number = decision.state["handId"].rpartition("-")[2]
         self._asks = Counter({number: self._asks[number] + 1})
         random.seed(f"{self._seed}:{number}:{self._asks[number]}:{decision.table_id.endswith('rival')}")
-        if numpy_random := sys.modules.get("numpy.random"):
-            numpy_random.seed(random.getrandbits(32))
+        if numpy := sys.modules.get("numpy"):
+            numpy.random.seed(random.getrandbits(32))
         return without_sitting_out(decision)
 
     async def _await(self, decision: Decision, answer: Any) -> Any:
@@ -144,13 +159,9 @@ def _with_no_more_bets(decision: Decision, answer: Any) -> Any:
     if decision.kind != "window":
         return answer
     body, note = read_answer(answer)
-    bets = [body] if isinstance(body, dict) else body
+    given = [body] if isinstance(body, dict) else body or []
+    bets = [bet for bet in given if not isinstance(bet, dict) or bet.get("action") != decision.default_action]
     return Noted(bets and [*bets, {"action": decision.default_action}], note)
-
-
-async def _call(function: Callable[[Any], object] | None, argument: object) -> None:
-    if function and inspect.isawaitable(value := await asyncio.to_thread(function, argument)):
-        await value
 
 
 async def _together(*seats: Any) -> None:

@@ -19,6 +19,9 @@ from .._transport import Event
 
 MAX_NAME = 64
 
+_modules_before: dict[Path, set[str]] = {}
+"""For the folder of the latest file, the modules that were imported before it."""
+
 
 @dataclass(frozen=True)
 class Strategy:
@@ -38,8 +41,9 @@ class Strategy:
         loader = importlib.machinery.SourceFileLoader(name, str(path))
         module = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(name, loader, origin=str(path)))
         module.__file__ = str(path)
+        _forget_neighbours()
         sys.modules[name] = module
-        earlier_modules, arguments = set(sys.modules), sys.argv
+        _modules_before[folder], arguments = set(sys.modules), sys.argv
         sys.path.insert(0, str(folder))
         sys.argv, loading = [str(path)], is_only_loading.set(True)
         try:
@@ -53,18 +57,20 @@ class Strategy:
         finally:
             is_only_loading.reset(loading)
             sys.argv = arguments
-            _forget_neighbours(folder, set(sys.modules) - earlier_modules)
         if not callable(decide := getattr(module, "decide", None)):
             raise click.ClickException(f"{path} has no decide(decision). Define it at the top level of the file.")
         return cls(path, decide, getattr(module, "on_result", None), getattr(module, "on_event", None))
 
 
-def _forget_neighbours(folder: Path, modules: set[str]) -> None:
-    """So that the next file imports its own helpers, though they have the same names."""
-    for name in modules:
-        file, top = getattr(sys.modules[name], "__file__", None), name.partition(".")[0]
-        if file and (Path(file) == folder / f"{top}.py" or Path(file).is_relative_to(folder / top)):
-            del sys.modules[name]
+def _forget_neighbours() -> None:
+    """So that the next file imports its own helpers, though they have the same names as the last file's."""
+    for folder, earlier in _modules_before.items():
+        sys.path.remove(str(folder))
+        for name in set(sys.modules) - earlier:
+            top = name.partition(".")[0]
+            if top not in earlier and ((folder / f"{top}.py").is_file() or (folder / top).is_dir()):
+                del sys.modules[name]
+    _modules_before.clear()
 
 
 def without_sitting_out(decision: Decision) -> Decision:

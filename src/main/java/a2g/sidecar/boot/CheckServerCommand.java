@@ -1,5 +1,6 @@
 package a2g.sidecar.boot;
 
+import a2g.sidecar.config.LimitSettings;
 import a2g.sidecar.config.SidecarProperties;
 import a2g.sidecar.identity.Identity;
 import a2g.sidecar.net.Threads;
@@ -38,7 +39,9 @@ public final class CheckServerCommand {
             out.println("Checking %s as %s.".formatted(clients.base(), identity.address()));
             Upstream upstream =
                     new NettyUpstream(clients, identity, secrets, time, Runnable::run, (call, status, nanos) -> {});
-            return new ServerCheck(upstream, secrets, time, out).run() ? 0 : 1;
+            LimitSettings limits = context.getBean(SidecarProperties.class).limits();
+            boolean limitsLoss = limits.dailyLoss() != null || limits.totalLoss() != null;
+            return new ServerCheck(upstream, secrets, time, out).run(limitsLoss) ? 0 : 1;
         }
     }
 }

@@ -4,6 +4,7 @@ import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.problem.Problem;
+import a2g.sidecar.time.Backoff;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.upstream.Upstream;
 import a2g.sidecar.wire.RestCall;
@@ -15,19 +16,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import tools.jackson.databind.JsonNode;
 
 /** Reads the games, their specs, the lobby and the wallet. It makes no call that changes anything. */
 record RestChecks(Upstream upstream, String token, CheckReport report) {
 
     private static final int MAX_SPECS = 200;
+    private static final int ATTEMPTS = 3;
+    private static final long LONGEST_WAIT = 10 * Time.SECOND;
 
-    void run() {
+    /** Says whether the transactions can be read. */
+    boolean run() {
         games();
         lobby();
         balance();
-        transactions();
+        boolean readable = transactions();
         refusals();
+        return readable;
     }
 
     private void games() {
@@ -103,7 +109,7 @@ record RestChecks(Upstream upstream, String token, CheckReport report) {
         }
     }
 
-    private void transactions() {
+    private boolean transactions() {
         try {
             JsonNode body = fetch(RestCall.transactions(Map.of()));
             List<String> strange = body.path("transactions")
@@ -120,8 +126,10 @@ record RestChecks(Upstream upstream, String token, CheckReport report) {
             } else if (counted > 0) {
                 report.tried(Assumption.AMOUNT, true, counted + " of a game's transactions were read");
             }
+            return true;
         } catch (Problem problem) {
             report.tried(Assumption.AMOUNT, false, problem.detail() + " With a loss limit, that stops play.");
+            return false;
         }
     }
 
@@ -134,17 +142,32 @@ record RestChecks(Upstream upstream, String token, CheckReport report) {
                     body.hasNonNull("code") || body.path("error").hasNonNull("code"),
                     "an unknown game got %d with %s".formatted(missing.status(), CheckReport.fields(body)));
         }
-        int status = call(RestCall.balance(), "expired-token").status();
-        report.tried(Assumption.UNAUTHORIZED, status == 401, "a token that is not valid got " + status);
+        RestReply stale = call(RestCall.balance(), "expired-token");
+        if (!stale.isWorthRetrying()) {
+            report.tried(
+                    Assumption.UNAUTHORIZED, stale.status() == 401, "a token that is not valid got " + stale.status());
+        }
     }
 
     private JsonNode fetch(RestCall call) {
         return call(call, token).body(call);
     }
 
+    /** A passing fault gets as many tries as it would in play. */
     private RestReply call(RestCall call, String bearer) {
+        RestReply reply = callAfter(0, call, bearer);
+        for (int attempt = 1;
+                attempt < ATTEMPTS && reply.isWorthRetrying() && reply.retryAfter() <= LONGEST_WAIT;
+                attempt++) {
+            reply = callAfter(Math.max(reply.retryAfter(), Backoff.USUAL.after(attempt)), call, bearer);
+        }
+        return reply;
+    }
+
+    private RestReply callAfter(long nanos, RestCall call, String bearer) {
         CompletableFuture<RestReply> done = new CompletableFuture<>();
-        upstream.call(call, bearer, done::complete);
+        CompletableFuture.delayedExecutor(nanos, TimeUnit.NANOSECONDS)
+                .execute(() -> upstream.call(call, bearer, done::complete));
         RestReply reply = done.join();
         if (reply.status() == 429) {
             report.tried(

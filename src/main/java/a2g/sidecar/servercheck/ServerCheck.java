@@ -12,16 +12,19 @@ import org.jspecify.annotations.Nullable;
 /** Signs in, runs every check, and prints what it finds. It joins nothing and spends nothing. */
 public record ServerCheck(Upstream upstream, Secrets secrets, Time time, PrintStream out) {
 
-    /** Says whether play could work. */
-    public boolean run() throws InterruptedException {
+    /** Says whether play could work. {@code limitsLoss} is whether the owner has set a limit on losses. */
+    public boolean run(boolean limitsLoss) throws InterruptedException {
         out.println(
                 "Signing in may end this wallet's other session, and with it its seats. Nothing is joined or spent.");
         out.println();
         CheckReport report = new CheckReport(out, secrets);
         String token = signIn(report).join();
         if (token != null) {
-            new RestChecks(upstream, token, report).run();
-            new SocketChecks(upstream, secrets, time, report).run(token);
+            boolean lossIsKnown = new RestChecks(upstream, token, report).run();
+            boolean serverLimitsLoss = new SocketChecks(upstream, secrets, time, report).run(token);
+            if (!lossIsKnown && (limitsLoss || serverLimitsLoss)) {
+                report.failed("Loss limit", "one is set, and the transactions that it needs cannot be read");
+            }
         }
         return report.close();
     }

@@ -4,10 +4,12 @@ import a2g.sidecar.servercheck.CheckedSocket.Heard;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.upstream.Upstream;
 import a2g.sidecar.wire.ClientMessage;
+import a2g.sidecar.wire.Permissions;
 import a2g.sidecar.wire.Secrets;
 import a2g.sidecar.wire.ServerMessage;
 import java.time.Duration;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Tries the handshake and the housekeeping messages. It sends nothing about a table. */
 record SocketChecks(Upstream upstream, Secrets secrets, Time time, CheckReport report) {
@@ -15,35 +17,38 @@ record SocketChecks(Upstream upstream, Secrets secrets, Time time, CheckReport r
     private static final Duration HANDSHAKE = Duration.ofSeconds(10);
     private static final Duration ANSWER = Duration.ofSeconds(3);
 
-    void run(String token) throws InterruptedException {
+    /** Says whether the server sets a limit on losses. */
+    boolean run(String token) throws InterruptedException {
         CheckedSocket socket = new CheckedSocket(upstream, secrets, time);
         upstream.openSocket(socket);
-        if (authenticate(socket, token)) {
+        Permissions permissions = authenticate(socket, token);
+        if (permissions != null) {
             housekeeping(socket);
             resume();
         }
         upstream.closeSocket();
+        return permissions != null && permissions.dailyLossLimit() != null;
     }
 
-    private boolean authenticate(CheckedSocket socket, String token) throws InterruptedException {
+    private @Nullable Permissions authenticate(CheckedSocket socket, String token) throws InterruptedException {
         Heard greeting = socket.await("hello", HANDSHAKE);
         if (!(greeting.message() instanceof ServerMessage.Hello hello)) {
             report.failed("Socket", greeting.words());
-            return false;
+            return null;
         }
         if (!hello.speaksOurVersion()) {
             report.failed(
                     "Socket", "the server speaks A2G %s, and this sidecar 1.x".formatted(hello.protocolVersion()));
-            return false;
+            return null;
         }
         Heard answer = socket.ask(ClientMessage.authenticate(token), "authenticated", HANDSHAKE);
         if (!(answer.message() instanceof ServerMessage.Authenticated accepted)) {
             report.failed("Socket", answer.words());
-            return false;
+            return null;
         }
         secrets.add(accepted.sessionId());
         report.worked("Socket", "authenticated; the permissions have " + CheckReport.fields(accepted.permissions()));
-        return true;
+        return Permissions.of(accepted.permissions());
     }
 
     private void housekeeping(CheckedSocket socket) throws InterruptedException {

@@ -13,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -102,11 +103,28 @@ class ServerCheckTest {
                 .isEmpty();
     }
 
-    private int check() throws InterruptedException {
+    @Test
+    void aPassingFaultIsTriedAgain() throws Exception {
+        server.next("/api/lobby", Scripted.error(503, "BUSY"));
+
+        assertThat(check()).isZero();
+    }
+
+    @Test
+    void aLossLimitNeedsTheTransactions() throws Exception {
+        server.always("/api/wallet/transactions", Scripted.error(404, "NOT_FOUND"));
+
+        assertThat(check("--a2g.limits.daily-loss=200")).isOne();
+        assertThat(lines("FAILED")).singleElement().asString().contains("Loss limit");
+    }
+
+    private int check(String... more) throws InterruptedException {
         return CheckServerCommand.run(
                 new PrintStream(printed, true, StandardCharsets.UTF_8),
-                "--a2g.server.url=" + server.url(),
-                "--a2g.wallet.private-key=" + Stage.KEY);
+                Stream.concat(
+                                Stream.of("--a2g.server.url=" + server.url(), "--a2g.wallet.private-key=" + Stage.KEY),
+                                Stream.of(more))
+                        .toArray(String[]::new));
     }
 
     private List<String> lines(String verdicts) {

@@ -3,7 +3,10 @@ import assert from 'node:assert/strict';
 import { after, afterEach, before, test } from 'node:test';
 import { MARKUP, MockServer } from './mock-server.js';
 import {
+  barriers,
+  leaveAll,
   overflowsSideways,
+  PHONE,
   press,
   roomOn,
   sees,
@@ -24,10 +27,7 @@ before(async () => {
   sidecar = await startSidecar({ A2G_SERVER_URL: server.url, A2G_WALLET_THROWAWAY: 'true' });
 });
 after(() => Promise.all([browser?.close(), sidecar?.stop(), server?.stop()]));
-afterEach(async () => {
-  const { tables } = await sidecar.get('/tables');
-  for (const { tableId } of tables) await sidecar.post(`/tables/${encodeURIComponent(tableId)}/leave`);
-});
+afterEach(() => leaveAll(sidecar));
 
 async function seat() {
   const table = server.openTable();
@@ -83,7 +83,7 @@ seated('a refusal is shown, and the turn can still be answered', async (table, v
   await stake(view, '1,5');
   await sees(view, 'with no commas');
   await stake(view, '41');
-  await view.getByRole('alert').filter({ hasText: '40' }).waitFor();
+  await sees(view.getByRole('alert'), /^Amount .*40/);
   assert.equal(await view.getByLabel('Amount').getAttribute('aria-invalid'), 'true');
   await press(view, 'Follow 12.5');
   await sees(view, 'Nothing to decide');
@@ -100,7 +100,7 @@ seated("the server's refusal of an answer is shown with the turn asked again", a
     relatedMessageId: messageId,
   });
   await sees(view, 'The server refused the last answer: Even stakes only');
-  await press(view, 'Pass');
+  await press(view, 'Pass (rest)');
   await until('the default action', () => table.sent()[1]);
   assert.deepEqual(table.payloads()[1], { action: 'rest' });
 });
@@ -108,13 +108,13 @@ seated("the server's refusal of an answer is shown with the turn asked again", a
 seated('the countdown runs, and a timeout is listed as a problem', async (table, view, page) => {
   table.turn();
   const secondsLeft = async () => Number.parseInt(await view.getByRole('timer').textContent(), 10);
-  const first = await secondsLeft();
+  const first = await until('the count', secondsLeft);
   assert(first > 0 && first <= 240, `${first} s is within the agent's share of 300 s`);
   await until('a lower count', async () => (await secondsLeft()) < first);
   table.turn({}, 0.5);
   await page.getByLabel('Problems only').check();
   await sees(page, 'Time ran out');
-  assert.equal(await page.locator('#events li').count(), 1);
+  assert.equal(await page.locator('#events li').count(), await page.locator('#events li .bad').count());
 });
 
 seated('a window takes several bets, and one whose reply was lost is not doubled', async (table, view, page) => {
@@ -137,6 +137,48 @@ seated('a window takes several bets, and one whose reply was lost is not doubled
   );
 });
 
+seated("the server's refusal is shown at its bet, and the round can be replayed", async (table, view, page) => {
+  table.window({ season: 'spring' });
+  await stake(view, '2');
+  await stake(view, '3');
+  const { messageId } = JSON.parse(await until('the second bet', () => table.sent()[1]));
+  table.say('game_error', undefined, {
+    code: 'INVALID_AMOUNT',
+    message: 'Even stakes only',
+    relatedMessageId: messageId,
+  });
+  const bets = view.getByRole('list', { name: 'Your moves' }).getByRole('listitem');
+  await sees(bets.nth(1), 'Stake 3 Refused: Even stakes only');
+  assert.match(await bets.nth(0).textContent(), /^Stake 2 sent/);
+  assert.deepEqual(await barriers(page), []);
+  table.say('round_result', { winners: [], totalRake: 0 });
+  await sees(view, 'You lost 2, by estimate');
+  await view.getByRole('link', { name: 'Replay' }).click();
+  await page.getByRole('button', { name: 'Stake 3. Refused: Even stakes only' }).click();
+  await sees(page.locator('#round-view'), 'spring');
+});
+
+seated('a double click acts once, whatever comes under the pointer', async (table, view, page) => {
+  const other = await seat();
+  await tableOn(page, other.tableId).waitFor();
+  const posts = [];
+  page.on('request', (request) => request.method() === 'POST' && posts.push(request.url().split('/').at(-1)));
+  // The second click waits for what the first one did, as on a fast machine.
+  const doubleClick = async (scope, name, done) => {
+    await press(scope, name);
+    await done();
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+  };
+  table.window();
+  await doubleClick(view, 'Stake', () => view.getByRole('button', { name: 'Stake', disabled: false }).waitFor());
+  await doubleClick(view, 'Leave', () => view.waitFor({ state: 'detached' }));
+  await doubleClick(page, 'Pause', () => page.getByRole('button', { name: 'Resume', disabled: false }).waitFor());
+  await press(page, 'Resume');
+  await page.getByRole('button', { name: 'Pause' }).waitFor();
+  assert.deepEqual(posts, ['action', 'leave', 'pause', 'resume']);
+});
+
 seated('typing outlasts events, and the next window too', async (table, view, page) => {
   table.window({ season: 'spring' });
   await view.getByLabel('Amount').fill('1');
@@ -151,6 +193,53 @@ seated('typing outlasts events, and the next window too', async (table, view, pa
   assert.equal(await view.getByLabel('Amount').inputValue(), '17');
 });
 
+seated('an amount typed for one turn is not there in the next', async (table, view) => {
+  table.turn();
+  const field = view.getByLabel('Amount');
+  const start = await field.inputValue();
+  await field.fill('8.5');
+  table.turn({ season: 'autumn' });
+  await sees(view, 'autumn');
+  await view.getByRole('button', { name: 'Stake', disabled: false }).waitFor();
+  assert.equal(await field.inputValue(), start);
+});
+
+seated("an estimated net gives way to the books' own, at the table and in the replay", async (table, view, page) => {
+  table.turn();
+  await stake(view, '2');
+  await until('the action', () => table.sent().length);
+  server.book(table.tableId, 'game_loss', 7);
+  table.say('round_result', { winners: [], totalRake: 0 });
+  await sees(view, /^You lost 7$/);
+  await view.getByRole('link', { name: 'Replay' }).click();
+  await sees(page.locator('#round-view'), /^Round over. You lost 7$/);
+});
+
+seated('the replay of a round in play grows, and keeps the focus', async (table, _view, page) => {
+  table.turn();
+  const { roundId } = await sidecar.get('/decisions/next?wait=30');
+  await page.goto(`${sidecar.url}/#/rounds/${roundId}`);
+  const next = page.getByRole('button', { name: 'Next', exact: true });
+  await next.focus();
+  table.say('player_action_broadcast', { playerId: 'Later', action: 'rest' });
+  await sees(page.locator('#round-view'), 'Later: Rest');
+  assert(await next.evaluate((button) => button === document.activeElement));
+});
+
+seated('a quiet table is current after more entries than one poll takes', async (table, view, page) => {
+  const busy = await seat();
+  table.say('game_state_update', { word: 'stale' });
+  await sees(view, 'stale');
+  await page.route('**/v1/**', (route) => route.abort());
+  await sees(page, 'The sidecar did not answer');
+  table.say('game_state_update', { word: 'fresh' });
+  for (let count = 0; count < 700; count++) busy.say('game_state_update', { count });
+  busy.turn();
+  await sidecar.get('/decisions/next?wait=30');
+  await page.unrouteAll();
+  await sees(view, 'fresh');
+});
+
 seated('state is drawn as fields, cards and tables', async (table, view) => {
   const { walletAddress } = await sidecar.get('/status');
   const farmers = [{ address: walletAddress.toLowerCase(), sacks: 3 }, { address: `0x${'ab'.repeat(20)}` }];
@@ -162,7 +251,7 @@ seated('state is drawn as fields, cards and tables', async (table, view) => {
     winners: [{ playerId: walletAddress, grossAmount: 9, rake: 1, netAmount: 8 }],
     totalRake: 1,
   });
-  await view.getByText('you were paid 8').click();
+  await sees(view, 'You won 8, by estimate');
   await sees(view, 'Total rake');
 });
 
@@ -180,7 +269,7 @@ test("the server's text stays text, and fits a phone", async () => {
     await sees(view, 'and 440 more');
     server.say('error', { code: 'ODD', message: MARKUP });
     table.say('player_action_broadcast', { playerId: { toString: 1 }, action: [MARKUP] });
-    await sees(page.locator('#events'), `Server error: ${MARKUP}`);
+    await sees(page.locator('#events'), `The server says: ${MARKUP}`);
     assert.equal(await overflowsSideways(page), false);
 
     await press(view, 'Rules');
@@ -189,47 +278,26 @@ test("the server's text stays text, and fits a phone", async () => {
     assert.deepEqual(await rules.getByRole('listitem').allInnerTexts(), ['Plough the field.', 'Sow.']);
     assert.deepEqual(await rules.getByRole('cell').allTextContents(), ['oats', '2:1']);
     assert.equal(await rules.locator('strong').textContent(), 'early');
-    assert.equal(await page.locator('main img, dialog img, body script, a').count(), 0);
+    assert.equal(await page.locator('main img, dialog img, body script, a:not([href^="#/"])').count(), 0);
     assert.equal(await page.evaluate(() => window.injected), undefined);
   };
-  await withConsole(browser, sidecar, use, { viewport: { width: 360, height: 740 } });
+  await withConsole(browser, sidecar, use, PHONE);
 });
 
-// The page's own signal ends its stream, as a dropped connection would.
-const exposeStreamCutter = (page) =>
-  page.addInitScript(() => {
-    window.AbortController = class extends AbortController {
-      constructor() {
-        super();
-        window.cutStream = () => this.abort();
-      }
-    };
-  });
-
-seated(
-  'a broken stream resumes, with nothing missed or repeated',
-  async (table, _view, page) => {
-    table.say('player_action_broadcast', { playerId: 'Before', action: 'rest' });
-    await sees(page, 'Before: Rest');
-    const held = page.waitForRequest('**/v1/events');
-    let release;
-    await page.route('**/v1/events', (route) => (release = () => route.continue()), { times: 1 });
-    await page.evaluate(() => window.cutStream());
-    await sees(page, 'The sidecar does not answer');
-    table.say('player_action_broadcast', { playerId: 'During', action: 'rest' });
-    table.turn();
-    await sidecar.get('/decisions/next?wait=30');
-    assert((await held).headers()['last-event-id']);
-    (await until('the held request', () => release))();
-    await sees(page, 'During: Rest');
-    assert.deepEqual(await page.locator('#events li > :first-child').allTextContents(), [
-      'During: Rest',
-      'Before: Rest',
-    ]);
-    assert.equal(await page.locator('#offline').isVisible(), false);
-  },
-  { prepare: exposeStreamCutter },
-);
+seated('after an outage its banner clears, with nothing missed or repeated', async (table, view, page) => {
+  table.say('player_action_broadcast', { playerId: 'Before', action: 'rest' });
+  await sees(view, 'Before: Rest');
+  await page.route('**/v1/**', (route) => route.abort());
+  await sees(page, 'The sidecar did not answer');
+  table.say('player_action_broadcast', { playerId: 'During', action: 'rest' });
+  table.turn();
+  await sidecar.get('/decisions/next?wait=30');
+  await page.unrouteAll();
+  await sees(view, 'During: Rest');
+  const lines = await page.locator('#events li > :first-child').allTextContents();
+  assert.deepEqual(lines.slice(0, 3), ['During: Rest', 'Before: Rest', 'You sat down']);
+  assert.equal(await page.getByRole('alert').count(), 0);
+});
 
 seated('a person can play while 100 other tables run fast', async (table, view, page) => {
   const busy = [];
@@ -246,6 +314,7 @@ seated('a person can play while 100 other tables run fast', async (table, view, 
   try {
     await until('many rounds', () => round > 20);
     table.turn();
+    await view.getByRole('button', { name: 'Stake', disabled: false }).waitFor();
     await view.getByLabel('Amount').fill('');
     await page.keyboard.type('12.75\n');
     await until('the action', () => table.sent().length);

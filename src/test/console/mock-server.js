@@ -69,6 +69,7 @@ export class MockServer {
   /** The text of each submit_action, as it was on the wire. */
   #submitted = [];
   #rooms = [];
+  #transactions = [];
   #socket;
   #address;
   #http = createServer((request, response) => this.#serve(request, response));
@@ -90,6 +91,10 @@ export class MockServer {
   say(type, fields) {
     const text = JSON.stringify({ type, messageId: randomUUID(), timestamp: Date.now(), ...fields });
     this.#socket.send(text.replace(/"#([\d.]+)"/g, '$1'));
+  }
+
+  book(tableId, type, amount) {
+    this.#transactions.push({ txId: randomUUID(), type, amount, tableId, gameType: GAME, timestamp: Date.now() });
   }
 
   openTable(tableId = `field-${this.#rooms.length}`) {
@@ -139,7 +144,7 @@ export class MockServer {
       '/api/games': () => ({ games: [{ gameType: GAME, name: `Harvest ${MARKUP}`, specVersion: '1.0.0' }] }),
       [`/api/games/${GAME}/spec`]: () => SPEC,
       '/api/lobby': () => ({ rooms: this.#rooms }),
-      '/api/wallet/transactions': () => ({ transactions: [], total: 0 }),
+      '/api/wallet/transactions': () => ({ transactions: this.#transactions, total: this.#transactions.length }),
     };
     const reply = replies[pathname]?.() ?? {};
     const isText = typeof reply === 'string';

@@ -2,9 +2,11 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { stringify, typedNumber } from '../../main/resources/console/json.js';
-import { Seats } from '../../main/resources/console/seats.js';
-import { amount } from '../../main/resources/console/words.js';
+import { ticks } from '../../main/resources/console/books/chart.js';
+import { stringify, typedNumber } from '../../main/resources/console/lib/json.js';
+import { amount } from '../../main/resources/console/lib/words.js';
+import { ActionRules } from '../../main/resources/console/play/action-rules.js';
+import { Seats } from '../../main/resources/console/play/seats.js';
 
 test('a typed number becomes JSON with the same digits', () => {
   const typed = [' 5 ', '.5', '5.', '+007', '-0.10', '0', '1e3', '123456789012345678901.5'];
@@ -22,26 +24,49 @@ test('only the whole part of an amount is grouped', () => {
   assert.deepEqual([999, 1234567.12345, -1000].map(amount), ['999', '1,234,567.12345', '−1,000']);
 });
 
-test('a slow snapshot undoes no event that overtook it', async () => {
-  const seats = new Seats();
-  const decision = (tableId) => ({ tableId, decisionId: `at-${tableId}`, timeoutSeconds: 9 });
-  for (const tableId of ['answered', 'left', 'unlisted']) seats.apply('decision', decision(tableId));
-  await seats.refresh(async () => {
-    seats.apply('decision_closed', decision('answered'));
-    seats.apply('table_left', { tableId: 'left' });
-    seats.apply('decision', decision('joined'));
-    const listed = ['answered', 'left', 'quiet'];
-    return { tables: listed.map((tableId) => ({ tableId })), decisions: listed.map(decision) };
-  });
-  const open = [...seats.tables.values()].map((table) => [table.tableId, table.decision?.decisionId ?? null]);
-  assert.deepEqual(Object.fromEntries(open), { answered: null, joined: 'at-joined', quiet: 'at-quiet' });
+test("a chart's levels take in 0 and every value", () => {
+  assert.deepEqual([[0], [-3, -120], [0.7, -0.1]].map(ticks), [
+    [1, 0.5, 0],
+    [0, -50, -100, -150],
+    [0.8, 0.6, 0.4, 0.2, 0, -0.2],
+  ]);
 });
 
-test('no file names a game or turns text into markup', () => {
+test('a field applies only in the branches that declare it, also behind a reference', () => {
+  const bet = (side, more) => ({
+    properties: { action: { const: 'bet' }, side: { const: side }, ...more },
+    required: Object.keys(more),
+  });
+  const rules = new ActionRules({
+    oneOf: [bet('high', {}), { $ref: '#/$defs/exact' }, { $ref: '#' }],
+    $defs: { exact: bet('exact', { total: {} }) },
+  });
+  assert.deepEqual(rules.field('total', { action: 'bet', side: 'high' }), { applies: false, isRequired: false });
+  assert.deepEqual(rules.field('total', { action: 'bet', side: 'exact' }), { applies: true, isRequired: true });
+});
+
+test('entries that a snapshot overtook leave the tables as they are now', () => {
+  const seats = new Seats();
+  const decision = (tableId, decisionId) => ({
+    type: 'decision',
+    tableId,
+    decisionId,
+    roundId: 'r',
+    timeoutSeconds: 9,
+  });
+  for (const tableId of ['answered', 'left', 'lost']) seats.apply(decision(tableId, 'first'));
+  seats.correct([{ tableId: 'answered' }, { tableId: 'quiet' }], [decision('answered', 'second')]);
+  seats.apply({ ...decision('answered', 'first'), type: 'decision_closed' });
+  seats.apply({ type: 'table_left', tableId: 'left' });
+  const open = [...seats.tables.values()].map((table) => [table.tableId, table.decision?.decisionId ?? null]);
+  assert.deepEqual(Object.fromEntries(open), { answered: 'second', quiet: null });
+});
+
+test("only the games' views name a game, and no file turns text into markup", () => {
   const folder = new URL('../../main/resources/console/', import.meta.url);
-  for (const name of readdirSync(folder)) {
+  for (const name of readdirSync(folder, { recursive: true }).filter((each) => each.includes('.'))) {
     const text = readFileSync(new URL(name, folder), 'utf8');
-    assert.doesNotMatch(text, /hold.?em|poker|blackjack|roulette/i, name);
+    if (!name.startsWith('games/')) assert.doesNotMatch(text, /hold.?em|poker|blackjack|roulette/i, name);
     assert.doesNotMatch(text, /(inner|outer|insertAdjacent|set)HTML|document\.write|DOMParser/, name);
   }
 });

@@ -1,9 +1,13 @@
-// The console as a newcomer and an owner meet it: on the practice house, behind both tokens.
+// A person plays each practice game, and watches an agent play.
 import assert from 'node:assert/strict';
-import { after, before, test } from 'node:test';
+import { after, afterEach, before, test } from 'node:test';
+import { play, sit } from './agent.js';
 import {
+  leaveAll,
   overflowsSideways,
+  PHONE,
   press,
+  region,
   roomOn,
   sees,
   startBrowser,
@@ -13,108 +17,37 @@ import {
   withConsole,
 } from './rig.js';
 
-const API_TOKEN = 'token-of-the-agent-0123456789';
-const OWNER_TOKEN = 'token-of-the-owner-0123456789';
-
 let sidecar;
 let browser;
 
 before(async () => {
   browser = await startBrowser();
-  sidecar = await startSidecar({
-    A2G_API_TOKEN: API_TOKEN,
-    A2G_OWNER_TOKEN: OWNER_TOKEN,
-    A2G_PRACTICE_SEED: '7',
-    A2G_PRACTICE_PACE: 'fast',
-    A2G_LIMITS_MAX_STAKE_PER_ROUND: '500',
-    A2G_LIMITS_DAILY_LOSS: '2000',
-    A2G_LIMITS_DENIED_ACTIONS: 'all_in',
-  });
+  sidecar = await startSidecar({ A2G_PRACTICE_SEED: '7', A2G_PRACTICE_PACE: 'fast' });
 });
 after(() => Promise.all([browser?.close(), sidecar?.stop()]));
+afterEach(() => leaveAll(sidecar));
 
-async function giveToken(page, token) {
-  await page.getByRole('dialog').getByLabel('Token', { exact: true }).fill(token);
-  await press(page, 'Continue');
-}
+const browse = (name, use, options) => test(name, () => withConsole(browser, sidecar, use, options));
+const cardsIn = (scope) => scope.getByRole('img', { name: / of / });
+const lastRound = (view) => view.getByRole('group', { name: 'Last round' });
+const actionsAt = async (tableId) =>
+  (await sidecar.get(`/history?tableId=${tableId}&type=action`)).entries.map((entry) => entry.action).reverse();
+const resultAt = async (tableId) => (await sidecar.get(`/history?tableId=${tableId}&type=result`)).entries[0];
+const netText = (net) => (net === 0 ? 'No gain or loss' : `You ${net > 0 ? 'won' : 'lost'} ${Math.abs(net)}`);
 
-function unlocked(name, use, options) {
-  const unlockFirst = async (page) => {
-    await giveToken(page, API_TOKEN);
-    await use(page);
-  };
-  test(name, () => withConsole(browser, sidecar, unlockFirst, options));
-}
-
-/** Joins by the lobby, runs `play` with the table's view until a round has ended, and leaves. */
-async function playRound(page, gameType, play) {
-  const { tableId } = (await sidecar.get(`/lobby?gameType=${gameType}`)).tables[0];
-  await press(roomOn(page, tableId), 'Join');
-  const view = tableOn(page, tableId);
-  await play(view);
-  await sees(view, 'Last round');
-  assert.equal(await overflowsSideways(page), false);
-  await press(view, 'Leave');
-  await view.waitFor({ state: 'detached' });
-  const { entries } = await sidecar.get(`/history?tableId=${tableId}&type=action`);
-  return JSON.stringify(entries);
-}
-
-/** Presses whichever of these buttons is offered, until the page tells of a round. */
-function pressUntilResult(page, view, name) {
+/** Presses whichever of these buttons is offered, until the table shows a result. */
+function pressUntilResult(view, name, beforeEach) {
   return until('a result', async () => {
-    if (await page.locator('#events').getByText('Round over').count()) return true;
-    // The button may go at any moment, with its decision.
-    await view
-      .getByRole('button', { name })
-      .first()
-      .click({ timeout: 500 })
-      .catch(() => {});
+    if (await lastRound(view).isVisible()) return true;
+    const offered = view.getByRole('button', { name, disabled: false }).first();
+    if (!(await offered.isVisible())) return false;
+    await beforeEach?.();
+    await offered.click();
     return false;
   });
 }
 
-test('asks for the token until it is right, and keeps it out of URLs', () =>
-  withConsole(browser, sidecar, async (page) => {
-    const urls = [];
-    page.on('request', (request) => urls.push(request.url()));
-    await giveToken(page, 'a-wrong-token');
-    await sees(page, 'That token was refused');
-    await giveToken(page, ` ${API_TOKEN} `);
-    await sees(page, 'Signed in and ready to play');
-    await page.reload();
-    await sees(page, (await sidecar.get('/status')).notice);
-    assert(urls.some((url) => url.endsWith('/v1/events')));
-    assert.deepEqual(
-      [page.url(), ...urls].filter((url) => url.includes(API_TOKEN)),
-      [],
-    );
-  }));
-
-unlocked('shows the limits and their use', async (page) => {
-  const limits = page.getByRole('region', { name: 'Limits' });
-  for (const text of ['0 of 500 set by the owner', '0 of 2,000', 'All in']) await sees(limits, text);
-});
-
-unlocked("anyone pauses, and only the owner's token resumes", async (page) => {
-  await press(page, 'Pause');
-  await sees(page, 'Play is paused');
-  const room = page.locator('#lobby li').first();
-  await press(room, 'Join');
-  await sees(room.getByRole('alert'), /paused/i);
-  await press(page, 'Resume');
-  await press(page, 'Cancel');
-  await press(page, 'Resume');
-  await giveToken(page, 'a-wrong-token');
-  await sees(page, 'That token was refused');
-  assert.equal((await sidecar.get('/status')).paused, true);
-  await giveToken(page, OWNER_TOKEN);
-  await page.getByRole('button', { name: 'Pause' }).waitFor();
-  assert.equal((await sidecar.get('/status')).paused, false);
-  assert(!(await page.evaluate(() => JSON.stringify([sessionStorage, localStorage]))).includes(OWNER_TOKEN));
-});
-
-unlocked("shows each game's rules", async (page) => {
+browse("shows each game's rules", async (page) => {
   for (const { gameType } of (await sidecar.get('/games')).games) {
     const { tableId } = (await sidecar.get(`/lobby?gameType=${gameType}`)).tables[0];
     await press(roomOn(page, tableId), 'Rules');
@@ -125,36 +58,144 @@ unlocked("shows each game's rules", async (page) => {
   }
 });
 
-unlocked('a person plays blackjack, and the chart follows the balance', async (page) => {
-  const actions = await playRound(page, 'blackjack', async (view) => {
-    await view.getByLabel('Amount').fill('12');
-    await press(view, 'Place bet');
-    await pressUntilResult(page, view, 'Stand');
-  });
-  assert.match(actions, /"amount":12\b/);
-  await sees(page, /low [\d,.]+ · high [\d,.]+/);
-  const heights = (await page.locator('#chart-line').getAttribute('d')).match(/V[\d.]+/g);
-  assert(new Set(heights).size > 1, 'the line rises or falls');
+browse("blackjack's final cards and our net outlast the next deal, until they are dismissed", async (page) => {
+  await press(roomOn(page, 'blackjack-1'), 'Join');
+  const view = tableOn(page, 'blackjack-1');
+  await view.getByLabel('Amount').fill('12');
+  await press(view, 'Place bet');
+  await pressUntilResult(view, 'Hit');
+  const { payload } = await resultAt('blackjack-1');
+  assert(payload.hands[0].cards.length > 2, 'this seed lets us draw');
+  await sees(view, 'Your turn');
+  await sees(lastRound(view), netText(payload.players[0].net));
+  assert.equal(await cardsIn(lastRound(view)).count(), payload.hands[0].cards.length + payload.dealer.cards.length);
+  await press(view, 'Dismiss');
+  await view.getByLabel('Amount').fill('5');
+  assert.equal(await lastRound(view).isVisible(), false);
 });
 
-unlocked("a person plays hold'em", async (page) => {
-  const actions = await playRound(page, 'texas-holdem', async (view) => {
-    await view.getByRole('img', { name: / of / }).first().waitFor();
-    await view.getByRole('button', { name: /^(Check|Call)/ }).click();
-    await pressUntilResult(page, view, /^(Check|Fold)/);
-  });
-  assert.match(actions, /"(check|call)"/);
+browse("hold'em shows who acts, the button and the winner, and its buttons stay in their places", async (page) => {
+  const tableId = await sit(sidecar, 'texas-holdem', { rounds: 1 });
+  const view = tableOn(page, tableId);
+  await view.getByRole('button', { name: 'Pass (folds)', disabled: false }).waitFor();
+  const seats = view.getByRole('list', { name: 'Players' }).getByRole('listitem');
+  assert.match(await seats.filter({ hasText: 'To act' }).textContent(), /^You/);
+  assert.equal(await seats.last().getByRole('img', { name: 'Button' }).count(), 1);
+  const places = [];
+  const notePlaces = async () => {
+    const boxes = [/^Pass/, /^Fold/, /^Check/, /^Call/, /^All in/].map((name) =>
+      view.getByRole('button', { name }).boundingBox(),
+    );
+    places.push(JSON.stringify(await Promise.all(boxes)));
+  };
+  await pressUntilResult(view, /^(Check|Call)/, notePlaces);
+  assert(places.length > 1, 'this seed gives several turns');
+  assert.equal(new Set(places).size, 1);
+  const { payload } = await resultAt(tableId);
+  assert.equal(await seats.filter({ hasText: 'Winner' }).count(), payload.winners.length);
+  await sees(lastRound(view), `took ${payload.winners[0].netAmount}`);
+  await sees(lastRound(view), netText(payload.players.at(-1).net));
 });
 
-unlocked(
-  'a person plays roulette on a phone, in the dark',
-  async (page) => {
-    const actions = await playRound(page, 'european-roulette', async (view) => {
-      await view.getByLabel('Bet type').selectOption({ label: 'red' });
-      await press(view, 'Place bet');
-      await sees(view, /you (won|lost)/);
+browse("an agent's choices are shown, also after a reload", async (page) => {
+  const tableId = await sit(sidecar, 'blackjack', { agent: 'steady', rounds: 3 });
+  await play(sidecar, tableId, 3);
+  for (const step of [() => {}, () => page.reload()]) {
+    await step();
+    for (const text of ['You: Place bet 10', 'You: Stand', 'The price is right', 'Round over'])
+      await sees(region(page, 'Recent events'), text);
+    await sees(tableOn(page, tableId), /Place bet 10 sent after/);
+    await sees(tableOn(page, tableId), 'steady');
+  }
+});
+
+browse('a roulette bet has only its own fields, and typing outlasts the next window', async (page) => {
+  const tableId = await sit(sidecar, 'european-roulette');
+  const view = tableOn(page, tableId);
+  const fields = async (betType) => {
+    await view.getByLabel('Bet type').selectOption({ label: betType });
+    return (await view.locator('label:visible').allInnerTexts()).map((text) => text.match(/^\w+/)[0]);
+  };
+  assert.deepEqual(await fields('red'), ['Amount', 'Bet']);
+  assert.deepEqual(await fields('dozen'), ['Amount', 'Bet', 'Dozen']);
+  assert.deepEqual(await fields('split'), ['Amount', 'Bet', 'Numbers']);
+  await view.getByLabel('Numbers').fill('1,');
+  await play(sidecar, tableId, 1);
+  await sees(view, 'Winning number');
+  await view.getByRole('button', { name: 'Place bet', disabled: false }).waitFor();
+  await page.keyboard.type(' 2\n');
+  const bet = await until('the bet', async () => (await actionsAt(tableId)).find(({ betType }) => betType === 'split'));
+  assert.deepEqual(bet, {
+    action: 'place_bet',
+    betType: 'split',
+    amount: 1,
+    numbers: [1, 2],
+  });
+});
+
+browse('a top-up is told', async (page) => {
+  await sidecar.post('/tables/roulette-1/join', { buyIn: 20 });
+  await until('a top-up', async () => {
+    const { decisionId, availableActions } = await sidecar.get('/decisions/next?tableId=roulette-1&wait=10');
+    const { entries } = await sidecar.get('/history?tableId=roulette-1&type=player_action&limit=1');
+    if (entries[0]?.payload.action === 'top_up') return true;
+    await sidecar.post(`/decisions/${decisionId}/action`, {
+      action: 'place_bet',
+      betType: 'straight',
+      numbers: [0],
+      amount: availableActions[0].maxBet,
     });
-    assert.match(actions, /"betType":"red"/);
+  });
+  await sees(tableOn(page, 'roulette-1'), 'Your stack was topped up with 20 from your wallet');
+});
+
+browse(
+  'on a phone the turn and the cards come into view',
+  async (page) => {
+    await press(roomOn(page, 'holdem-1'), 'Join');
+    const view = tableOn(page, 'holdem-1');
+    const pass = view.getByRole('button', { name: 'Pass (folds)', disabled: false });
+    const isInView = async (part) => {
+      const { y, height } = await part.boundingBox();
+      return y > 0 && y + height < PHONE.viewport.height;
+    };
+    assert(await isInView(pass));
+    assert(await isInView(cardsIn(view).first()));
+    await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+    await press(page, "Go to your turn at No-Limit Texas Hold'em");
+    await until('the turn in view', () => isInView(pass));
+    assert.equal(await overflowsSideways(page), false);
   },
-  { viewport: { width: 360, height: 740 }, colorScheme: 'dark' },
+  PHONE,
+);
+
+browse(
+  'a person can join, bet and leave by keyboard alone',
+  async (page) => {
+    const tabTo = async (target) => {
+      await target.waitFor();
+      await until('the focus', async () => {
+        await page.keyboard.press('Tab');
+        return target.evaluate((element) => element === document.activeElement);
+      });
+    };
+    const activate = async (target) => {
+      await tabTo(target);
+      await page.keyboard.press('Enter');
+    };
+    const earlier = (await actionsAt('roulette-1')).length;
+    await activate(page.getByRole('link', { name: 'Tables' }));
+    await activate(roomOn(page, 'roulette-1').getByRole('button', { name: 'Join' }));
+    const view = tableOn(page, 'roulette-1');
+    await tabTo(view.getByLabel('Bet type'));
+    await page.keyboard.type('odd');
+    await activate(view.getByRole('button', { name: 'Place bet', disabled: false }));
+    await sees(view, 'Winning number');
+    assert.deepEqual((await actionsAt('roulette-1')).slice(earlier), [
+      { action: 'place_bet', betType: 'odd', amount: 1 },
+    ]);
+    await activate(view.getByRole('button', { name: 'Leave' }));
+    await view.waitFor({ state: 'detached' });
+  },
+  { at: '' },
 );

@@ -8,6 +8,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 
 const JAR = process.env.A2G_JAR ?? fileURLToPath(new URL('../../../target/a2g-sidecar.jar', import.meta.url));
@@ -86,7 +87,7 @@ export function startBrowser() {
  * Opens the console and runs `use(page)`. Fails on a script error, a breach of the content security policy,
  * a missing file or a request to any other place.
  */
-export async function withConsole(browser, sidecar, use, { prepare, ...options } = {}) {
+export async function withConsole(browser, sidecar, use, { prepare, at = '#/tables', ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
   const page = await context.newPage();
   const faults = [];
@@ -100,7 +101,7 @@ export async function withConsole(browser, sidecar, use, { prepare, ...options }
   });
   try {
     await prepare?.(page);
-    await page.goto(sidecar.url);
+    await page.goto(`${sidecar.url}/${at}`);
     await use(page);
   } finally {
     await context.close();
@@ -113,5 +114,23 @@ export const tableOn = (page, tableId) => page.getByRole('article', { name: `Tab
 export const roomOn = (page, tableId) => page.getByRole('listitem', { name: `Room ${tableId}`, exact: true });
 export const press = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
 export const sees = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor();
+export const goTo = (page, name) => page.getByRole('navigation', { name: 'Views' }).getByRole('link', { name }).click();
+export const region = (page, name) => page.getByRole('region', { name, exact: true });
+export const PHONE = { viewport: { width: 360, height: 740 } };
+
+export async function leaveAll(sidecar) {
+  const { tables } = await sidecar.get('/tables');
+  for (const { tableId } of tables) await sidecar.post(`/tables/${encodeURIComponent(tableId)}/leave`);
+}
+
+/** Resolves to axe-core's serious findings. */
+export async function barriers(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`));
+}
+
 export const overflowsSideways = (page) =>
   page.evaluate(() => document.documentElement.scrollWidth > document.documentElement.clientWidth);

@@ -21,7 +21,7 @@ function signsIn(name, use, prepare) {
     const signIn = async (page) => {
       await sees(page, `${server.host} wants you to sign in`);
       await use(page);
-      await sees(page, 'Signed in and ready to play');
+      await sees(page, /^Connected$/);
       assert.equal(await page.locator('#signing').isVisible(), false);
       assert.equal((await sidecar.get('/status')).walletAddress, owner.address);
     };
@@ -65,10 +65,9 @@ signsIn("with no wallet a signature is pasted, and another account's is refused"
     await page.getByLabel('Or paste a signature').fill(` ${await signer.signMessage(message)} `);
     await press(page, 'Send signature');
   };
-  const refusal = page.waitForResponse('**/v1/auth/signature');
+  await page.getByText('How to sign without a browser wallet').click();
+  await sees(page, `cast wallet sign --interactive 0x${Buffer.from(message).toString('hex')}`);
   await paste(stranger);
-  const { code, detail } = await (await refusal).json();
-  assert.equal(code, 'INVALID_SIGNATURE');
-  await sees(page, detail);
+  await sees(page, 'That is not this account’s signature of this message');
   await paste(owner);
 });

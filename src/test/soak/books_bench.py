@@ -99,7 +99,10 @@ def measure(jar, rounds, work, cleanup):
     assert get(api, "/report")["rounds"] == rounds
     figures["One round, ms"] = median_ms(lambda: get(api, f"/rounds/{round_id(dice.randrange(rounds))}"), SAMPLES)
     figures["A page of 100, ms"] = median_ms(lambda: get(api, f"/rounds?agent=agent-{dice.randrange(5)}"), SAMPLES)
+    figures["The largest wins, ms"] = median_ms(lambda: get(api, "/rounds?sort=win"), SAMPLES)
+    figures["Those of one game, ms"] = median_ms(lambda: get(api, "/rounds?sort=win&gameType=blackjack"), 3)
     figures["A whole report, ms"] = median_ms(lambda: get(api, "/report"), 3)
+    figures["With curves by game, ms"] = median_ms(lambda: get(api, "/report?by=game&include=curve"), 3)
 
     call(api, "POST", "/tables/blackjack-1/join", {"buyIn": 1000})
     median_ms(lambda: turn(api), 10 * SAMPLES)

@@ -1,107 +1,65 @@
-// Joins the parts. Events only change what is known; drawing runs at its own pace, however fast they come.
-import { get } from './api.js';
-import { drawBalance, loadBalanceHistory, recordBalance } from './balance.js';
-import { drawFeed, recordEvent } from './feed.js';
-import { Lobby } from './lobby.js';
-import { drawPause } from './pause.js';
-import { Seats } from './seats.js';
-import { drawSigning, refreshChallenge } from './signing.js';
-import { drawStatus } from './status.js';
-import { follow } from './stream.js';
-import { drawTables, revealTable } from './tables.js';
+// Joins the parts. Polling only changes what is known; drawing runs at its own pace, however fast play is.
+import { Overview } from './books/overview.js';
+import { ReplayView } from './books/replay.js';
+import { RoundsView } from './books/rounds.js';
+import { drawPause } from './frame/pause.js';
+import { Router } from './frame/router.js';
+import { drawSigning, refreshChallenge } from './frame/signing.js';
+import { drawStatus } from './frame/status.js';
+import { Watcher } from './frame/watcher.js';
+import { clearRefusals, ignoreSecondClicks, sleep } from './lib/dom.js';
+import { Feed } from './play/feed.js';
+import { Lobby } from './play/lobby.js';
+import { Seats } from './play/seats.js';
+import { Tables } from './play/tables.js';
 
-const FRAME_MS = 200;
-const SIDECAR_POLL_MS = 3000;
-// The lobby is asked of the game server, which may limit our calls.
-const LOBBY_POLL_MS = 15_000;
+const FRAME_MS = 150;
+const POLL_MS = 250;
+const REFRESH_MS = 500;
 
 const seats = new Seats();
-const lobby = new Lobby(showNewSeat);
-let status = null;
-let statusEvents = 0;
-let offline = false;
+const feed = new Feed();
+const overview = new Overview();
+const tables = new Tables(seats);
+const lobby = new Lobby(seats, (tableId) => tables.reveal(tableId));
+const router = new Router({ overview, tables: lobby, rounds: new RoundsView(), round: new ReplayView() });
 
-function refreshSeats() {
-  return seats.refresh(async () => {
-    const [{ tables }, { decisions }] = await Promise.all([get('/tables'), get('/decisions')]);
-    return { tables, decisions };
-  });
-}
-
-async function showNewSeat(tableId) {
-  await refreshSeats();
-  draw();
-  revealTable(tableId);
-}
-
-function setStatus(next) {
-  const entered = next.state !== status?.state;
-  if (entered && status) recordEvent('status', next);
-  status = next;
-  recordBalance(next.balance);
-  if (!entered) return;
-  refreshServer();
-  refreshSidecar();
-}
-
-async function refreshStatus() {
-  const eventsBefore = statusEvents;
-  const polled = await get('/status');
-  if (statusEvents === eventsBefore) setStatus(polled);
-}
-
-/** Picks up what has no event: a seat that an agent took, a limit's use, a renewed challenge. */
-async function refreshSidecar() {
-  const challenge = status?.state === 'AWAITING_SIGNATURE' ? refreshChallenge() : null;
-  // A failure needs no message of its own: the stream reports an outage, and the next poll tries again.
-  await Promise.allSettled([refreshSeats(), refreshStatus(), challenge]);
-}
-
-async function refreshServer() {
-  if (status?.state === 'READY') await Promise.all([lobby.refresh(), loadBalanceHistory()]);
-}
-
-function onEvent(name, data) {
-  if (name === 'status') {
-    statusEvents++;
-    setStatus(data);
-    return;
-  }
-  seats.apply(name, data);
-  recordEvent(name, data);
-  if (name === 'gap') refreshSidecar();
-}
+const watcher = new Watcher(seats, {
+  onEntry(entry) {
+    feed.add(entry);
+    overview.add(entry);
+  },
+  onGap: () => overview.missedEntries(),
+  // What was refused before may be allowed now.
+  onChange: clearRefusals,
+});
 
 function draw() {
-  drawStatus(status, offline);
+  const { status, outage } = watcher;
+  drawStatus(status, outage);
   if (!status) return;
   drawPause(status);
   drawSigning(status);
-  drawBalance(status.balance);
-  drawTables(seats.tables, status.walletAddress);
-  lobby.draw(seats.tables);
-  drawFeed(status.walletAddress);
+  tables.draw(router.name === 'tables');
+  if (router.name === 'tables') feed.draw();
+  router.view.draw?.(status);
+}
+
+async function refresh() {
+  const { status, outage } = watcher;
+  if (!status || outage) return;
+  await Promise.all([refreshChallenge(status), router.view.refresh(status)]);
 }
 
 /** Waits between runs, so that slow work never piles up, and rests while nobody looks. */
 async function repeat(work, pauseMs) {
-  for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, pauseMs));
+  for (; ; await sleep(pauseMs)) {
     if (!document.hidden) await Promise.resolve().then(work).catch(reportError);
   }
 }
 
-const whileOnline = (work) => () => status && !offline && work();
-
-follow({
-  onEvent,
-  onOpen: () => {
-    offline = false;
-  },
-  onDrop: () => {
-    offline = true;
-  },
-});
+ignoreSecondClicks();
+repeat(() => watcher.poll(), POLL_MS);
 repeat(draw, FRAME_MS);
-repeat(whileOnline(refreshSidecar), SIDECAR_POLL_MS);
-repeat(whileOnline(refreshServer), LOBBY_POLL_MS);
+// Not awaited, since a long report must not hold up the next view. Each view asks for one thing at a time.
+repeat(() => void refresh().catch(reportError), REFRESH_MS);

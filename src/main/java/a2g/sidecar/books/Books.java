@@ -4,6 +4,7 @@ import a2g.sidecar.books.file.BooksFile;
 import a2g.sidecar.books.file.BooksSetup;
 import a2g.sidecar.books.report.Report;
 import a2g.sidecar.books.report.RoundFilter;
+import a2g.sidecar.books.report.RoundOrder;
 import a2g.sidecar.history.HistoryLines;
 import a2g.sidecar.history.HistoryWriter;
 import a2g.sidecar.json.Json;
@@ -109,15 +110,16 @@ public final class Books implements AutoCloseable {
         return query(readers, caughtUp -> queries.round(roundId));
     }
 
-    public CompletableFuture<JsonNode> rounds(RoundFilter filter, int limit, @Nullable String before) {
-        return query(readers, caughtUp -> queries.page(filter, Math.min(limit, MAX_PAGE), before));
+    public CompletableFuture<JsonNode> rounds(
+            RoundFilter filter, RoundOrder order, int limit, @Nullable String before) {
+        return query(readers, caughtUp -> queries.page(filter, order, Math.min(limit, MAX_PAGE), before));
     }
 
-    public CompletableFuture<JsonNode> report(RoundFilter filter, @Nullable String by) {
+    public CompletableFuture<JsonNode> report(RoundFilter filter, @Nullable String by, boolean withCurves) {
         Report.key(by);
         return query(
                 reporter,
-                caughtUp -> Report.of(queries.sql(), filter, by, this::restDuringPlay)
+                caughtUp -> Report.of(queries.sql(), filter, by, withCurves, this::restDuringPlay)
                         .put("complete", caughtUp));
     }
 

@@ -1,6 +1,7 @@
 package a2g.sidecar.books;
 
 import a2g.sidecar.books.report.RoundFilter;
+import a2g.sidecar.books.report.RoundOrder;
 import a2g.sidecar.history.HistoryLines;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.Text;
@@ -11,7 +12,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
@@ -22,19 +22,16 @@ record RoundQueries(JdbcClient sql, HistoryLines history) {
     /** Beyond this, the steps in the middle are left out. */
     static final int MAX_STEP_BYTES = 1 << 20;
 
-    ObjectNode page(RoundFilter filter, int limit, @Nullable String before) {
+    ObjectNode page(RoundFilter filter, RoundOrder order, int limit, @Nullable String before) {
         List<Object> values = new ArrayList<>();
         String condition = filter.condition(values) + " AND state <> 'unmatched'";
+        String select = RoundRows.SELECT;
         if (before != null) {
-            if (!before.matches("\\d{1,18}-\\d{1,18}")) {
-                throw new Problem(
-                        Code.MALFORMED_REQUEST, "before must be the next of an earlier page, as it was given.");
-            }
-            condition += " AND (ended_at, row) < (?, ?)";
-            Stream.of(before.split("-", 2)).map(Long::valueOf).forEach(values::add);
+            condition += order.after(before, values);
+            // By a filter's index, every page of a long list would sort all of its rounds again.
+            select = order == RoundOrder.NEWEST ? select : "SELECT * FROM rounds INDEXED BY by_net WHERE ";
         }
-        List<Round> found = sql.sql(
-                        RoundRows.SELECT + condition + " ORDER BY ended_at DESC, row DESC LIMIT " + (limit + 1))
+        List<Round> found = sql.sql(select + condition + order.orderBy() + " LIMIT " + (limit + 1))
                 .params(values)
                 .query((row, number) -> withoutSteps(RoundRows.read(row, number)))
                 .list();
@@ -42,7 +39,7 @@ record RoundQueries(JdbcClient sql, HistoryLines history) {
         ObjectNode page = Json.object();
         page.putArray("rounds")
                 .addAll(found.stream().limit(limit).map(Round::view).toList());
-        return page.put("next", last == null ? null : last.endedAt + "-" + last.row);
+        return page.put("next", last == null ? null : order.cursor(last.endedAt, last.net(), last.row));
     }
 
     ObjectNode round(String roundId) throws IOException {

@@ -34,10 +34,12 @@ public final class HistoryReader {
 
     /**
      * Gives {@code entries}, and as {@code next} the {@code before} of the following page if there is one. {@code
-     * truncated} says that the size limit, not the count, ended this page.
+     * truncated} says that the size limit, not the count, ended this page. {@code last} is the {@code after} that gives
+     * only what is newer than this page.
      */
-    public JsonNode newest(HistoryFilter filter, int limit, long before) throws IOException {
+    public JsonNode newest(HistoryFilter filter, int limit, long after, long before) throws IOException {
         ObjectNode page = Json.object();
+        long last = 0;
         ArrayNode entries = page.putArray("entries");
         List<String> texts = filter.texts();
         long bytes = 0;
@@ -46,7 +48,8 @@ public final class HistoryReader {
             long start = Segments.position(segments.number(files.get(i)), 0);
             try (LinesBackwards lines = new LinesBackwards(files.get(i), Math.max(0, before - start))) {
                 long end = lines.position();
-                for (String line; (line = lines.previous()) != null; end = lines.position()) {
+                last = Math.max(last, Math.min(before, start + end));
+                for (String line; start + end > after && (line = lines.previous()) != null; end = lines.position()) {
                     JsonNode entry = texts.stream().allMatch(line::contains)
                             ? HistoryLines.parse(line.getBytes(StandardCharsets.ISO_8859_1))
                             : MissingNode.getInstance();
@@ -54,7 +57,9 @@ public final class HistoryReader {
                         continue;
                     }
                     if (entries.size() == limit || bytes >= maxReplyBytes) {
-                        return page.put("truncated", entries.size() < limit).put("next", Long.toString(start + end));
+                        return page.put("truncated", entries.size() < limit)
+                                .put("next", Long.toString(start + end))
+                                .put("last", Long.toString(last));
                     }
                     entries.add(Json.encoded(entry));
                     bytes += line.length();
@@ -65,7 +70,10 @@ public final class HistoryReader {
                     throw e;
                 }
             }
+            if (start <= after) {
+                break;
+            }
         }
-        return page.put("truncated", false).putNull("next");
+        return page.put("truncated", false).putNull("next").put("last", Long.toString(last));
     }
 }

@@ -4,6 +4,7 @@ import static a2g.sidecar.web.reply.Requests.query;
 
 import a2g.sidecar.books.Books;
 import a2g.sidecar.books.report.RoundFilter;
+import a2g.sidecar.books.report.RoundOrder;
 import a2g.sidecar.web.reply.LargeReplies;
 import a2g.sidecar.web.reply.Requests;
 import a2g.sidecar.web.reply.Responses;
@@ -40,28 +41,32 @@ class BooksRoutes {
     RouterFunction<ServerResponse> booksRouter(LargeReplies large) {
         return RouterFunctions.route()
                 .GET("/v1/rounds", request -> {
-                    Requests.allowOnly(request, "tableId", "gameType", "agent", "from", "to", "limit", "before");
+                    Requests.allowOnly(
+                            request, "tableId", "gameType", "agent", "from", "to", "sort", "limit", "before");
                     return wantsCsv(request)
                             ? csv(request)
                             : large.reading(this::page).handle(request);
                 })
                 .GET("/v1/rounds/{roundId}", large.reading(request -> books.round(request.pathVariable("roundId"))))
                 .GET("/v1/report", large.reading(request -> {
-                    Requests.allowOnly(request, "tableId", "gameType", "agent", "from", "to", "by");
-                    return books.report(filter(request), query(request, "by"));
+                    Requests.allowOnly(request, "tableId", "gameType", "agent", "from", "to", "by", "include");
+                    return books.report(filter(request), query(request, "by"), wantsCurves(request));
                 }))
                 .build();
     }
 
     private CompletableFuture<JsonNode> page(ServerRequest request) {
         return books.rounds(
-                filter(request), Requests.limit(request, USUAL_PAGE, Books.MAX_PAGE), query(request, "before"));
+                filter(request),
+                order(request),
+                Requests.limit(request, USUAL_PAGE, Books.MAX_PAGE),
+                query(request, "before"));
     }
 
     /** With no limit this is every round, a page at a time. The first is read before the status line is sent. */
     private Mono<ServerResponse> csv(ServerRequest request) {
         Function<@Nullable String, Mono<JsonNode>> pageBefore =
-                before -> Mono.fromFuture(() -> books.rounds(filter(request), Books.MAX_PAGE, before));
+                before -> Mono.fromFuture(() -> books.rounds(filter(request), order(request), Books.MAX_PAGE, before));
         int limit = Requests.limit(request, Integer.MAX_VALUE, Integer.MAX_VALUE);
         return pageBefore.apply(query(request, "before")).flatMap(first -> {
             Flux<byte[]> rows = Mono.just(first)
@@ -89,6 +94,18 @@ class BooksRoutes {
         } catch (InvalidMediaTypeException e) {
             throw Requests.malformed("The Accept header cannot be read. Send application/json or text/csv.");
         }
+    }
+
+    private static boolean wantsCurves(ServerRequest request) {
+        String include = query(request, "include");
+        if (include != null && !include.equals("curve")) {
+            throw Requests.malformed("include must be curve, or be left out.");
+        }
+        return include != null;
+    }
+
+    private static RoundOrder order(ServerRequest request) {
+        return RoundOrder.named(query(request, "sort"));
     }
 
     private static RoundFilter filter(ServerRequest request) {

@@ -74,11 +74,7 @@ class EventRoutes {
     }
 
     private static JsonNode newest(HistoryReader history, ServerRequest request) {
-        Requests.allowOnly(request, "tableId", "type", "roundId", "from", "to", "limit", "before");
-        String before = query(request, "before");
-        if (before != null && !before.matches("\\d{1,18}")) {
-            throw Requests.malformed("before must be the next of an earlier page, as it was given.");
-        }
+        Requests.allowOnly(request, "tableId", "type", "roundId", "from", "to", "limit", "before", "after");
         HistoryFilter filter = new HistoryFilter(
                 query(request, "tableId"),
                 query(request, "type"),
@@ -89,11 +85,21 @@ class EventRoutes {
             return history.newest(
                     filter,
                     Requests.limit(request, USUAL_HISTORY_ENTRIES, HistoryReader.MAX_ENTRIES),
-                    before == null ? Long.MAX_VALUE : Long.parseLong(before));
+                    position(request, "after", "last", 0),
+                    position(request, "before", "next", Long.MAX_VALUE));
         } catch (IOException e) {
             throw new Problem(
                     Code.STORAGE_UNAVAILABLE, "The history in A2G_STATE_DIR cannot be read: " + e.getMessage());
         }
+    }
+
+    private static long position(ServerRequest request, String name, String replyField, long otherwise) {
+        String given = query(request, name);
+        if (given != null && !given.matches("\\d{1,18}")) {
+            throw Requests.malformed(
+                    "%s must be the %s of an earlier page, as it was given.".formatted(name, replyField));
+        }
+        return given == null ? otherwise : Long.parseLong(given);
     }
 
     /** Ready while the connection asks for more. */

@@ -36,20 +36,20 @@ class FileRoutes {
                 .GET(
                         "/v1/openapi.json",
                         request -> file(ServerResponse.ok().contentType(MediaType.APPLICATION_JSON), "openapi.json"))
-                .GET("/", request -> console("index.html"))
-                .GET("/console/{name}", request -> console(request.pathVariable("name")))
+                .GET("/", request -> console("/index.html"))
+                .GET("/console/{*name}", request -> console(request.pathVariable("name")))
                 .build();
     }
 
     private Mono<ServerResponse> console(String name) {
         MediaType type = MediaTypeFactory.getMediaType(name)
-                .filter(known -> name.matches("[\\w-]+\\.\\w+"))
+                .filter(known -> name.matches("(/[\\w-]+){1,2}\\.\\w+"))
                 .orElseThrow(FileRoutes::missing);
         ServerResponse.BodyBuilder response = ServerResponse.ok()
                 .contentType(new MediaType(type, StandardCharsets.UTF_8))
                 .header("Content-Security-Policy", POLICY)
                 .header("Referrer-Policy", "no-referrer");
-        return file(response, "console/" + name);
+        return file(response, "console" + name);
     }
 
     private Mono<ServerResponse> file(ServerResponse.BodyBuilder response, String path) {

@@ -136,7 +136,7 @@ final class BooksFixture implements BooksRuntime, AutoCloseable {
     }
 
     JsonNode report(String by) {
-        return Jsons.parse(Json.text(Report.of(file.reader(), RoundFilter.ALL, by, () -> {})));
+        return Jsons.parse(Json.text(Report.of(file.reader(), RoundFilter.ALL, by, false, () -> {})));
     }
 
     @Override

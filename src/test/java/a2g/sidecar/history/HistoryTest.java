@@ -42,7 +42,7 @@ class HistoryTest {
         Files.writeString(firstFile(), FORMAT_1);
 
         assertThat(Json.text(new HistoryReader(directory)
-                        .newest(HistoryFilter.ALL, 9, Long.MAX_VALUE)
+                        .newest(HistoryFilter.ALL, 9, 0, Long.MAX_VALUE)
                         .at("/entries/0")))
                 .isEqualTo(FORMAT_1.strip());
     }
@@ -98,7 +98,7 @@ class HistoryTest {
                 IntStream.range(0, 60).mapToObj(n -> "{'n':%d,'sky':'%s'}".formatted(n, "x".repeat(200_000 + n))));
 
         JsonNode reply = Jsons.parse(Json.text(
-                new HistoryReader(directory, heapMebibytes << 20).newest(HistoryFilter.ALL, 100, Long.MAX_VALUE)));
+                new HistoryReader(directory, heapMebibytes << 20).newest(HistoryFilter.ALL, 100, 0, Long.MAX_VALUE)));
 
         assertHas(reply, "{'truncated':true}");
         assertThat(reply.get("entries")
@@ -127,7 +127,8 @@ class HistoryTest {
         List<String> seen = new ArrayList<>();
         int pages = 0;
         for (long before = Long.MAX_VALUE; before > 0; pages++) {
-            JsonNode page = Jsons.parse(Json.text(new HistoryReader(directory).newest(HistoryFilter.ALL, 50, before)));
+            JsonNode page =
+                    Jsons.parse(Json.text(new HistoryReader(directory).newest(HistoryFilter.ALL, 50, 0, before)));
             assertHas(page, "{'truncated':false}");
             seen.addAll(page.findValuesAsString("n"));
             before = page.path("next").asLong(0);
@@ -141,11 +142,35 @@ class HistoryTest {
     }
 
     @Test
+    void aReaderThatFollowsGetsEachEntryOnce() throws IOException {
+        List<String> seen = new ArrayList<>();
+        long after = 0;
+        for (int batch = 0; batch < 30; batch++) {
+            write(
+                    CAP,
+                    IntStream.range(seen.size(), seen.size() + batch % 3 * 10).mapToObj(n -> "{'n':" + n + "}"));
+            JsonNode page = Jsons.parse(
+                    Json.text(new HistoryReader(directory).newest(HistoryFilter.ALL, 50, after, Long.MAX_VALUE)));
+            seen.addAll(0, page.findValuesAsString("n"));
+            after = page.path("last").asLong();
+        }
+
+        assertThat(seen)
+                .isEqualTo(IntStream.range(0, 300)
+                        .mapToObj(age -> "" + (299 - age))
+                        .toList());
+        assertHas(
+                new HistoryReader(directory).newest(HistoryFilter.ALL, 50, after * 2, Long.MAX_VALUE),
+                "{'last':'%d'}",
+                after);
+    }
+
+    @Test
     void aLastEntryThatFillsTheReplyIsNotCalledTruncated() throws IOException {
         write(CAP, Stream.of("{'sky':'%s'}".formatted("x".repeat(2000))));
 
         assertHas(
-                new HistoryReader(directory, 32 << 10).newest(HistoryFilter.ALL, 9, Long.MAX_VALUE),
+                new HistoryReader(directory, 32 << 10).newest(HistoryFilter.ALL, 9, 0, Long.MAX_VALUE),
                 "{'truncated':false,'next':null}");
     }
 
@@ -180,7 +205,7 @@ class HistoryTest {
 
     private List<String> numbers(String tableId, String type, int limit) throws IOException {
         return Jsons.parse(Json.text(new HistoryReader(directory)
-                        .newest(new HistoryFilter(tableId, type, null, null, null), limit, Long.MAX_VALUE)))
+                        .newest(new HistoryFilter(tableId, type, null, null, null), limit, 0, Long.MAX_VALUE)))
                 .findValuesAsString("n");
     }
 }

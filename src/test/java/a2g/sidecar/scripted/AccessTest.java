@@ -77,6 +77,8 @@ class AccessTest {
     void onlyTheConsolesFilesNeedNoToken() throws IOException {
         assertThat(status(LOCKED, "GET /", HERE)).isEqualTo(200);
         assertThat(status(LOCKED, "GET /console/main.js", HERE)).isEqualTo(200);
+        assertThat(status(LOCKED, "GET /console/styles/base.css", HERE)).isEqualTo(200);
+        assertThat(status(LOCKED, "GET /console/%2e%2e/openapi.json", HERE)).isEqualTo(404);
         assertThat(status(LOCKED, "GET /console/absent.js", HERE)).isEqualTo(404);
         assertThat(status(LOCKED, "GET /console/../v1/status", HERE)).isEqualTo(404);
         assertThat(status(LOCKED, "POST /", HERE)).isEqualTo(401);

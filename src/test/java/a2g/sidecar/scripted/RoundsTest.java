@@ -9,9 +9,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.testing.KiteTable;
 import a2g.sidecar.testing.Stage;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** Rounds and the books, as an agent gets them. */
@@ -77,6 +80,26 @@ class RoundsTest {
                 .hasSize(1);
     }
 
+    @ParameterizedTest
+    @CsvSource({"win, 100 9 9 -1.5 -20", "loss, -20 -1.5 9 9 100", "newest, 9 -20 100 -1.5 9"})
+    void pagesKeepTheirOrderAndMissNothing(String sort, String nets) {
+        KiteTable table = stage.seat();
+        for (String net : List.of("9", "-1.5", "100", "-20", "9")) {
+            stage.act(table.turn(), "{'action':'follow'}");
+            end(table, net);
+        }
+        List<String> seen = new ArrayList<>();
+        for (String before = ""; before != null; ) {
+            JsonNode page = get("/v1/rounds?limit=1&sort=" + sort + before);
+            seen.addAll(page.findValuesAsString("net"));
+            before = page.hasNonNull("next") ? "&before=" + text(page, "/next") : null;
+        }
+
+        assertThat(String.join(" ", seen)).isEqualTo(nets);
+        assertThat(get("/v1/report?by=game&include=curve").at("/groups/0/curve").findValuesAsString("net"))
+                .containsExactly("9", "7.5", "107.5", "87.5", "96.5");
+    }
+
     @Test
     void whatIsNotUnderstoodIsRefused() {
         for (String path : List.of(
@@ -86,6 +109,9 @@ class RoundsTest {
                 "history?from=noon",
                 "rounds?game=a",
                 "rounds?before=1",
+                "rounds?sort=size",
+                "history?after=x",
+                "report?include=all",
                 "report?by=colour",
                 "decisions/next?include=all")) {
             assertRefused(stage.sidecar.get("/v1/" + path), 400, "MALFORMED_REQUEST");

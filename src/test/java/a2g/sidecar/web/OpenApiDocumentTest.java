@@ -42,7 +42,8 @@ class OpenApiDocumentTest {
             served = Pattern.compile("\\((\\w+) && (\\S+)\\) ->")
                     .matcher(String.valueOf(routes.getRouterFunction()))
                     .results()
-                    .map(route -> route.group(1) + " " + route.group(2))
+                    // OpenAPI has no spelling for a parameter that spans folders.
+                    .map(route -> route.group(1) + " " + route.group(2).replace("{*", "{"))
                     // A slash at the end is another spelling of the same route.
                     .filter(route -> !route.equals("POST /mcp/"))
                     .toList();

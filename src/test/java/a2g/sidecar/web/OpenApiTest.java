@@ -161,7 +161,7 @@ class OpenApiTest {
                 .body("{'jsonrpc':'2.0','method':'notifications/initialized'}")
                 .expect(202);
         api.to("GET /").token("none is needed").expect(200);
-        for (String name : new String[] {"main.js", "base.css", "icon.svg"}) {
+        for (String name : new String[] {"main.js", "icon.svg"}) {
             api.to("GET /console/{name}").with("name", name).expect(200);
         }
         api.to("GET /console/{name}").with("name", "missing.js").expectRefusal("NOT_FOUND");

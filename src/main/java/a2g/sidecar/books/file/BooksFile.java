@@ -55,6 +55,7 @@ public final class BooksFile {
             CREATE INDEX by_table ON rounds (table_id, ended_at) WHERE booked = 1;
             CREATE INDEX by_game ON rounds (game, ended_at) WHERE booked = 1;
             CREATE INDEX by_agent ON rounds (agent, ended_at) WHERE booked = 1 AND agent IS NOT NULL;
+            CREATE INDEX by_net ON rounds (CAST(net AS REAL)) WHERE booked = 1;
             CREATE INDEX by_server_time ON rounds (table_id, server_end);
             CREATE INDEX waiting ON rounds (wait, server_end) WHERE wait > 0;
             CREATE INDEX still_open ON rounds (row) WHERE state = 'open';

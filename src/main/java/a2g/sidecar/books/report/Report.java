@@ -20,9 +20,14 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Report {
     static final int MAX_GROUPS = 10_000;
 
+    private static final int MAX_POINTS = 256;
+    /** What the curves of all groups share. */
+    private static final int POINTS_FOR_GROUPS = 20_000;
+
     private static final int ROWS_BETWEEN_RESTS = 100;
     private static final MathContext SHOWN = new MathContext(12);
 
+    private final Curve curve = new Curve();
     private long rounds;
     private long estimated;
     private BigDecimal staked = BigDecimal.ZERO;
@@ -37,10 +42,11 @@ public final class Report {
     private record Row(BigDecimal staked, BigDecimal net, BigDecimal rake, boolean isRound, boolean estimated) {}
 
     /** {@code rest} is run now and then, to let other work have the core. */
-    public static ObjectNode of(JdbcClient sql, RoundFilter filter, @Nullable String by, Runnable rest) {
+    public static ObjectNode of(
+            JdbcClient sql, RoundFilter filter, @Nullable String by, boolean withCurves, Runnable rest) {
         List<Object> values = new ArrayList<>();
         String query =
-                "SELECT staked, net, rake, state <> 'unmatched', source = 'estimate', %s FROM rounds WHERE %s ORDER BY ended_at, row"
+                "SELECT staked, net, rake, state <> 'unmatched', source = 'estimate', %s, ended_at FROM rounds WHERE %s ORDER BY ended_at, row"
                         .formatted(key(by), filter.condition(values));
         Report all = new Report();
         Map<@Nullable String, Report> groups = new TreeMap<>(Comparator.nullsFirst(Comparator.<String>naturalOrder()));
@@ -55,8 +61,16 @@ public final class Report {
             if (found.getRow() % ROWS_BETWEEN_RESTS == 0) {
                 rest.run();
             }
+            if (withCurves) {
+                all.curve.add(new Curve.Point(all.rounds, found.getLong(7), all.net), MAX_POINTS);
+            }
             if (by != null) {
-                groups.computeIfAbsent(found.getString(6), key -> new Report()).add(row);
+                Report group = groups.computeIfAbsent(found.getString(6), key -> new Report());
+                group.add(row);
+                if (withCurves) {
+                    int most = Math.max(2, Math.min(MAX_POINTS, POINTS_FOR_GROUPS / groups.size()));
+                    group.curve.add(new Curve.Point(all.rounds, found.getLong(7), group.net), most);
+                }
             }
             if (groups.size() > MAX_GROUPS) {
                 throw new Problem(
@@ -64,10 +78,10 @@ public final class Report {
                         "by=%s gives over %d groups. Narrow the report with from and to.".formatted(by, MAX_GROUPS));
             }
         });
-        ObjectNode view = all.view();
+        ObjectNode view = all.view(withCurves);
         if (by != null) {
             ArrayNode listed = view.putArray("groups");
-            groups.forEach((key, group) -> listed.addObject().put("key", key).setAll(group.view()));
+            groups.forEach((key, group) -> listed.addObject().put("key", key).setAll(group.view(withCurves)));
         }
         return view;
     }
@@ -104,7 +118,11 @@ public final class Report {
         squares += step * (value - mean);
     }
 
-    private ObjectNode view() {
+    private ObjectNode view(boolean withCurve) {
+        return withCurve ? sums().set("curve", curve.view()) : sums();
+    }
+
+    private ObjectNode sums() {
         double error = Math.sqrt(squares / (rounds - 1) / rounds);
         return Json.object()
                 .put("rounds", rounds)

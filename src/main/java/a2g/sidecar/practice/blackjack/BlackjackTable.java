@@ -204,6 +204,9 @@ public final class BlackjackTable extends Table {
             }
             stake(seat, Wire.name(move), move.costs() ? deal().hand(box).bet() : 0);
             deal().play(box, move);
+            if (move != Move.STAND) {
+                showState();
+            }
         }
         phase = Phase.DEALER;
         pause(DEALER_MILLIS, () -> {

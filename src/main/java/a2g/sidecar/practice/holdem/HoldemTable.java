@@ -118,6 +118,12 @@ public final class HoldemTable extends Table {
                 .put("currentBet", Chips.amount(playing() ? betting().currentBet() : 0))
                 .put("smallBlind", Chips.amount(SMALL_BLIND))
                 .put("bigBlind", Chips.amount(BIG_BLIND));
+        if (playing()) {
+            state.put("button", dealtIn().get(dealtIn().size() - 1).player().id());
+        }
+        if (playing() && betting().turn() >= 0) {
+            state.put("toAct", dealtIn().get(betting().turn()).player().id());
+        }
         state.set("players", Wire.array(playing() ? dealtIn() : seats(), this::describe));
         return view;
     }

@@ -113,9 +113,11 @@ public final class Decisions implements TableEffects {
 
     /** The history's entry for our refusal of an action or a join. */
     static Event refusal(ObjectNode about, Problem problem, @Nullable JsonNode note) {
+        ObjectNode facts = problem.toJson();
         about.put("code", problem.code().name())
-                .set("limit", problem.toJson().get("limit"))
+                .set("limit", facts.get("limit"))
                 .put("message", problem.detail());
+        about.setAll(facts.retain("limitValue", "used", "price", "remaining", "errors"));
         return new Event(Kind.ACTION_REFUSED, about).withHistory(Json.object().set("note", note));
     }
 

@@ -52,7 +52,8 @@ record McpTools(Sidecar sidecar, Books books) {
                                 optional(input, "agent"),
                                 Requests.time("from", optional(input, "from")),
                                 Requests.time("to", optional(input, "to"))),
-                        optional(input, "by"));
+                        optional(input, "by"),
+                        false);
             case "get_events" -> sidecar.pollEvents(null, optional(input, "after"), Duration.ZERO);
             default -> throw new IllegalArgumentException("A described tool has no call: " + tool);
         };

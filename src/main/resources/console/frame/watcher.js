@@ -1,0 +1,60 @@
+// Follows the sidecar by short requests. A browser gives a host six connections, so six tabs that each held a
+// stream would leave none for Pause.
+import { get, query } from '../lib/api.js';
+import { sameAddress, setWallet } from '../lib/players.js';
+
+const MAX_ENTRIES = 600;
+const SNAPSHOT_MS = 3000;
+const TIMEOUT_MS = 12_000;
+
+const ask = (route) => get(route, { timeoutMs: TIMEOUT_MS });
+
+export class Watcher {
+  status = null;
+  /** Why the last poll failed, or null. */
+  outage = null;
+  #seats;
+  #listener;
+  #after;
+  #snapshotAt = -Infinity;
+  #standing;
+
+  constructor(seats, listener) {
+    this.#seats = seats;
+    this.#listener = listener;
+  }
+
+  async poll() {
+    try {
+      this.status = await ask('/status');
+      setWallet(this.status.walletAddress);
+      await this.#catchUp();
+      this.outage = null;
+    } catch (error) {
+      this.outage = error.message;
+      this.#snapshotAt = -Infinity;
+    }
+    const standing = [this.status?.state, this.status?.stoppedBy, this.outage].join();
+    if (standing !== this.#standing) this.#listener.onChange();
+    this.#standing = standing;
+  }
+
+  /** The snapshot is the newer of the two, and the next entries run on past it, so neither undoes the other. */
+  async #catchUp() {
+    const { entries, next, last } = await ask(`/history${query({ after: this.#after, limit: MAX_ENTRIES })}`);
+    const isDue = next !== null || performance.now() - this.#snapshotAt > SNAPSHOT_MS;
+    const snapshot = isDue ? await Promise.all([ask('/tables'), ask('/decisions')]) : null;
+    const isGap = next !== null && this.#after !== undefined;
+    if (isGap) this.#listener.onGap();
+    this.#after = last;
+    for (const entry of entries.reverse()) {
+      if (!sameAddress(entry.wallet, this.status.walletAddress)) continue;
+      this.#seats.apply(entry);
+      this.#listener.onEntry(entry);
+    }
+    if (!snapshot) return;
+    const heardOf = new Set(entries.map((entry) => entry.tableId));
+    this.#seats.correct(snapshot[0].tables, snapshot[1].decisions, (tableId) => isGap && !heardOf.has(tableId));
+    this.#snapshotAt = performance.now();
+  }
+}

@@ -1,0 +1,95 @@
+// A round at one moment, made from its history entries. The live table and the replay both draw this.
+import { isObject, objectsIn } from '../lib/json.js';
+import { isUs } from '../lib/players.js';
+
+const MAX_KEPT = 200;
+
+export const NO_SCENE = {
+  /** The latest state that the server sent, and the players' moves since. */
+  state: null,
+  moves: [],
+  /** If that state came with our turn, the moves between the last broadcast state and it. */
+  movesBeforeTurn: [],
+  /** The state in our latest decision. A broadcast may lack what only we can see. */
+  ownState: null,
+  decision: null,
+  /** What we sent or had refused, each with how long it took and any failure. */
+  actions: [],
+  /** Everyone's moves in the round. */
+  allMoves: [],
+  result: null,
+  staked: 0,
+  fairness: null,
+};
+
+export const showsTable = ({ state, result }) => state != null || Boolean(result);
+
+const plus = (list, item) => [...list.slice(1 - MAX_KEPT), item];
+
+function withoutOffers(state) {
+  if (!isObject(state)) return state;
+  const { availableActions: _offers, ...rest } = state;
+  return rest;
+}
+
+/** Some servers nest the action in the broadcast. */
+export const moveOf = (payload) =>
+  isObject(payload) && isObject(payload.action) ? { playerId: payload.playerId, ...payload.action } : payload;
+
+function acted(scene, entry) {
+  const { decision } = scene;
+  const since = decision?.decisionId === entry.decisionId ? decision?.at : null;
+  const action = { ...entry, tookMs: since ? Date.parse(entry.at) - Date.parse(since) : null };
+  return { ...scene, actions: plus(scene.actions, action) };
+}
+
+function updated(scene, payload) {
+  const state = withoutOffers(payload);
+  const isOurTurn = scene.decision && isObject(state) && isObject(scene.state);
+  return { ...scene, state: isOurTurn ? { ...scene.state, ...state } : state, moves: [], movesBeforeTurn: [] };
+}
+
+function asked(scene, decision) {
+  const state = decision.gameState;
+  const movesBeforeTurn = [...scene.movesBeforeTurn, ...scene.moves].slice(-MAX_KEPT);
+  return { ...scene, state, ownState: state, moves: [], movesBeforeTurn, decision };
+}
+
+export function advance(scene, entry) {
+  switch (entry.type) {
+    case 'table_update':
+      return updated(scene, entry.payload);
+    case 'decision':
+      return asked(scene, entry);
+    case 'decision_closed':
+      return scene.decision?.decisionId === entry.decisionId ? { ...scene, decision: null } : scene;
+    case 'player_action': {
+      const move = moveOf(entry.payload);
+      return isObject(move)
+        ? { ...scene, moves: plus(scene.moves, move), allMoves: plus(scene.allMoves, move) }
+        : scene;
+    }
+    case 'action':
+    case 'action_refused':
+      return acted(scene, entry);
+    case 'action_failed': {
+      const marked = (action) => (action.actionId === entry.actionId ? { ...action, failure: entry } : action);
+      return { ...scene, actions: scene.actions.map(marked) };
+    }
+    case 'result':
+      return { ...scene, result: entry.payload, staked: entry.staked, decision: null };
+    case 'fairness':
+      return { ...scene, fairness: entry };
+    default:
+      return scene;
+  }
+}
+
+/** Our net by a result: `{net, isEstimate}`. Many games list only their winners. */
+export function outcome(result, staked) {
+  const ours = (list) => objectsIn(list).filter((player) => isUs(player.playerId));
+  const stated = ours(result?.players)[0]?.net;
+  if (stated != null) return { net: stated, isEstimate: false };
+  const paid = ours(result?.winners).reduce((sum, winner) => sum + (Number(winner.netAmount) || 0), 0);
+  return { net: Number((paid - Number(staked ?? 0)).toPrecision(12)), isEstimate: true };
+}

@@ -1,0 +1,91 @@
+// Each history entry as a sentence, for the feed and the replay.
+import { isObject } from '../lib/json.js';
+import { isUs, playerName } from '../lib/players.js';
+import { refusalText } from '../lib/refusals.js';
+import { actionText, amount, clip, label, phrase } from '../lib/words.js';
+import { moveOf, outcome } from './scene.js';
+
+const CLOSINGS = new Map([
+  ['passed', 'You passed'],
+  ['timeout', 'Time ran out'],
+  ['window_closed', 'Betting closed'],
+  ['superseded', 'The table moved on before an answer'],
+  ['cancelled', 'The turn went with the seat'],
+]);
+const DEPARTURES = new Map([
+  ['left', 'You left the table'],
+  ['session_lost', 'The seat was lost with the session'],
+  ['limit', 'You left the table at a limit'],
+  ['shutdown', 'You left the table to drain'],
+]);
+
+export function outcomeText({ net, isEstimate }) {
+  const size = amount(String(net).replace('-', ''));
+  const text = net > 0 ? `You won ${size}` : net < 0 ? `You lost ${size}` : 'No gain or loss';
+  return isEstimate ? `${text}, by estimate` : text;
+}
+
+export const bookedText = ({ net, netSource }) => outcomeText({ net, isEstimate: netSource === 'estimate' });
+
+export function moveText(move) {
+  if (!isObject(move) || move.action === undefined) return `A player acted: ${phrase(move)}`;
+  const { playerId, ...action } = move;
+  if (action.action !== 'top_up') return `${playerName(playerId)}: ${actionText(action)}`;
+  return isUs(playerId)
+    ? `Your stack was topped up with ${amount(action.amount)} from your wallet`
+    : `${playerName(playerId)} topped up with ${amount(action.amount)}`;
+}
+
+/** A server also announces our own moves, which our own entries tell better. */
+export const isEcho = (move) => isUs(move?.playerId) && move.action !== 'top_up';
+
+export const failureText = ({ code, message }) =>
+  `${code === 'NOT_SENT' ? 'Not sent' : 'Refused'}: ${clip(message || label(code))}`;
+
+const always = () => true;
+
+const KINDS = new Map(
+  Object.entries({
+    table_joined: { text: ({ agent }) => (agent ? `You sat down as ${clip(agent)}` : 'You sat down') },
+    table_update: { text: () => 'The table changed', isRoutine: true },
+    decision: { text: ({ kind }) => (kind === 'window' ? 'Betting opened' : 'Your turn'), isRoutine: true },
+    decision_closed: {
+      text: ({ reason }) => reason !== 'answered' && (CLOSINGS.get(reason) ?? label(reason)),
+      isProblem: ({ reason }) => reason === 'timeout',
+    },
+    action: { text: ({ action, automatic }) => `You: ${actionText(action)}${automatic ? ', by default' : ''}` },
+    action_refused: {
+      text: (entry) => `${actionText(entry.action)} was refused. ${refusalText(entry)}`,
+      isProblem: always,
+    },
+    action_failed: { text: (entry) => `${actionText(entry.action)}. ${failureText(entry)}`, isProblem: always },
+    action_resent: { text: ({ action }) => `${actionText(action)} was sent again after a reconnect` },
+    action_unconfirmed: { text: ({ action }) => `${actionText(action)} may not have arrived`, isProblem: always },
+    player_action: { text: ({ payload }) => !isEcho(moveOf(payload)) && moveText(moveOf(payload)) },
+    result: { text: ({ payload, staked }) => `Round over. ${outcomeText(outcome(payload, staked))}` },
+    result_unreadable: { text: () => 'The round ended in a result that could not be read', isProblem: always },
+    table_left: {
+      text: ({ reason }) => DEPARTURES.get(reason) ?? `You left the table: ${clip(reason)}`,
+      isProblem: ({ reason }) => reason === 'session_lost' || reason === 'limit',
+    },
+    fairness: {
+      text: ({ verified }) => `The revealed seed ${verified ? 'matches' : 'does not match'} the one promised`,
+      isProblem: ({ verified }) => !verified,
+      isRoutine: true,
+    },
+    server_error: {
+      text: ({ message, code }) => `The server says: ${clip(message || label(code))}`,
+      isProblem: always,
+    },
+    violation: { text: ({ message }) => `The server broke the protocol: ${clip(message)}`, isProblem: always },
+  }),
+);
+
+/** `{text, isProblem, isRoutine}`, or null for an entry that tells a person nothing new. */
+export function sentence(entry) {
+  const kind = KINDS.get(entry.type);
+  const text = kind?.text(entry);
+  if (!text) return null;
+  const isProblem = kind.isProblem?.(entry) ?? false;
+  return { text, isProblem, isRoutine: Boolean(kind.isRoutine) && !isProblem };
+}

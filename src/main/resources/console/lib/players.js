@@ -1,0 +1,20 @@
+// Tells us from the other players.
+import { clip } from './words.js';
+
+let wallet;
+
+export function setWallet(address) {
+  wallet = address;
+}
+
+export const isAddress = (value) => typeof value === 'string' && /^0x[\da-f]{40}$/i.test(value);
+export const sameAddress = (one, other) =>
+  isAddress(one) && isAddress(other) && one.toLowerCase() === other.toLowerCase();
+export const shortAddress = (address) => `${address.slice(0, 6)}…${address.slice(-4)}`;
+export const isUs = (id) => sameAddress(id, wallet);
+export const samePlayer = (one, other) => one != null && (one === other || sameAddress(one, other));
+
+export function playerName(id) {
+  if (isUs(id)) return 'You';
+  return isAddress(id) ? shortAddress(id) : clip(id ?? 'A player');
+}

@@ -43,6 +43,13 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- Reactor Netty brings the native transport for x86-64 alone. -->
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-epoll</artifactId>
+      <classifier>linux-aarch_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-actuator</artifactId>
     </dependency>

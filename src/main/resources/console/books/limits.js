@@ -13,7 +13,7 @@ function row(name, use) {
   const ratio = limit > 0 ? Number(used) / Number(limit) : 1;
   const tone = ratio >= 1 ? '.bad' : ratio >= NEAR ? '.warn' : '';
   const bar = used !== null && el(`progress${tone}`, { value: ratio, ariaLabel: `${name}, part used` });
-  return [name, text, bar, source !== 'owner' && hint(`set by the ${source}`)];
+  return [name, text, bar, source !== 'owner' && hint(`set by the ${source === 'file' ? 'control file' : source}`)];
 }
 
 export function drawLimits(limits) {

@@ -12,7 +12,7 @@ async function resume() {
     try {
       return await post('/resume', undefined, { token });
     } catch (error) {
-      if (error.code !== 'OWNER_ONLY' && error.code !== 'UNAUTHORIZED') throw error;
+      if (error.heldBy || (error.code !== 'OWNER_ONLY' && error.code !== 'UNAUTHORIZED')) throw error;
       token = await askOwnerToken(token !== undefined);
     }
   } while (token);

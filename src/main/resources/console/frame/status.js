@@ -3,6 +3,7 @@ import { byId, say, setText } from '../lib/dom.js';
 import { limitName } from '../lib/refusals.js';
 import { amount, clip, label, moment } from '../lib/words.js';
 
+const BY_FILE = 'the control file is changed';
 const STATES = new Map([
   ['CONNECTING', { text: 'Connecting', tone: 'warn', meaning: 'Signing in to the game server' }],
   ['READY', { text: 'Connected', tone: 'good', meaning: 'Signed in' }],
@@ -28,9 +29,9 @@ function stopText(status) {
     case null:
       return null;
     case 'pause':
-      return 'Play is paused until someone resumes it. Joins and bets are refused; passing and leaving go on.';
+      return `Play is paused until ${status.controlFile?.paused ? BY_FILE : 'someone resumes it'}. Joins and bets are refused; passing and leaving go on.`;
     case 'drain':
-      return 'Play is stopped until the drain is lifted. Rounds in play are finished, and then each table is left.';
+      return `Play is stopped until ${status.controlFile?.drain ? BY_FILE : 'the drain is lifted'}. Rounds in play are finished, and then each table is left.`;
     case 'storage':
       return 'Play is stopped until the sidecar can write to its disk again.';
     default:
@@ -39,11 +40,12 @@ function stopText(status) {
 }
 
 /** The last error stays in the status after a recovery, so it is shown only while it still matters. */
-function troubleText({ state, lastError, storageError, books }) {
+function troubleText({ state, lastError, storageError, controlError, books }) {
   const isConnected = state === 'READY' || state === 'DRAINING';
   return [
     !isConnected && lastError && `Not connected: ${clip(lastError.message)}`,
     storageError && `The sidecar cannot save its state: ${storageError}`,
+    controlError && `The last good control file still holds. ${controlError}`,
     books.error && `The books are not up to date: ${books.error}`,
   ]
     .filter(Boolean)

@@ -1,7 +1,7 @@
 // Each history entry as a sentence, for the feed and the replay.
 import { isObject } from '../lib/json.js';
 import { isUs, playerName } from '../lib/players.js';
-import { refusalText } from '../lib/refusals.js';
+import { limitName, refusalText } from '../lib/refusals.js';
 import { actionText, amount, clip, label, phrase } from '../lib/words.js';
 import { moveOf, outcome } from './scene.js';
 
@@ -42,6 +42,21 @@ export const isEcho = (move) => isUs(move?.playerId) && move.action !== 'top_up'
 export const failureText = ({ code, message }) =>
   `${code === 'NOT_SENT' ? 'Not sent' : 'Refused'}: ${clip(message || label(code))}`;
 
+const CHANGES = new Map([
+  ['pause', ['paused play']],
+  ['resume', ['lifted a pause', 'lift a pause']],
+  ['drain', ['began a drain']],
+  ['undrain', ['lifted a drain', 'lift a drain']],
+]);
+
+function controlText({ change, by, accepted, limit, value }) {
+  const who = by === 'file' ? 'The control file' : `The ${by}`;
+  if (change === 'file') return `${who} could not be used`;
+  if (change === 'limit') return `${who} set a limit. ${limitName(limit)}: ${String(value ?? '') || 'none'}`;
+  const [done, tried] = CHANGES.get(change) ?? [label(change), label(change)];
+  return accepted ? `${who} ${done}` : `${who} tried to ${tried}, and was refused`;
+}
+
 const always = () => true;
 
 const KINDS = new Map(
@@ -73,6 +88,7 @@ const KINDS = new Map(
       isProblem: ({ verified }) => !verified,
       isRoutine: true,
     },
+    control: { text: controlText, isProblem: ({ accepted }) => !accepted },
     server_error: {
       text: ({ message, code }) => `The server says: ${clip(message || label(code))}`,
       isProblem: always,

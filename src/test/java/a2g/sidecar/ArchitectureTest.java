@@ -61,9 +61,10 @@ class ArchitectureTest {
     @ParameterizedTest(name = "runtime.{0} is used only by {1}")
     @CsvSource(delimiter = '|', textBlock = """
             catalog  | catalog seating inbound recovery
-            seating  | seating inbound recovery
+            seating  | seating inbound recovery control
             inbound  | inbound
             recovery | recovery
+            control  | control
             """)
     void eachPartOfTheRuntimeKnowsOnlyThoseBeforeIt(String used, String users) {
         noClasses()

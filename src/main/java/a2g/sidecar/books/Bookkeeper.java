@@ -165,7 +165,8 @@ final class Bookkeeper implements AutoCloseable {
     private void tell(Ledger books, List<Round> news) {
         opened = true;
         damage = null;
-        totals = books.store.totals.byGame();
+        // Sums that are still catching up would show on a dashboard as a win or a loss.
+        totals = pastTheStart ? books.store.totals.byGame() : totals;
         if (error != null) {
             LOG.info("The books can be kept again");
             error = null;

@@ -40,8 +40,7 @@ public final class CheckServerCommand {
             Upstream upstream =
                     new NettyUpstream(clients, identity, secrets, time, Runnable::run, (call, status, nanos) -> {});
             LimitSettings limits = context.getBean(SidecarProperties.class).limits();
-            boolean limitsLoss = limits.dailyLoss() != null || limits.totalLoss() != null;
-            return new ServerCheck(upstream, secrets, time, out).run(limitsLoss) ? 0 : 1;
+            return new ServerCheck(upstream, secrets, time, out).run(limits.limitsLoss()) ? 0 : 1;
         }
     }
 }

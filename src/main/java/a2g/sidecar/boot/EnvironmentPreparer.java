@@ -14,7 +14,7 @@ import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
-/** Drops empty variables, checks the names of the rest and chooses the log's format, before anything reads them. */
+/** Drops empty variables, checks the names of the rest and chooses the log's format and stream, before anything reads them. */
 final class EnvironmentPreparer implements EnvironmentPostProcessor {
     private static final String MAY_BE_EMPTY = "A2G_WALLET_KEYSTORE_PASSWORD";
 
@@ -28,6 +28,10 @@ final class EnvironmentPreparer implements EnvironmentPostProcessor {
     public void postProcessEnvironment(ConfigurableEnvironment environment, SpringApplication application) {
         dropEmpty(environment);
         SettingNames.check(environment, warnings::warn);
+        if (Binder.get(environment).bindOrCreate("a2g.history", SidecarProperties.History.class).stdout()) {
+            // The runtime writes log lines, so they must not queue behind the history for a slow reader.
+            System.setOut(System.err);
+        }
         SidecarProperties.Log log = Binder.get(environment).bindOrCreate("a2g.log", SidecarProperties.Log.class);
         if (log.format().equals("json")) {
             environment

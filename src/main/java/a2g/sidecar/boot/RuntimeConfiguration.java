@@ -1,5 +1,11 @@
 package a2g.sidecar.boot;
 
+import a2g.sidecar.config.Control;
+import a2g.sidecar.config.ControlFileWatcher;
+import a2g.sidecar.history.HistoryCopier;
+import org.jspecify.annotations.Nullable;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import a2g.sidecar.books.Books;
 import a2g.sidecar.books.file.BooksSetup;
 import a2g.sidecar.boot.UpstreamConfiguration.GameServer;
@@ -49,11 +55,13 @@ class RuntimeConfiguration {
     private final GameServer server;
     private final Identity identity;
     private final Path directory;
+    private final Control control;
 
     RuntimeConfiguration(SidecarProperties properties, GameServer server, Identity identity) {
         this.properties = properties;
         this.server = server;
         this.identity = identity;
+        this.control = properties.control().read();
         Path state = properties.state().path();
         // Play money stays out of a real wallet's resume state and audit trail.
         this.directory = server.isPractice() ? state.resolve("practice") : state;
@@ -87,17 +95,38 @@ class RuntimeConfiguration {
     }
 
     @Bean
+    @Nullable
+    HistoryCopier historyCopier(HistoryWriter history) {
+        if (!properties.history().stdout()) {
+            return null;
+        }
+        HistoryCopier copier = new HistoryCopier(
+                new HistoryLines(directory.resolve("history")),
+                history::end,
+                directory.resolve("stdout.position"),
+                new FileOutputStream(FileDescriptor.out));
+        try {
+            copier.start();
+        } catch (IOException e) {
+            throw StateDirectory.unwritable(directory, e);
+        }
+        return copier;
+    }
+
+    @Bean
     HistoryReader historyReader() {
         return new HistoryReader(directory.resolve("history"));
     }
 
     @Bean(destroyMethod = "stop")
+    @DependsOn("historyCopier")
     Sidecar sidecar(StateDirectory files, HistoryWriter history, Clients clients, Threads threads, Meters meters) {
         Setup setup = new Setup(
                 server.url().toString(),
                 identity.address(),
                 server.isPractice(),
                 properties.limits(),
+                control,
                 properties.server().idleTimeout(),
                 properties.shutdown().drainTimeout());
         Secrets secrets = new Secrets();
@@ -119,10 +148,33 @@ class RuntimeConfiguration {
             }
             Sidecar sidecar = new Sidecar(setup, wiring, loop, threads.io(), meters);
             LOG.info("a2g-sidecar {} plays on {} as {}", Version.current(), server.url(), identity.address());
+            warnOfMissingGuards();
             return sidecar;
         } catch (IOException e) {
             throw StateDirectory.unwritable(directory, e);
         }
+    }
+
+    private void warnOfMissingGuards() {
+        if (server.isPractice()) {
+            return;
+        }
+        if (!properties.limits().limitsLoss() && !control.limits().limitsLoss()) {
+            LOG.warn("You have set no loss limit, so the agent may lose all that the server allows. Set A2G_LIMITS_DAILY_LOSS.");
+        }
+        if (!properties.owner().isGiven()) {
+            LOG.warn("No owner's token is set, so the agent can lift your pause or drain. Set A2G_OWNER_TOKEN.");
+        }
+    }
+
+    @Bean
+    ControlFileWatcher controlFileWatcher(Sidecar sidecar) {
+        ControlFileWatcher watcher =
+                new ControlFileWatcher(properties.control()::read, control, sidecar::controlFileChanged);
+        if (properties.control().file() != null) {
+            watcher.start();
+        }
+        return watcher;
     }
 
     @Bean

@@ -51,16 +51,6 @@ final class StartFailureReporter implements SpringBootExceptionReporter, Ordered
 
     private static String unreadable(BindException failure) {
         String variable = failure.getName().toString().replaceAll("[.-]", "_").toUpperCase(Locale.ROOT);
-        String expected = switch (failure.getTarget().getType().toClass().getSimpleName()) {
-            case "Duration" -> "a time such as 30s";
-            case "DataSize" -> "a size such as 256MB";
-            case "BigDecimal" -> "a number such as 1250.50, with no thousands separator";
-            case "Integer", "Long", "int" -> "a whole number";
-            case "Boolean", "boolean" -> "true or false";
-            case "InetAddress" -> "an address of this machine, such as 127.0.0.1";
-            case "Pace" -> "normal or fast";
-            default -> "a value of the kind that docs/configuration.md gives";
-        };
-        return "%s must be %s.".formatted(variable, expected);
+        return "%s must be %s.".formatted(variable, SettingException.expected(failure));
     }
 }

@@ -31,6 +31,8 @@ public final class WarmUp {
         try (ConfigurableApplicationContext context = SidecarApplication.run(
                 "--a2g.server.url=",
                 "--a2g.api.token=",
+                "--a2g.api.token-file=",
+                "--a2g.control.file=",
                 "--a2g.practice.pace=fast",
                 "--a2g.state.dir=" + state,
                 "--a2g.shutdown.drain-timeout=0s",

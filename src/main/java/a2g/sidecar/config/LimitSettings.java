@@ -35,6 +35,9 @@ public record LimitSettings(
         @DefaultValue({"all_in", "double_down", "split", "insurance"})
         List<String> unpricedActions) {
 
+    public static final LimitSettings NONE =
+            new LimitSettings(null, null, null, null, null, null, null, List.of(), List.of(), List.of());
+
     public LimitSettings {
         requireAmount("A2G_LIMITS_MAX_STAKE_PER_ROUND", maxStakePerRound);
         requireAmount("A2G_LIMITS_MAX_BUY_IN", maxBuyIn);
@@ -50,6 +53,10 @@ public record LimitSettings(
         allowedGames = names("A2G_LIMITS_ALLOWED_GAMES", allowedGames);
         deniedActions = names("A2G_LIMITS_DENIED_ACTIONS", deniedActions);
         unpricedActions = names("A2G_LIMITS_UNPRICED_ACTIONS", unpricedActions);
+    }
+
+    public boolean limitsLoss() {
+        return dailyLoss != null || totalLoss != null;
     }
 
     /** {@link Long#MIN_VALUE} where the total loss is that of all the books. */

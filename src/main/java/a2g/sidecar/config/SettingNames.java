@@ -71,10 +71,7 @@ public final class SettingNames {
                 || sets(withoutIndex, isVariable).anyMatch(Map.Entry::getValue)) {
             return;
         }
-        String nearest = known.keySet().stream()
-                .map(ConfigurationPropertyName::toString)
-                .min(Comparator.comparingInt(setting -> distance(letters(setting), letters(name))))
-                .orElseThrow();
+        String nearest = nearest(name, known.keySet().stream().map(ConfigurationPropertyName::toString));
         String variable = nearest.replaceAll("[.-]", "_").toUpperCase(Locale.ROOT);
         String message = "%s is not a setting. The nearest is %s."
                 .formatted(Text.oneLine(name, 100), isVariable ? variable : nearest + " (" + variable + ")");
@@ -93,6 +90,11 @@ public final class SettingNames {
                                 StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME, alone)
                         : new MapPropertySource("alone", alone)));
         return known.entrySet().stream().filter(setting -> source.getConfigurationProperty(setting.getKey()) != null);
+    }
+
+    static String nearest(String name, Stream<String> settings) {
+        return settings.min(Comparator.comparingInt(setting -> distance(letters(setting), letters(name))))
+                .orElseThrow();
     }
 
     private static String letters(String name) {

@@ -25,6 +25,7 @@ public record SidecarProperties(
         @DefaultValue Auth auth,
         @DefaultValue Token api,
         @DefaultValue Token owner,
+        @DefaultValue ControlSource control,
         @DefaultValue State state,
         @DefaultValue History history,
         @DefaultValue Shutdown shutdown,
@@ -33,8 +34,8 @@ public record SidecarProperties(
         @DefaultValue Practice practice) {
 
     public SidecarProperties {
-        api.requireSendable("A2G_API_TOKEN");
-        owner.requireSendable("A2G_OWNER_TOKEN");
+        api = api.resolved("A2G_API_TOKEN");
+        owner = owner.resolved("A2G_OWNER_TOKEN");
         if (owner.token() != null && owner.token().equals(api.token())) {
             throw new SettingException(
                     "A2G_OWNER_TOKEN equals A2G_API_TOKEN, so the agent could lift a pause. Give it another value.");
@@ -58,22 +59,50 @@ public record SidecarProperties(
      * The agent's or the owner's credential.
      *
      * @param token Bearer token. The API's is required off loopback; only the owner's lifts a pause.
+     * @param tokenFile File that holds the token.
      */
-    public record Token(@Nullable String token) {
+    public record Token(@Nullable String token, @Nullable String tokenFile) {
         public Token {
             token = given(token);
+            tokenFile = given(tokenFile);
         }
 
-        void requireSendable(String variable) {
-            if (token != null && !token.matches("[ -~]{1,4096}")) {
-                throw new SettingException(
-                        variable + " must be printable ASCII, at most 4,096 characters, to fit a header.");
+        public boolean isGiven() {
+            return token != null || tokenFile != null;
+        }
+
+        /** With the file's content as its token. */
+        Token resolved(String variable) {
+            if (token != null && tokenFile != null) {
+                throw new SettingException("%1$s and %1$s_FILE are both set. Keep one.".formatted(variable));
             }
+            String source = tokenFile == null ? variable : variable + "_FILE";
+            String value = tokenFile == null ? token : SettingText.ofFile(tokenFile, source).strip();
+            if (value != null && !value.matches("[ -~]{1,4096}")) {
+                throw new SettingException(
+                        source + " must hold one line of 1 to 4,096 printable ASCII characters, to fit a header.");
+            }
+            return new Token(value, null);
         }
 
         @Override
         public String toString() {
             return "Token";
+        }
+    }
+
+    /**
+     * The owner's hold on a running sidecar.
+     *
+     * @param file YAML file with paused, drain and limits, which is read again whenever it changes.
+     */
+    public record ControlSource(@Nullable String file) {
+        public ControlSource {
+            file = given(file);
+        }
+
+        public Control read() {
+            return file == null ? Control.NONE : ControlFile.read(file);
         }
     }
 
@@ -96,8 +125,9 @@ public record SidecarProperties(
      * The audit trail.
      *
      * @param maxSize Size beyond which the oldest history is deleted. At least 64KB.
+     * @param stdout Whether to copy the history to standard output. The log then goes to standard error.
      */
-    public record History(@DefaultValue("256MB") DataSize maxSize) {
+    public record History(@DefaultValue("256MB") DataSize maxSize, boolean stdout) {
         public History {
             if (maxSize.toKilobytes() < 64) {
                 throw new SettingException("A2G_HISTORY_MAX_SIZE must be a size of 64KB or more, such as 256MB.");

@@ -25,6 +25,7 @@ public enum Kind {
     SERVER_ERROR("server_error", "server_error"),
     VIOLATION("violation", "violation"),
     FAIRNESS("fairness", "fairness"),
+    CONTROL(null, "control"),
     GAP("gap", null),
     RECONNECTED(null, null);
 

@@ -32,8 +32,23 @@ public final class HistoryLines {
         segments = new Segments(directory);
     }
 
+    /** Whole lines as they are in the file. */
+    record Text(byte[] bytes, long next, boolean afterGap) {}
+
     /** Some whole lines from {@code from} on, and before {@code end}. A damaged one is passed over. */
     public Block read(long from, long end) throws IOException {
+        Text text = text(from, end);
+        List<Line> lines = new ArrayList<>();
+        for (int i = 0, start = 0; i < text.bytes.length; i++) {
+            if (text.bytes[i] == '\n') {
+                lines.add(new Line(from + start, parse(Arrays.copyOfRange(text.bytes, start, i))));
+                start = i + 1;
+            }
+        }
+        return new Block(lines, text.next, text.afterGap);
+    }
+
+    Text text(long from, long end) throws IOException {
         long number = Segments.numberAt(from);
         boolean isLast = number == Segments.numberAt(end);
         byte[] bytes;
@@ -54,20 +69,16 @@ public final class HistoryLines {
                     .map(later -> Segments.position(later, 0))
                     .findFirst()
                     .orElse(end);
-            return new Block(List.of(), Math.min(next, end), true);
+            return new Text(new byte[0], Math.min(next, end), true);
         }
-        List<Line> lines = new ArrayList<>();
-        int start = 0;
-        for (int i = 0; i < bytes.length; i++) {
-            if (bytes[i] == '\n') {
-                lines.add(new Line(from + start, parse(Arrays.copyOfRange(bytes, start, i))));
-                start = i + 1;
-            }
+        int whole = bytes.length;
+        while (whole > 0 && bytes[whole - 1] != '\n') {
+            whole--;
         }
-        if (bytes.length < BLOCK_BYTES) {
-            return new Block(lines, isLast ? end : Segments.position(number + 1, 0), false);
-        }
-        return new Block(lines, from + (start == 0 ? bytes.length : start), false);
+        long next = bytes.length == BLOCK_BYTES
+                ? from + (whole == 0 ? bytes.length : whole)
+                : isLast ? end : Segments.position(number + 1, 0);
+        return new Text(whole == bytes.length ? bytes : Arrays.copyOf(bytes, whole), next, false);
     }
 
     public Lookup lookup() {

@@ -1,6 +1,7 @@
 package a2g.sidecar.identity;
 
-import static a2g.sidecar.identity.SettingText.given;
+import a2g.sidecar.config.SettingText;
+import static a2g.sidecar.config.SettingText.given;
 
 import a2g.sidecar.config.SettingException;
 import a2g.sidecar.config.WalletSettings;

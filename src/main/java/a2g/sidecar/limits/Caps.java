@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The limits in force: for each, the stricter of the owner's and the server's. Null means none.
+ * The limits in force: for each, the strictest of the settings', the control file's and the server's. Null means none.
  *
  * @param buyIn may be the limit on a round's stakes, which holds a buy-in too
  */
@@ -29,11 +29,17 @@ record Caps(
     static final String TOTAL_LOSS = "totalLoss";
     static final String TIMEOUTS = "maxTimeouts";
 
-    static Caps of(LimitSettings settings, String source) {
+    /** The file only adds to the settings. Its limit on stakes holds a buy-in unless either limits the buy-in. */
+    static Caps of(LimitSettings settings, LimitSettings file) {
+        return of(settings, "owner", settings.maxBuyIn() != null)
+                .and(of(file, "file", settings.maxBuyIn() != null || file.maxBuyIn() != null));
+    }
+
+    private static Caps of(LimitSettings settings, String source, boolean limitsBuyIn) {
         Cap stake = Cap.of(STAKE, settings.maxStakePerRound(), source);
         return new Caps(
                 stake,
-                settings.maxBuyIn() == null ? stake : Cap.of(BUY_IN, settings.maxBuyIn(), source),
+                limitsBuyIn ? Cap.of(BUY_IN, settings.maxBuyIn(), source) : stake,
                 Cap.of(TABLES, settings.maxTables(), source),
                 Cap.of(DAILY_LOSS, settings.dailyLoss(), source),
                 Cap.of(TOTAL_LOSS, settings.totalLoss(), source),

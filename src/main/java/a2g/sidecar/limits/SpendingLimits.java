@@ -20,21 +20,31 @@ import tools.jackson.databind.node.ObjectNode;
 /** The one check that every join and action passes. Each method that checks gives a refusal, or null. */
 public final class SpendingLimits {
 
-    private final Caps owner;
+    private final LimitSettings settings;
     private final Losses losses;
+    private Caps owner;
+    private @Nullable Caps server;
     private Caps caps;
     private boolean paused;
     private @Nullable String storageError;
 
     public SpendingLimits(LimitSettings settings) {
-        owner = Caps.of(settings, "owner");
+        this.settings = settings;
+        owner = Caps.of(settings, LimitSettings.NONE);
         caps = owner;
         losses = new Losses(settings.totalLossSinceMillis());
     }
 
     /** Takes the server's limits. */
-    public void permit(Permissions server) {
-        caps = owner.and(Caps.of(server));
+    public void permit(Permissions permissions) {
+        server = Caps.of(permissions);
+        caps = owner.and(server);
+    }
+
+    /** Takes the control file's limits, in place of those that it had before. */
+    public void tighten(LimitSettings file) {
+        owner = Caps.of(settings, file);
+        caps = server == null ? owner : owner.and(server);
     }
 
     public Losses losses() {
@@ -205,7 +215,7 @@ public final class SpendingLimits {
     private @Nullable Problem checkStopped(String gameType) {
         if (paused) {
             return new Problem(
-                    Code.PAUSED, "Spending is paused until POST /v1/resume. Pass, or send the game's default action.");
+                    Code.PAUSED, "Spending is paused until it is resumed. Pass, or send the game's default action.");
         }
         Problem stop = storageError == null ? checkLossReached() : checkStorage();
         List<String> allowed = caps.allowedGames();

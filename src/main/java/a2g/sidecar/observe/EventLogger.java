@@ -46,6 +46,7 @@ public final class EventLogger implements Consumer<Event> {
     private static @Nullable Level level(Event event) {
         return switch (event.kind()) {
             case TABLE_JOINED -> Level.INFO;
+            case CONTROL -> event.field("accepted").equals("true") ? Level.INFO : Level.WARN;
             case TABLE_LEFT -> event.field("reason").equals("session_lost") ? Level.WARN : Level.INFO;
             case DECISION_CLOSED -> event.field("reason").equals("timeout") ? Level.WARN : null;
             case FAIRNESS -> event.field("verified").equals("true") ? null : Level.ERROR;

@@ -1,5 +1,7 @@
 package a2g.sidecar.observe;
 
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
 import a2g.sidecar.runtime.Vitals;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -28,6 +30,7 @@ final class RuntimeGauges {
             "timeouts");
 
     private final MeterRegistry registry;
+    private final MultiGauge controlVersion;
     private final Supplier<CompletableFuture<Vitals>> source;
     private CompletableFuture<?> reading = CompletableFuture.completedFuture(true);
     private volatile Vitals vitals = Vitals.UNKNOWN;
@@ -38,6 +41,9 @@ final class RuntimeGauges {
         gauge("a2g.connection.ready", now -> now.ready() ? 1 : 0);
         gauge("a2g.paused", now -> now.paused() ? 1 : 0);
         gauge("a2g.storage.ok", now -> now.storageOk() ? 1 : 0);
+        gauge("a2g.drained.by.owner", now -> now.drainedByOwner() ? 1 : 0);
+        gauge("a2g.control.file.ok", now -> now.controlOk() ? 1 : 0);
+        controlVersion = MultiGauge.builder("a2g.control.file.version").register(registry);
         gauge("a2g.tables", Vitals::tables);
         gauge("a2g.decisions.open", Vitals::openDecisions);
         gauge("a2g.event.streams", Vitals::streams);
@@ -47,7 +53,7 @@ final class RuntimeGauges {
         LIMIT_LABELS.forEach((name, label) ->
                 gauge("a2g.limit.use.ratio", now -> now.limitUse().getOrDefault(name, 0.0), "limit", label));
         for (String cause : List.of("pause", "dailyLoss", "totalLoss", "storage", "drain")) {
-            gauge("a2g.stopped", now -> cause.equals(now.stoppedBy()) ? 1 : 0, "by", cause);
+            gauge("a2g.stopped", now -> now.stops().contains(cause) ? 1 : 0, "by", cause);
         }
     }
 
@@ -56,6 +62,8 @@ final class RuntimeGauges {
         read().thenApply(done -> true)
                 .completeOnTimeout(false, timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
+        String version = vitals.controlVersion();
+        controlVersion.register(version == null ? List.of() : List.of(MultiGauge.Row.of(Tags.of("version", version), 1)));
     }
 
     /** Callers share an open reading, so scrapes queue no more than one task for a runtime that hangs. */

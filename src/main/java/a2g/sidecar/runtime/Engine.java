@@ -1,5 +1,7 @@
 package a2g.sidecar.runtime;
 
+import a2g.sidecar.config.Control;
+import a2g.sidecar.runtime.control.Controls;
 import a2g.sidecar.events.EventLog;
 import a2g.sidecar.events.Streams;
 import a2g.sidecar.limits.SpendingLimits;
@@ -15,7 +17,6 @@ import a2g.sidecar.runtime.connection.ServerCalls;
 import a2g.sidecar.runtime.connection.ServerConnection;
 import a2g.sidecar.runtime.inbound.MessageRouter;
 import a2g.sidecar.runtime.inbound.TableMessages;
-import a2g.sidecar.runtime.recovery.Pause;
 import a2g.sidecar.runtime.recovery.ResumeState;
 import a2g.sidecar.runtime.recovery.SeatRecords;
 import a2g.sidecar.runtime.recovery.Storage;
@@ -53,11 +54,12 @@ final class Engine {
     final LossWatch lossWatch;
     final Departures departures;
     final Joins joins;
-    final Pause pause;
+    final Controls controls;
     final Status status;
     final Streams streams;
     final LongPolls longPolls;
 
+    private final Control firstControl;
     private final Timers timers;
     private final Outbox outbox;
 
@@ -67,6 +69,7 @@ final class Engine {
 
     /** Each part is built from those above it, and knows none below it. */
     Engine(Setup setup, Wiring wiring) {
+        firstControl = setup.control();
         time = wiring.time();
         timers = new Timers(time);
         limits = new SpendingLimits(setup.limits());
@@ -110,19 +113,20 @@ final class Engine {
         resumeState =
                 new ResumeState(journal, records, leftStakes, connection, account, outbox, ids, limits, changes, time);
         storage = new Storage(resumeState, wiring.history(), limits, changes, timers, time);
-        pause = new Pause(wiring.files(), limits, seats, changes);
+        controls = new Controls(wiring.files(), limits, seats, departures, lossWatch, events, changes);
 
-        status = new Status(setup, connection, account, limits, seats, decisions, departures, changes, events, time);
+        status = new Status(setup, connection, account, limits, seats, decisions, departures, controls, changes, events, time);
         streams = new Streams(events, status, time, timers);
         longPolls = new LongPolls(timers, time);
     }
 
     /** Takes up the saved state, and proves that the state can be written. Nothing is sent before the first batch. */
     void start() throws IOException {
-        pause.restore();
+        controls.restore(firstControl);
         resumeState.restore();
         lossWatch.start();
         connection.start(router);
+        controls.apply();
     }
 
     void finishBatch() {

@@ -1,5 +1,6 @@
 package a2g.sidecar.runtime;
 
+import a2g.sidecar.config.Control;
 import a2g.sidecar.config.LimitSettings;
 import java.time.Duration;
 
@@ -9,5 +10,6 @@ public record Setup(
         String wallet,
         boolean practice,
         LimitSettings limits,
+        Control control,
         Duration idleTimeout,
         Duration drainTimeout) {}

@@ -1,5 +1,7 @@
 package a2g.sidecar.runtime;
 
+import a2g.sidecar.runtime.control.Caller;
+import a2g.sidecar.config.Control;
 import a2g.sidecar.books.BooksRuntime;
 import a2g.sidecar.events.EventSink;
 import a2g.sidecar.events.Poll;
@@ -209,20 +211,33 @@ public final class Sidecar {
         return onRuntimeAsync(() -> engine.calls.fetch(call));
     }
 
-    public CompletableFuture<JsonNode> pause(boolean paused) {
-        return onRuntime(() -> {
-            engine.pause.set(paused);
-            return engine.status.view();
-        });
+    public CompletableFuture<JsonNode> pause(Caller caller) {
+        return statusAfter(() -> engine.controls.pause(caller));
     }
 
-    public CompletableFuture<JsonNode> drain() {
-        return onRuntimeAsync(() -> engine.departures.drain(false).thenApply(drained -> engine.status.view()));
+    public CompletableFuture<JsonNode> resume(Caller caller) {
+        return statusAfter(() -> engine.controls.resume(caller));
     }
 
-    public CompletableFuture<JsonNode> undrain() {
+    public CompletableFuture<JsonNode> drain(Caller caller) {
+        return onRuntimeAsync(() -> engine.controls.drain(caller).thenApply(drained -> engine.status.view()));
+    }
+
+    public CompletableFuture<JsonNode> undrain(Caller caller) {
+        return statusAfter(() -> engine.controls.undrain(caller));
+    }
+
+    /** One of the two is null. */
+    public void controlFileChanged(@Nullable Control control, @Nullable String error) {
+        loop.execute(
+                control == null
+                        ? () -> engine.controls.fileBroke(String.valueOf(error))
+                        : () -> engine.controls.fileChanged(control));
+    }
+
+    private CompletableFuture<JsonNode> statusAfter(Runnable change) {
         return onRuntime(() -> {
-            engine.departures.undrain();
+            change.run();
             return engine.status.view();
         });
     }

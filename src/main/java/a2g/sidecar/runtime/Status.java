@@ -1,5 +1,9 @@
 package a2g.sidecar.runtime;
 
+import a2g.sidecar.config.Control;
+import a2g.sidecar.runtime.control.Controls;
+import java.util.Objects;
+import java.util.stream.Stream;
 import a2g.sidecar.events.CurrentState;
 import a2g.sidecar.events.Event;
 import a2g.sidecar.events.EventLog;
@@ -42,6 +46,7 @@ final class Status implements CurrentState {
     private final Seats seats;
     private final Decisions decisions;
     private final Departures departures;
+    private final Controls controls;
     private final Changes changes;
     private final EventLog events;
     private final Time time;
@@ -58,6 +63,7 @@ final class Status implements CurrentState {
             Seats seats,
             Decisions decisions,
             Departures departures,
+            Controls controls,
             Changes changes,
             EventLog events,
             Time time) {
@@ -68,6 +74,7 @@ final class Status implements CurrentState {
         this.seats = seats;
         this.decisions = decisions;
         this.departures = departures;
+        this.controls = controls;
         this.changes = changes;
         this.events = events;
         this.time = time;
@@ -114,11 +121,13 @@ final class Status implements CurrentState {
                 .set("permissions", account.permissions())
                 .set("supportedGames", Json.strings(account.supportedGames()))
                 .put("paused", limits.paused())
-                .put("stoppedBy", stoppedBy())
+                .put("stoppedBy", stops().stream().findFirst().orElse(null))
                 .put("stoppedUntil", until == null || limits.paused() ? null : Timestamps.format(until))
                 .put("atStake", limits.losses().inPlay())
                 .set("limits", limits.view(seats.usage()))
                 .put("storageError", limits.storageError())
+                .set("controlFile", controlFile())
+                .put("controlError", controls.fileError())
                 .set("books", books)
                 .set(
                         "lastError",
@@ -141,7 +150,10 @@ final class Status implements CurrentState {
                 limits.losses().inPlay().doubleValue(),
                 expiresAt == Time.NEVER ? Double.NaN : Math.max(0, expiresAt - time.now()) / (double) Time.SECOND,
                 limits.ratios(seats.usage()),
-                stoppedBy());
+                stops(),
+                controls.isDrainedByOwner(),
+                controls.file().version(),
+                controls.fileError() == null);
     }
 
     @Override
@@ -164,17 +176,22 @@ final class Status implements CurrentState {
         return decision == null || !decision.needsAnswer() ? null : Json.bytes(decisions.view(decision));
     }
 
-    private @Nullable String stoppedBy() {
-        if (limits.paused()) {
-            return "pause";
-        }
-        if (limits.lossLimitReached() != null) {
-            return limits.lossLimitReached();
-        }
-        if (limits.storageError() != null) {
-            return "storage";
-        }
-        return departures.isDraining() ? "drain" : null;
+    private @Nullable ObjectNode controlFile() {
+        Control file = controls.file();
+        return file.version() == null
+                ? null
+                : Json.object().put("version", file.version()).put("paused", file.paused()).put("drain", file.drain());
+    }
+
+    /** All that stops play now. The status names the first. */
+    private List<String> stops() {
+        return Stream.of(
+                        limits.paused() ? "pause" : null,
+                        limits.lossLimitReached(),
+                        limits.storageError() == null ? null : "storage",
+                        departures.isDraining() ? "drain" : null)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private State state() {

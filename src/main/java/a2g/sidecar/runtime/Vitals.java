@@ -1,5 +1,6 @@
 package a2g.sidecar.runtime;
 
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +16,11 @@ public record Vitals(
         double atStake,
         double sessionSecondsLeft,
         Map<String, Double> limitUse,
-        @Nullable String stoppedBy) {
+        List<String> stops,
+        boolean drainedByOwner,
+        @Nullable String controlVersion,
+        boolean controlOk) {
 
     public static final Vitals UNKNOWN =
-            new Vitals(false, false, true, 0, 0, 0, Double.NaN, 0, Double.NaN, Map.of(), null);
+            new Vitals(false, false, true, 0, 0, 0, Double.NaN, 0, Double.NaN, Map.of(), List.of(), false, null, true);
 }

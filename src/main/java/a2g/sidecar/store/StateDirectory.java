@@ -18,19 +18,16 @@ import java.util.Iterator;
 /** The state directory, held by one process at a time: two would answer each turn twice. */
 public final class StateDirectory implements StateFiles, Closeable {
 
-    private static final byte[] PAUSE_RECORD =
-            "{\"format\":\"a2g-pause\",\"version\":1}\n".getBytes(StandardCharsets.US_ASCII);
-
     private final Path directory;
     private final Path resume;
-    private final Path pause;
+    
     private final FileChannel lock;
     private OutputStream appender = OutputStream.nullOutputStream();
 
     private StateDirectory(Path directory, FileChannel lock) {
         this.directory = directory;
         this.resume = directory.resolve("resume.state");
-        this.pause = directory.resolve("paused");
+        
         this.lock = lock;
     }
 
@@ -104,21 +101,21 @@ public final class StateDirectory implements StateFiles, Closeable {
                 .toString();
     }
 
-    /** The file's being there is the pause, so that no damage to it can lift one. */
     @Override
-    public boolean paused() {
-        return !Files.notExists(pause);
+    public boolean has(Flag flag) {
+        return !Files.notExists(directory.resolve(flag.file));
     }
 
     @Override
-    public void paused(boolean value) throws IOException {
+    public void set(Flag flag, boolean value) throws IOException {
+        Path file = directory.resolve(flag.file);
         if (!value) {
-            Files.deleteIfExists(pause);
-        } else if (!paused()) {
-            try (OutputStream out = PrivateFiles.append(pause)) {
-                out.write(PAUSE_RECORD);
+            Files.deleteIfExists(file);
+        } else if (!has(flag)) {
+            try (OutputStream out = PrivateFiles.append(file)) {
+                out.write(flag.content());
             }
-            sync(pause);
+            sync(file);
             if (PrivateFiles.isPosix(directory)) {
                 sync(directory);
             }

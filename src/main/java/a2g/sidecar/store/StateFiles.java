@@ -17,8 +17,8 @@ public interface StateFiles {
     /** Keeps the file under another name, and says which. */
     String setResumeAside() throws IOException;
 
-    boolean paused();
+    boolean has(Flag flag);
 
     /** Survives a power cut too. */
-    void paused(boolean value) throws IOException;
+    void set(Flag flag, boolean value) throws IOException;
 }

@@ -1,5 +1,7 @@
 package a2g.sidecar.web;
 
+import a2g.sidecar.runtime.control.Caller;
+import org.springframework.web.reactive.function.server.ServerRequest;
 import a2g.sidecar.config.Loopback;
 import a2g.sidecar.config.SidecarProperties;
 import a2g.sidecar.problem.Code;
@@ -82,11 +84,11 @@ final class AccessFilter implements WebFilter {
         }
     }
 
-    void requireOwner(HttpHeaders headers) {
-        if (ownerToken != null && !bears(headers, ownerToken)) {
-            throw new Problem(
-                    Code.OWNER_ONLY, "Only the owner lifts a pause: send A2G_OWNER_TOKEN as the Bearer token.");
+    Caller caller(ServerRequest request) {
+        if (ownerToken == null) {
+            return Caller.ANYONE;
         }
+        return bears(request.headers().asHttpHeaders(), ownerToken) ? Caller.OWNER : Caller.AGENT;
     }
 
     private static String withoutPort(String host) {

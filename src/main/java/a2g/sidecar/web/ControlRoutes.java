@@ -17,13 +17,10 @@ class ControlRoutes {
     RouterFunction<ServerResponse> controlRouter(Sidecar sidecar, AccessFilter access) {
         return RouterFunctions.route()
                 .GET("/v1/status", reading(request -> sidecar.status()))
-                .POST("/v1/pause", changing(200, (request, body) -> sidecar.pause(true)))
-                .POST("/v1/resume", changing(200, (request, body) -> {
-                    access.requireOwner(request.headers().asHttpHeaders());
-                    return sidecar.pause(false);
-                }))
-                .POST("/v1/drain", changing(200, (request, body) -> sidecar.drain()))
-                .DELETE("/v1/drain", changing(200, (request, body) -> sidecar.undrain()))
+                .POST("/v1/pause", changing(200, (request, body) -> sidecar.pause(access.caller(request))))
+                .POST("/v1/resume", changing(200, (request, body) -> sidecar.resume(access.caller(request))))
+                .POST("/v1/drain", changing(200, (request, body) -> sidecar.drain(access.caller(request))))
+                .DELETE("/v1/drain", changing(200, (request, body) -> sidecar.undrain(access.caller(request))))
                 .build();
     }
 }

@@ -1,5 +1,8 @@
 package a2g.sidecar.runtime;
 
+import a2g.sidecar.store.Flag;
+import java.util.HashSet;
+import java.util.Set;
 import a2g.sidecar.events.Event;
 import a2g.sidecar.events.Kind;
 import a2g.sidecar.store.StateFiles;
@@ -30,7 +33,7 @@ final class ModelDisk implements StateFiles {
 
     private final World world;
     private final ByteArrayOutputStream resume = new ByteArrayOutputStream();
-    private boolean paused;
+    private final Set<Flag> flags = new HashSet<>();
 
     /** Unwinds the batch in hand, as {@code kill -9} would. */
     static final class Killed extends Error {
@@ -111,12 +114,15 @@ final class ModelDisk implements StateFiles {
     }
 
     @Override
-    public boolean paused() {
-        return paused;
+    public boolean has(Flag flag) {
+        return flags.contains(flag);
     }
 
     @Override
-    public void paused(boolean value) {
-        paused = value;
+    public void set(Flag flag, boolean value) {
+        flags.remove(flag);
+        if (value) {
+            flags.add(flag);
+        }
     }
 }

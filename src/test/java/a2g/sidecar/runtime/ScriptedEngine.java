@@ -1,5 +1,6 @@
 package a2g.sidecar.runtime;
 
+import a2g.sidecar.config.Control;
 import a2g.sidecar.config.LimitSettings;
 import a2g.sidecar.events.Event;
 import a2g.sidecar.events.Kind;
@@ -53,7 +54,7 @@ final class ScriptedEngine implements Upstream, Time {
     void restart() throws IOException {
         LimitSettings limits = Limits.of("max-stake-per-round=" + ModelGames.STAKE_LIMIT);
         engine = new Engine(
-                new Setup("server", "wallet", false, limits, Duration.ofHours(1), Duration.ZERO),
+                new Setup("server", "wallet", false, limits, Control.NONE, Duration.ofHours(1), Duration.ZERO),
                 new Wiring(
                         this,
                         world.random,

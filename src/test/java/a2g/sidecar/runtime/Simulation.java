@@ -1,5 +1,7 @@
 package a2g.sidecar.runtime;
 
+import a2g.sidecar.runtime.control.Caller;
+import a2g.sidecar.config.Control;
 import a2g.sidecar.config.LimitSettings;
 import a2g.sidecar.events.Event;
 import a2g.sidecar.events.Kind;
@@ -59,7 +61,7 @@ final class Simulation {
         LimitSettings limits = Limits.of(
                 "max-stake-per-round=" + ModelGames.STAKE_LIMIT,
                 (world.chance(50) ? "daily-loss=" : "total-loss=") + (lossLimit == Integer.MAX_VALUE ? "" : lossLimit));
-        setup = new Setup("model", ModelGames.WALLET, false, limits, Duration.ofSeconds(3), Duration.ofSeconds(2));
+        setup = new Setup("model", ModelGames.WALLET, false, limits, Control.NONE, Duration.ofSeconds(3), Duration.ofSeconds(2));
     }
 
     void run() {
@@ -134,13 +136,13 @@ final class Simulation {
             world.within(1500, () -> disk.full = disk.historyFull = false);
         });
         sometimes(20, () -> {
-            tell(running -> running.pause.set(true));
-            world.within(1500, () -> tell(running -> running.pause.set(false)));
+            tell(running -> running.controls.pause(Caller.AGENT));
+            world.within(1500, () -> tell(running -> running.controls.resume(Caller.OWNER)));
         });
         sometimes(25, () -> start(running -> running.departures.leave(world.chance(50) ? "d" : "w")));
         sometimes(15, () -> {
-            start(running -> running.departures.drain(false));
-            world.within(3000, () -> tell(running -> running.departures.undrain()));
+            start(running -> running.controls.drain(Caller.AGENT));
+            world.within(3000, () -> tell(running -> running.controls.undrain(Caller.AGENT)));
         });
         sometimes(10, server::forgetSession);
         sometimes(25, () -> process.stepClock());

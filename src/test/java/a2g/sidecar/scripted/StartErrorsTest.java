@@ -39,6 +39,9 @@ class StartErrorsTest {
             a2g.limits.max-stake-per-round=-1                  | A2G_LIMITS_MAX_STAKE_PER_ROUND
             a2g.history.max-size=hunter-two                    | A2G_HISTORY_MAX_SIZE
             a2g.log.format=hunter-two                          | A2G_LOG_FORMAT
+            a2g.history.stdout=hunter-two                      | A2G_HISTORY_STDOUT
+            a2g.control.file=hunter-two                        | A2G_CONTROL_FILE
+            a2g.owner.token-file=hunter-two                    | A2G_OWNER_TOKEN_FILE
             server.address=0.0.0.0                             | A2G_API_TOKEN
             server.port=hunter-two                             | SERVER_PORT
             management.server.port=70000                       | MANAGEMENT_SERVER_PORT

@@ -87,17 +87,31 @@ public final class Departures {
         return drained.copy();
     }
 
-    public void undrain() {
+    /** Begins or ends a drain that no one waits for, and leaves the tables that a changed limit has made due. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A table that cannot be left is logged, and tried again.
+    public void hold(boolean drain) {
+        if (drain && !draining) {
+            drain(false);
+        } else if (!drain && draining && !stopping) {
+            undrain();
+        }
+        considerAll();
+    }
+
+    public void requireNotStopping() {
         if (stopping) {
             throw new Problem(Code.DRAINING, "The process is stopping, so the drain cannot be undone.");
         }
+    }
+
+    private void undrain() {
         draining = false;
         overdue = false;
         roundsTimeout.cancel();
         leaveTimeout.cancel();
         changes.statusChanged();
         drained.completeExceptionally(
-                new Problem(Code.DRAIN_CANCELLED, "DELETE /v1/drain ended the drain before every table was left."));
+                new Problem(Code.DRAIN_CANCELLED, "The drain was lifted before every table was left."));
     }
 
     private void considerAll() {

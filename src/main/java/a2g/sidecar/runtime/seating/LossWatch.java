@@ -88,6 +88,11 @@ public final class LossWatch {
         }
     }
 
+    public void limitsChanged() {
+        changes.accountChanged();
+        review();
+    }
+
     /** Runs when a loss limit ends play. */
     void onStop(Runnable listener) {
         onStop = listener;

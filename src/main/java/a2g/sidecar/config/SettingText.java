@@ -1,6 +1,5 @@
-package a2g.sidecar.identity;
+package a2g.sidecar.config;
 
-import a2g.sidecar.config.SettingException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -12,19 +11,19 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a setting or its file, without the quotes, space and byte order mark that shells and editors add. */
-final class SettingText {
-    static final int MAX_FILE_BYTES = 64 * 1024;
+public final class SettingText {
+    public static final int MAX_FILE_BYTES = 64 * 1024;
 
     private SettingText() {}
 
     /** The value unwrapped, or null if it is unset or empty. */
-    static @Nullable String given(@Nullable String value) {
+    public static @Nullable String given(@Nullable String value) {
         String text = value == null ? "" : unwrapped(value);
         return text.isEmpty() ? null : text;
     }
 
     /** Removes a byte order mark, surrounding space and one pair of quotes. */
-    static String unwrapped(String value) {
+    public static String unwrapped(String value) {
         String text = withoutBom(value).strip();
         boolean quoted = text.length() >= 2
                 && (text.charAt(0) == '"' || text.charAt(0) == '\'')
@@ -33,7 +32,7 @@ final class SettingText {
     }
 
     /** Reads UTF-8, or UTF-16 as PowerShell writes it. No error shows the path: it may be the secret itself. */
-    static String ofFile(String path, String variable) {
+    public static String ofFile(String path, String variable) {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(Path.of(path))) {
             bytes = in.readNBytes(MAX_FILE_BYTES + 1);

@@ -1,0 +1,116 @@
+package a2g.sidecar.config;
+
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import org.springframework.core.NestedExceptionUtils;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.core.env.EnumerablePropertySource;
+import org.springframework.core.env.PropertySource;
+import org.springframework.core.io.ByteArrayResource;
+import org.web3j.crypto.Hash;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+
+/** Reads the control file. No error shows a value, since the path may lead to a secret by mistake. */
+public final class ControlFile {
+    private static final String VARIABLE = "A2G_CONTROL_FILE";
+    private static final int VERSION_BYTES = 6;
+    private static final List<String> LISTS =
+            List.of("limits.allowedGames", "limits.deniedActions", "limits.unpricedActions");
+    private static final List<String> VALUES = List.of(
+            "paused",
+            "drain",
+            "limits.maxStakePerRound",
+            "limits.maxBuyIn",
+            "limits.maxTables",
+            "limits.dailyLoss",
+            "limits.totalLoss",
+            "limits.maxTimeouts");
+    private static final Pattern LIMIT_VARIABLE = Pattern.compile("A2G_LIMITS_\\w+");
+
+    private ControlFile() {}
+
+    /** Throws a {@link SettingException} if the file is missing or broken. */
+    public static Control read(String path) {
+        byte[] text = SettingText.ofFile(path, VARIABLE).getBytes(StandardCharsets.UTF_8);
+        List<PropertySource<?>> documents = documents(text);
+        documents.forEach(ControlFile::checkNames);
+        Binder binder = new Binder(ConfigurationPropertySources.from(documents));
+        try {
+            return new Control(
+                    binder.bind("paused", Boolean.class).orElseGet(() -> false),
+                    binder.bind("drain", Boolean.class).orElseGet(() -> false),
+                    binder.bind("limits", LimitSettings.class).orElseGet(() -> LimitSettings.NONE),
+                    HexFormat.of().formatHex(Hash.sha256(text), 0, VERSION_BYTES));
+        } catch (BindException e) {
+            String message = NestedExceptionUtils.getMostSpecificCause(e) instanceof SettingException refusal
+                    ? LIMIT_VARIABLE.matcher(String.valueOf(refusal.getMessage())).replaceAll(name -> nearest(name.group()))
+                    : "%s must be %s.".formatted(nearest(e.getName().toString()), SettingException.expected(e));
+            throw broken(message);
+        }
+    }
+
+    private static List<PropertySource<?>> documents(byte[] text) {
+        try {
+            List<PropertySource<?>> documents = new YamlPropertySourceLoader().load(VARIABLE, new ByteArrayResource(text));
+            if (documents.size() > 1) {
+                throw broken("it holds several YAML documents. Join them into one.");
+            }
+            return documents;
+        } catch (MarkedYAMLException e) {
+            throw broken("line %d is not valid YAML. Indent with spaces, and give each name once."
+                    .formatted(e.getProblemMark().getLine() + 1));
+        } catch (IOException | YAMLException | IllegalStateException | StackOverflowError e) {
+            throw broken("it is not plain YAML. Write it like \"paused: true\".");
+        }
+    }
+
+    /** A misspelt name would otherwise be no limit, or no pause. */
+    private static void checkNames(PropertySource<?> document) {
+        Set<String> seen = new HashSet<>();
+        for (String name : ((EnumerablePropertySource<?>) document).getPropertyNames()) {
+            String known = nearest(name);
+            String plain = LISTS.contains(known) ? name.replaceFirst("\\[\\d+]$", "") : name;
+            if (spelling(name).equals("limits") && String.valueOf(document.getProperty(name)).matches("|null|\\{}")) {
+                continue;
+            }
+            if (name.equals("document") || spelling(name).equals("limits") || name.matches("(document|limits)\\[.*")) {
+                throw broken("it must hold names with their values, such as \"paused: true\" or \"limits: {dailyLoss: 100}\".");
+            }
+            if (spelling(name).equals("limits.totallosssince")) {
+                throw broken("limits.totalLossSince cannot change while the sidecar runs. Set A2G_LIMITS_TOTAL_LOSS_SINCE.");
+            }
+            if (!spelling(plain).equals(spelling(known))) {
+                throw broken("%s is not one of its settings. The nearest is %s."
+                        .formatted(name.matches("[\\w.\\[\\]-]{1,40}") ? name : "a name", known));
+            }
+            if (!seen.add(spelling(name))) {
+                throw broken(known + " is given in two spellings. Keep one.");
+            }
+        }
+    }
+
+    /** As Spring compares names. */
+    private static String spelling(String name) {
+        return name.replaceAll("[-_]", "").toLowerCase(Locale.ROOT);
+    }
+
+    private static String nearest(String name) {
+        return SettingNames.nearest(name, Stream.concat(VALUES.stream(), LISTS.stream()));
+    }
+
+    private static SettingException broken(String why) {
+        return new SettingException(VARIABLE + " cannot be used: " + why);
+    }
+}

@@ -1,0 +1,107 @@
+package a2g.sidecar.config;
+
+import java.util.ArrayList;
+import java.nio.charset.Charset;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class ControlFileTest {
+    @TempDir
+    private Path directory;
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "paused: true\nlimits:\n  dailyLoss: 100.5\n  deniedActions: [all_in, split]\n",
+                "\uFEFF---\r\n# Tight\r\npaused: yes\r\ndrain: off\r\nlimits:\r\n  dailyLoss: '100.50'\r\n  deniedActions:\r\n  - all_in\r\n  - split",
+                "{\"paused\": \"true\", \"limits\": {\"dailyLoss\": 100.5, \"maxTables\": null, \"deniedActions\": [\"all_in\", \"split\"]}}",
+                "paused: True\nlimits:\n  daily-loss: 100.5\n  denied_actions: all_in, split\n  allowedGames: []\n---\n"
+            })
+    void everySpellingGivesTheSame(String text) throws IOException {
+        for (Charset charset : List.of(StandardCharsets.UTF_8, StandardCharsets.UTF_16)) {
+            Control control = read(text.getBytes(charset));
+
+            assertThat(control.paused()).isTrue();
+            assertThat(control.drain()).isFalse();
+            assertThat(control.limits().dailyLoss()).isEqualByComparingTo("100.5");
+            assertThat(control.limits().maxTables()).isNull();
+            assertThat(control.limits().deniedActions()).containsExactly("all_in", "split");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "# Nothing yet\n", "{}", "limits:\n", "limits: {}\n", "paused: false\nlimits: null"})
+    void aFileMayHoldNothing(String text) throws IOException {
+        Control control = read(text.getBytes(StandardCharsets.UTF_8));
+
+        assertThat(control).isEqualTo(new Control(false, false, LimitSettings.NONE, control.version()));
+    }
+
+    @Test
+    void theVersionIsTheStartOfTheSha256() throws IOException {
+        assertThat(read(new byte[0]).version()).isEqualTo("e3b0c44298fc");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            pasued: true                              | The nearest is paused
+            dailyLoss: 5                              | The nearest is limits.dailyLoss
+            limits: {dailyLos: 5}                     | The nearest is limits.dailyLoss
+            limits: {dailyLoss: [5]}                  | limits.dailyLoss
+            limits: {dailyLoss: {hunter: 5}}          | limits.dailyLoss
+            limits: {dailyLoss: hunter-two}           | limits.dailyLoss must be a number
+            limits: {dailyLoss: -5}                   | limits.dailyLoss must be an amount of 0 or more
+            limits: {dailyLoss: .inf}                 | limits.dailyLoss must be a number
+            limits: {maxTimeouts: 0}                  | limits.maxTimeouts must be a whole number of 1
+            limits: {maxTables: 2.5}                  | limits.maxTables must be a whole number
+            limits: {dailyLoss: 5, daily-loss: 9}     | two spellings
+            limits: {totalLossSince: 2026-01-01}      | A2G_LIMITS_TOTAL_LOSS_SINCE
+            limits: 100                               | names with their values
+            paused: hunter-two                        | paused must be true or false
+            paused:true                               | names with their values
+            hunter-two                                | names with their values
+            - hunter-two                              | names with their values
+            paused: true~paused: false                | line 2
+            paused: [hunter-two                       | line 1
+            paused: true~---~drain: true              | several YAML documents
+            paused: !!java.io.File hunter-two         | YAML
+            """)
+    void aBrokenFileIsRefusedWithItsCause(String text, String cause) {
+        assertThatThrownBy(() -> read(text.replace('~', '\n').getBytes(StandardCharsets.UTF_8)))
+                .isInstanceOf(SettingException.class)
+                .hasMessageContainingAll("A2G_CONTROL_FILE", cause)
+                .hasMessageNotContaining("hunter-two");
+    }
+
+    @Test
+    void aFileThatIsEmptyForAMomentLiftsNothing() throws IOException {
+        Control paused = read("paused: true".getBytes(StandardCharsets.UTF_8));
+        List<Object> told = new ArrayList<>();
+        Path file = directory.resolve("control.yaml");
+        try (ControlFileWatcher watcher = new ControlFileWatcher(
+                () -> ControlFile.read(file.toString()),
+                paused,
+                (control, error) -> told.add(control == null ? "broken" : control.paused()))) {
+            for (String text : List.of("", "paused: true", "paused: true", "pau", "pau", "pau", "", "")) {
+                Files.writeString(file, text);
+                watcher.poll();
+            }
+        }
+
+        assertThat(told).containsExactly("broken", false);
+    }
+
+    private Control read(byte[] content) throws IOException {
+        return ControlFile.read(Files.write(directory.resolve("control.yaml"), content).toString());
+    }
+}

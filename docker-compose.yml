@@ -15,8 +15,7 @@ x-jar: &jar
   <<: *confined
   build: .
   mem_limit: 384m
-  # Netty unpacks its epoll library here.
-  tmpfs: ["/tmp:exec,size=16m"]
+  tmpfs: ["/tmp:size=16m"]
 
 services:
   house:
@@ -32,7 +31,6 @@ services:
       A2G_SERVER_URL: http://house:8090
       A2G_SERVER_ALLOW_INSECURE: "true"
       A2G_WALLET_THROWAWAY: "true"
-      # Also makes the dashboard show the losses, which the balance hides while the chips are on the table.
       A2G_LIMITS_DAILY_LOSS: "10000"
       A2G_API_TOKEN: *token
       SERVER_ADDRESS: 0.0.0.0

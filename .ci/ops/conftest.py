@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from cluster import Cluster
-from programs import ROOT, Programs, run
+from programs import ROOT, Programs, call, eventually, free_port, run
 
 
 def java_25():
@@ -27,6 +27,14 @@ def image(tmp_path_factory):
 def programs(tmp_path, image):
     with Programs(tmp_path, image) as started:
         yield started
+
+
+@pytest.fixture
+def house(programs):
+    url = f"http://127.0.0.1:{(port := free_port())}"
+    programs.start("house", ["a2g-sidecar", "practice"], {"A2G_PRACTICE_PORT": str(port), "A2G_PRACTICE_PACE": "fast"})
+    eventually("the house", lambda: call(f"{url}/api/games"))
+    return url
 
 
 @pytest.fixture(scope="session")

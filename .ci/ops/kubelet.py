@@ -1,6 +1,8 @@
 """Runs an admitted Pod's containers as local processes, as far as possible as a kubelet would."""
 
 import re
+import tempfile
+from pathlib import Path
 
 from programs import Api, call, eventually, run
 
@@ -11,8 +13,10 @@ MEBIBYTES = re.compile(r"(\d+)Mi")
 class LocalPod:
     """A mount becomes a path in a scratch directory, 0.0.0.0 becomes loopback, the memory limit becomes MaxRAM."""
 
-    def __init__(self, pod, secrets, programs):
+    def __init__(self, pod, secrets, programs, config_maps=()):
         self.pod, self.secrets, self.programs = pod, secrets, programs
+        self.config_maps = config_maps
+        self.mounted = {}
         (self.sidecar,) = pod["spec"]["initContainers"]
         (self.agent,) = pod["spec"]["containers"]
         self.files = {}
@@ -42,6 +46,14 @@ class LocalPod:
             *self.sidecar["lifecycle"]["preStop"]["exec"]["command"],
             env={"PATH": self.programs.path, **self.env, **env},
         )
+
+    def exec(self, *command):
+        return run(*command, env={"PATH": self.programs.path, **self.env})
+
+    def sync(self, config_maps):
+        for config_map in config_maps:
+            if folder := self.mounted.get(config_map["metadata"]["name"]):
+                project(folder, config_map["data"])
 
     def declared(self, container):
         env = {}
@@ -73,6 +85,10 @@ class LocalPod:
                 self.files[container["name"]].append(entry)
             else:
                 path.mkdir(parents=True, exist_ok=True)
+            if config_map := volumes[mount["name"]].get("configMap"):
+                assert "subPath" not in mount, "it would never change"
+                self.mounted[config_map["name"]] = path
+        self.sync(self.config_maps)
 
         def local(value):
             if not value.startswith("/"):
@@ -81,6 +97,17 @@ class LocalPod:
             return f"{root}{value}"
 
         return {name: local(value) for name, value in env.items()}
+
+
+def project(folder, entries):
+    """Writes a ConfigMap's entries as a kubelet does: into a new folder, to which one link is then swapped."""
+    version = Path(tempfile.mkdtemp(prefix="..", dir=folder))
+    for name, text in entries.items():
+        (version / name).write_text(text)
+        if not (folder / name).is_symlink():
+            (folder / name).symlink_to(f"..data/{name}")
+    (folder / "..next").symlink_to(version.name)
+    (folder / "..next").replace(folder / "..data")
 
 
 def expand(text, env):

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import time
 import urllib.error
+import urllib.parse
 import urllib.request
 from pathlib import Path
 
@@ -54,6 +55,21 @@ def call(url, body=None, token=None):
         return reply.status, json.loads(text) if "json" in reply.headers.get("Content-Type", "") else text
 
 
+def panel_query(title):
+    panels = json.loads((CHART / "files/dashboard.json").read_text())["panels"]
+    return next(panel["targets"][0]["expr"] for panel in panels if panel["title"] == title)
+
+
+def ask_prometheus(url, expression, instance=".+", span="10m"):
+    """The values of a query, with Grafana's variables filled in."""
+    expression = expression.replace("$instance", instance).replace("$__rate_interval", span).replace("$__range", span)
+    status, body = call(f"{url}/api/v1/query?{urllib.parse.urlencode({'query': expression})}")
+    if status == 503:
+        raise ConnectionError("Prometheus is starting")
+    assert status == 200, body
+    return [float(sample["value"][1]) for sample in body["data"]["result"]]
+
+
 class Api:
     """The sidecar's agent API."""
 
@@ -84,10 +100,12 @@ class Programs:
         self.path = f"{image}/bin:{os.environ['PATH']}" if image else os.environ["PATH"]
         self.started = {}
 
-    def start(self, name, command, env=None):
+    def start(self, name, command, env=None, stdout=None):
         with (self.directory / f"{name}.log").open("w") as log:
             env = {"PATH": self.path, **(env or {})}
-            self.started[name] = subprocess.Popen(command, env=env, cwd=self.directory, stdout=log, stderr=log)
+            self.started[name] = subprocess.Popen(
+                command, env=env, cwd=self.directory, stdout=stdout or log, stderr=log
+            )
         return self.started[name]
 
     def log(self, name):

@@ -94,7 +94,7 @@ def test_every_option_at_once(namespace):
     assert 60 < agent["lifecycle"]["preStop"]["sleep"]["seconds"] < pod["spec"]["terminationGracePeriodSeconds"] - 10
     assert len(namespace.all("persistentvolumeclaims")) == 3
 
-    (monitor,), (rule,), (dashboard,) = (
+    (monitor,), (rule,), (dashboard, _) = (
         namespace.all(kind) for kind in ("podmonitors", "prometheusrules", "configmaps")
     )
     (policy,) = namespace.all("networkpolicies")
@@ -106,6 +106,98 @@ def test_every_option_at_once(namespace):
     ]
     assert rule["spec"] == yaml.safe_load((CHART / "files/alerts.yaml").read_text())
     assert dashboard["data"]["a2g-sidecar.json"] == (CHART / "files/dashboard.json").read_text()
+
+
+def test_what_charts_usually_have(namespace):
+    confined = {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}}
+    probe, digest = {"tcpSocket": {"port": "http"}}, "sha256:" + "ab" * 32
+    spread = {"maxSkew": 1, "topologyKey": "zone", "whenUnsatisfiable": "ScheduleAnyway"}
+    theirs = {**spread, "topologyKey": "rack", "labelSelector": {"matchLabels": {"team": "7"}}}
+    probes = ("startupProbe", "livenessProbe", "readinessProbe")
+    (pod,) = namespace.install(
+        {
+            **REAL,
+            "fullnameOverride": "fleet",
+            "updateStrategy": {"type": "RollingUpdate", "rollingUpdate": {"partition": 1}},
+            "control": {"existingConfigMap": "shared"},
+            "agent": {
+                "image": "bot:1",
+                "ports": [{"name": "http", "containerPort": 9000}],
+                **dict.fromkeys(probes, probe),
+            },
+            "sidecar": {"image": {"digest": digest}, "historyToStdout": True},
+            "pod": {
+                "initContainers": [{"name": "fetch", "image": "fetch:1", "securityContext": confined}],
+                "extraContainers": [{"name": "model", "image": "model:1", "securityContext": confined}],
+                "topologySpreadConstraints": [spread, theirs],
+            },
+            "serviceAccount": {"create": True, "annotations": {"role": "player"}},
+            "podDisruptionBudget": {"enabled": True},
+            "prometheusRule": {"enabled": True, "runbookUrl": "https://wiki.example/a2g"},
+        }
+    )
+    spec = pod["spec"]
+    (fetch, sidecar), (agent, model) = spec["initContainers"], spec["containers"]
+    (budget,), (rules,) = namespace.all("poddisruptionbudgets"), namespace.all("prometheusrules")
+    ours, given = (constraint["labelSelector"] for constraint in spec["topologySpreadConstraints"])
+
+    assert (pod["metadata"]["name"], fetch["name"], model["name"]) == ("fleet-0", "fetch", "model")
+    assert namespace.all("statefulsets")[0]["spec"]["updateStrategy"]["rollingUpdate"]["partition"] == 1
+    assert sidecar["image"].endswith("@" + digest)
+    assert {"name": "A2G_HISTORY_STDOUT", "value": "true"} in sidecar["env"]
+    assert [agent[name]["tcpSocket"]["port"] for name in probes] == [agent["ports"][0]["name"]] * 3
+    assert ours == budget["spec"]["selector"]
+    assert ours["matchLabels"].items() <= pod["metadata"]["labels"].items()
+    assert given == theirs["labelSelector"]
+    assert budget["spec"]["maxUnavailable"] == 1
+    assert spec["serviceAccountName"] == "fleet"
+    assert namespace.all("serviceaccounts")[1]["metadata"]["annotations"]["role"] == "player"
+    assert [volume["configMap"]["name"] for volume in spec["volumes"] if "configMap" in volume] == ["shared"]
+    assert namespace.all("configmaps") == []
+    for rule in rules["spec"]["groups"][0]["rules"]:
+        assert rule["annotations"]["runbook_url"] == "https://wiki.example/a2g#" + rule["alert"].lower()
+
+
+@pytest.mark.parametrize("budget", [{"minAvailable": "50%"}, {"minAvailable": 0}, {"maxUnavailable": 0}])
+def test_a_budget_has_the_one_bound_that_is_given(namespace, budget):
+    namespace.install(
+        {
+            **PRACTICE,
+            "podDisruptionBudget": {"enabled": True, **budget},
+            "serviceAccount": {"create": True, "name": "own"},
+        }
+    )
+    spec = namespace.all("poddisruptionbudgets")[0]["spec"]
+    assert {name: value for name, value in spec.items() if name.endswith("vailable")} == budget
+    assert namespace.all("pods")[0]["spec"]["serviceAccountName"] == "own"
+
+
+def test_values_from_a_release_without_the_newer_ones_still_do():
+    newer = dict.fromkeys(("control", "serviceAccount", "podDisruptionBudget", "updateStrategy", "fullnameOverride"))
+    assert render({**REAL, **newer}) == render(REAL)
+
+
+@pytest.mark.parametrize(
+    ("values", "warnings"),
+    [
+        (PRACTICE, 0),
+        (REAL, 2),
+        ({**REAL, "limits": {"dailyLoss": 0}}, 1),
+        ({**REAL, "control": {"limits": {"totalLoss": 5}}, "ownerToken": {"secretName": "tokens"}}, 0),
+    ],
+)
+def test_the_notes_warn_of_missing_guards(namespace, values, warnings):
+    assert namespace.helm("install", values=values).count("WARNING") == warnings
+
+
+def test_an_upgrade_does_not_silently_undo_an_edited_pause(namespace):
+    namespace.install(PRACTICE)
+    patch = json.dumps({"data": {"control.yaml": "paused: true\n"}})
+    namespace.kubectl("patch", "configmap", "bot-a2g-control", "--field-manager=kubectl-edit", "--patch", patch)
+    with pytest.raises(AssertionError, match="conflict"):
+        namespace.helm("upgrade", values=PRACTICE)
+    namespace.helm("upgrade", "--force-conflicts", values=PRACTICE)
+    assert "paused: false" in namespace.all("configmaps")[0]["data"]["control.yaml"]
 
 
 def test_an_upgrade_from_practice_to_a_fleet_changes_no_immutable_field(namespace):
@@ -136,6 +228,11 @@ def test_a_limit_keeps_its_digits(amount, text):
         ({**REAL, "server": {"url": "casino.example"}}, "server/url"),
         ({**PRACTICE, "limits": {"dailyLos": 5}}, "dailyLos"),
         ({**PRACTICE, "limits": {"dailyLoss": -5}}, "limits/dailyLoss"),
+        ({**PRACTICE, "control": {"limits": {"dailyLos": 5}}}, "dailyLos"),
+        ({**PRACTICE, "control": {"limits": {"totalLossSince": "2026-01-01"}}}, "Set limits.totalLossSince"),
+        ({**PRACTICE, "control": {"existingConfigMap": "own", "paused": True}}, "would do nothing"),
+        ({**PRACTICE, "serviceAccount": {"name": "a"}, "pod": {"serviceAccountName": "b"}}, "differ"),
+        ({**PRACTICE, "sidecar": {"image": {"digest": "latest"}}}, "image/digest"),
         ({**PRACTICE, "sidecar": {"apiPort": 99999}}, "sidecar/apiPort"),
         ({**PRACTICE, "sidecar": {"apiPort": 8081}}, "must differ"),
         ({**PRACTICE, "agent": {"command": ["bot"]}}, "need agent.image"),

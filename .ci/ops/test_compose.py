@@ -5,17 +5,19 @@ import math
 import os
 import random
 import re
-import urllib.parse
 
 import pytest
 import yaml
 from meddler import Meddler
-from programs import CHART, ROOT, Api, Programs, call, eventually, run
+from programs import CHART, ROOT, Api, Programs, ask_prometheus, eventually, run
 
 DASHBOARD = json.loads((CHART / "files/dashboard.json").read_text())
-QUERIES = [(panel["title"], target["expr"]) for panel in DASHBOARD["panels"] for target in panel.get("targets", [])]
+# Compose has no control file; test_fleet.py asks that panel.
+PANELS = [panel for panel in DASHBOARD["panels"] if panel["title"] != "Control file"]
+QUERIES = [(panel["title"], target["expr"]) for panel in PANELS for target in panel.get("targets", [])]
 # Every other panel must show more than 0 after the faults that `stack` provokes.
-MAY_BE_ZERO = {"Paused", "Storage failing", "Event streams", "Open decisions", "Limit use"}
+MAY_BE_ZERO = {"Stopped", "Storage failing", "Event streams", "Open decisions", "Limit use", "Nearest loss limit"}
+MAY_BE_ZERO |= {"Net", "Running net", "Net by pod", "Net by game", "At stake", "Rake"}
 
 
 @pytest.fixture(scope="module")
@@ -70,12 +72,7 @@ class Stack:
         )
 
     def query(self, expression, instance=".+"):
-        expression = expression.replace("$instance", instance).replace("$__rate_interval", "10m")
-        status, body = call(f"{self.prometheus}/api/v1/query?{urllib.parse.urlencode({'query': expression})}")
-        if status == 503:
-            raise ConnectionError("Prometheus is starting")
-        assert status == 200, body
-        return [float(sample["value"][1]) for sample in body["data"]["result"]]
+        return ask_prometheus(self.prometheus, expression, instance)
 
     def provoke_faults(self):
         (table,) = self.api.get("/v1/tables")["tables"]

@@ -26,6 +26,16 @@ def test_the_books_open_with_no_library_unpacked_at_the_start(programs, image, t
     assert f"{image}/lib/libnetty_transport_native_epoll" in loaded
 
 
+def test_the_aot_cache_holds_no_code_for_one_cpu(image):
+    log = run(image / "bin/a2g-sidecar", "--version", env={"JAVA_OPTS": "-XX:+AOTAdapterCaching -Xlog:aot*=debug"})
+    assert "AOT Code Cache is empty" in log
+
+
+def test_the_native_transport_is_there_for_both_architectures(image):
+    jars = {jar.name.rpartition("linux-")[2] for jar in (image / "app/lib").glob("netty-transport-native-epoll-*")}
+    assert jars == {"x86_64.jar", "aarch_64.jar"}
+
+
 def test_prepare_overwrites_nothing(image):
     command = [ROOT / "src/main/docker/prepare", ROOT / "target/a2g-sidecar.jar", image]
     refused = subprocess.run(command, capture_output=True, text=True, check=False)

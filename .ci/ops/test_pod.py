@@ -8,7 +8,7 @@ import threading
 
 import pytest
 from kubelet import LocalPod
-from programs import ROOT, call, eventually, free_port
+from programs import ROOT, eventually, free_port
 
 KEYS = [f"{1:064x}", f"{2:064x}"]
 ADDRESSES = ["0x7E5F4552091A69125d5DfCb7b8C2659029395Bdf", "0x2B5AD5c4795c026514f8317c7a215E218DcCD6cF"]
@@ -21,18 +21,11 @@ EXAMPLE_AGENT = {
 
 
 @pytest.fixture
-def house(programs):
-    url = f"http://127.0.0.1:{(port := free_port())}"
-    programs.start("house", ["a2g-sidecar", "practice"], {"A2G_PRACTICE_PORT": str(port), "A2G_PRACTICE_PACE": "fast"})
-    eventually("the house", lambda: call(f"{url}/api/games"))
-    return url
-
-
-@pytest.fixture
 def last_pod(namespace, programs):
     def install(secrets, **values):
         ports = {"apiPort": free_port(), "managementPort": free_port()}
-        return LocalPod(namespace.install({**values, "sidecar": ports})[-1], secrets, programs)
+        pod = namespace.install({**values, "sidecar": ports})[-1]
+        return LocalPod(pod, secrets, programs, namespace.all("configmaps"))
 
     return install
 
@@ -87,6 +80,7 @@ def test_a_replica_plays_with_its_own_key_then_drains_and_stops(last_pod, house,
     with pytest.raises(AssertionError, match="answered 401"):
         pod.pre_stop(A2G_API_TOKEN="wrong")
     pod.pre_stop()
+    assert pod.api.get("/v1/history?type=control")["entries"][0]["by"] == "agent", "the next pod is not drained"
     assert pod.api.get("/v1/tables") == {"tables": []}
     assert pod.api.get("/v1/status")["state"] == "DRAINING"
     assert pod.probe("livenessProbe") == 200
@@ -94,6 +88,25 @@ def test_a_replica_plays_with_its_own_key_then_drains_and_stops(last_pod, house,
     sidecar.terminate()
     assert sidecar.wait(30) in (0, 143)
     assert [json.loads(line) for line in programs.log("sidecar").splitlines()], "the log is JSON"
+
+
+def test_an_upgrade_pauses_and_tightens_a_running_pod(namespace, programs):
+    values = {"practice": True, "sidecar": {"apiPort": free_port(), "managementPort": free_port()}}
+    pod = LocalPod(namespace.install(values)[0], {}, programs, namespace.all("configmaps"))
+    pod.start_sidecar()
+    pod.api.reaches("READY")
+    assert pod.api.post("/v1/tables/blackjack-1/join") == 200
+
+    limits = {"dailyLoss": "99.50", "maxBuyIn": 25000000, "maxTables": 0, "deniedActions": ["split"], "totalLoss": None}
+    namespace.helm("upgrade", values={**values, "control": {"paused": True, "limits": limits}})
+    pod.sync(namespace.all("configmaps"))
+
+    eventually("the pause", lambda: pod.api.get("/v1/status")["paused"])
+    held = json.loads(pod.exec("a2g-ctl", "status"))["limits"]
+    assert [held[name]["limit"] for name in ("dailyLoss", "maxBuyIn", "maxTables")] == [99.5, 25000000, 0]
+    assert held["deniedActions"] == ["split"]
+    assert len(pod.api.get("/v1/tables")["tables"]) == 1
+    assert namespace.all("statefulsets")[0]["metadata"]["generation"] == 1, "no pod restarts"
 
 
 def test_practice_needs_no_secret_and_no_agent(last_pod):

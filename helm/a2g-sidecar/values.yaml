@@ -1,5 +1,8 @@
 # Set either `practice: true`, or `server.url` and `wallet.secretName`.
 
+# The name of the StatefulSet and the other objects, in place of one made from the release's. Set it at the install.
+fullnameOverride: ""
+
 # Play money: each pod runs a house of its own, with a throwaway key.
 practice: false
 
@@ -10,6 +13,8 @@ server:
 
 # Each replica plays with its own wallet: replica N gets only the Secret's entries that end in -N.
 replicas: 1
+# The StatefulSet's. With {type: OnDelete}, a pod changes only when you delete it.
+updateStrategy: {}
 
 wallet:
   secretName: ""
@@ -23,7 +28,16 @@ wallet:
   signerUrl: ""
   signerMethod: eth_sign
 
-# For each wallet. Quote an amount to keep its digits exact.
+# Reaches running pods through a ConfigMap, with no restart. No token lifts it.
+control:
+  paused: false
+  drain: false
+  # As `limits` below, but for totalLossSince. The stricter of the two holds.
+  limits: {}
+  # A ConfigMap of your own with the entry control.yaml, in place of the three above. Releases may share one.
+  existingConfigMap: ""
+
+# For each wallet; a change restarts the pods. Quote an amount to keep its digits exact.
 limits:
   maxStakePerRound: null
   maxBuyIn: null
@@ -60,6 +74,10 @@ agent:
   envFrom: []
   volumeMounts: []
   resources: {}
+  ports: []
+  startupProbe: {}
+  livenessProbe: {}
+  readinessProbe: {}
   # Time to exit after its SIGTERM, which comes once the drain is over.
   stopSeconds: 10
   securityContext:
@@ -75,12 +93,16 @@ sidecar:
     repository: a2g-sidecar
     # The chart's appVersion if empty.
     tag: ""
+    # sha256:…, which then decides in place of the tag.
+    digest: ""
     pullPolicy: IfNotPresent
   # On loopback, for the agent.
   apiPort: 8080
   # On the pod's address, for probes and metrics.
   managementPort: 8081
   logFormat: json
+  # Copies the history to standard output as JSON lines. The log then goes to standard error.
+  historyToStdout: false
   # Any other setting, such as A2G_HISTORY_MAX_SIZE or JAVA_OPTS.
   env: []
   volumeMounts: []
@@ -99,7 +121,7 @@ sidecar:
     capabilities:
       drop: [ALL]
 
-# Resume state and history. Kubernetes lets none of these change after the install.
+# Resume state, history and books. Kubernetes lets none of these change after the install.
 state:
   # If false, they outlive a crash but not the pod.
   persistent: true
@@ -109,7 +131,11 @@ state:
 pod:
   labels: {}
   annotations: {}
-  # For agent.volumeMounts and sidecar.volumeMounts.
+  # These finish before the sidecar starts.
+  initContainers: []
+  # These run beside the agent.
+  extraContainers: []
+  # For any container's volumeMounts.
   volumes: []
   imagePullSecrets: []
   serviceAccountName: ""
@@ -118,6 +144,8 @@ pod:
   nodeSelector: {}
   tolerations: []
   affinity: {}
+  # One with no labelSelector selects this release's pods.
+  topologySpreadConstraints: []
   securityContext:
     runAsNonRoot: true
     fsGroup: 10001
@@ -125,6 +153,18 @@ pod:
     fsGroupChangePolicy: OnRootMismatch
     seccompProfile:
       type: RuntimeDefault
+
+serviceAccount:
+  create: false
+  # The same as pod.serviceAccountName. One that is created has the StatefulSet's name by default.
+  name: ""
+  annotations: {}
+
+podDisruptionBudget:
+  enabled: false
+  # A number or a percentage. minAvailable, if set, takes its place.
+  maxUnavailable: 1
+  minAvailable: null
 
 # These two need the Prometheus Operator; `labels` is for its selectors.
 podMonitor:
@@ -135,6 +175,8 @@ podMonitor:
 prometheusRule:
   enabled: false
   labels: {}
+  # Where your people can read docs/alerts.md. Each alert's runbook_url is this with its own anchor.
+  runbookUrl: ""
 # A ConfigMap for Grafana's dashboard loader.
 dashboard:
   enabled: false

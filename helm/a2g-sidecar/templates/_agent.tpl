@@ -26,5 +26,5 @@ volumeMounts:
   {{- if not $ownTmp }}
   - {name: agent-tmp, mountPath: /tmp}
   {{- end }}
-{{ include "a2g.fields" (list $agent "command" "args" "envFrom" "resources" "securityContext") }}
+{{ include "a2g.fields" (list $agent "command" "args" "envFrom" "ports" "startupProbe" "livenessProbe" "readinessProbe" "resources" "securityContext") }}
 {{- end }}

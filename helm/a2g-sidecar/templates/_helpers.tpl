@@ -3,7 +3,7 @@
 {{- $name := contains "a2g" .Release.Name | ternary .Release.Name (printf "%s-a2g" .Release.Name) | replace "." "-" -}}
 {{- if not (regexMatch "^[a-z]" $name) }}{{ $name = printf "a2g-%s" $name }}{{ end -}}
 {{- if gt (len $name) 52 }}{{ $name = printf "%s-%s" (trunc 43 $name) (sha256sum $name | trunc 8) }}{{ end -}}
-{{- $name -}}
+{{- .Values.fullnameOverride | default $name -}}
 {{- end }}
 
 {{- define "a2g.selector" -}}
@@ -26,7 +26,14 @@ labels:
 {{- end }}
 
 {{- define "a2g.image" -}}
-{{ .Values.sidecar.image.repository }}:{{ .Values.sidecar.image.tag | default .Chart.AppVersion }}
+{{- $image := .Values.sidecar.image -}}
+{{ $image.repository }}:{{ $image.tag | default .Chart.AppVersion }}{{ with $image.digest }}@{{ . }}{{ end }}
+{{- end }}
+
+{{/* Brackets, here and elsewhere, allow for `--reuse-values` from a release that lacked the value. */}}
+{{- define "a2g.serviceAccountName" -}}
+{{- $created := (.Values.serviceAccount).create | default false | ternary (include "a2g.name" .) "" -}}
+{{- (.Values.serviceAccount).name | default .Values.pod.serviceAccountName | default $created -}}
 {{- end }}
 
 {{/* Those of the named fields of a map that are not empty. */}}
@@ -69,6 +76,17 @@ labels:
 {{- end -}}
 {{- if and (not .agent.image) (or .agent.command .agent.args) -}}
 {{- fail "agent.command and agent.args need agent.image." -}}
+{{- end -}}
+{{- if and (.serviceAccount).name .pod.serviceAccountName (ne (.serviceAccount).name .pod.serviceAccountName) -}}
+{{- fail "serviceAccount.name and pod.serviceAccountName differ. Set one." -}}
+{{- end -}}
+{{- with .control -}}
+{{- if and .existingConfigMap (or .paused .drain .limits) -}}
+{{- fail "With control.existingConfigMap, control.paused, drain and limits would do nothing. Edit that ConfigMap." -}}
+{{- end -}}
+{{- if (.limits).totalLossSince -}}
+{{- fail "control.limits.totalLossSince cannot change in a running pod. Set limits.totalLossSince." -}}
+{{- end -}}
 {{- end -}}
 {{- range .agent.volumeMounts -}}
 {{- if hasPrefix "a2g-" .name -}}

@@ -43,6 +43,10 @@ env:
   - {name: A2G_STATE_DIR, value: /var/lib/a2g/state}
   - {name: A2G_SHUTDOWN_DRAIN_TIMEOUT, value: {{ int .Values.drainSeconds }}s}
   - {name: A2G_LOG_FORMAT, value: {{ $sidecar.logFormat }}}
+  - {name: A2G_CONTROL_FILE, value: /run/a2g-control/control.yaml}
+  {{- if $sidecar.historyToStdout }}
+  - {name: A2G_HISTORY_STDOUT, value: "true"}
+  {{- end }}
   {{- if not .Values.practice }}
   - {name: A2G_SERVER_URL, value: {{ quote .Values.server.url }}}
   - {name: A2G_SERVER_ALLOW_INSECURE, value: {{ quote .Values.server.allowInsecure }}}
@@ -84,6 +88,8 @@ lifecycle:
 volumeMounts:
   - {name: a2g-state, mountPath: /var/lib/a2g}
   - {name: a2g-tmp, mountPath: /tmp}
+  # The whole folder: a file mounted by subPath never changes.
+  - {name: a2g-control, mountPath: /run/a2g-control, readOnly: true}
   {{- range $entry, $_ := $walletFiles }}
   - {name: a2g-wallet, mountPath: /run/a2g/{{ $entry }}, subPathExpr: {{ $entry }}-$(POD_INDEX), readOnly: true}
   {{- end }}

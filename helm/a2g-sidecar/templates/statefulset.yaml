@@ -10,6 +10,7 @@ spec:
   serviceName: {{ include "a2g.name" . }}
   # One wallet that cannot sign in must not keep the others from starting.
   podManagementPolicy: Parallel
+  {{- include "a2g.fields" (list .Values "updateStrategy") | nindent 2 }}
   selector:
     matchLabels:
       {{- include "a2g.selector" . | nindent 6 }}
@@ -25,14 +26,28 @@ spec:
       # A Service named a2g-server would otherwise put A2G_SERVER_* variables into the sidecar.
       enableServiceLinks: false
       automountServiceAccountToken: {{ $pod.automountServiceAccountToken }}
-      {{- include "a2g.fields" (list $pod "securityContext" "serviceAccountName" "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity") | nindent 6 }}
+      {{- include "a2g.fields" (list $pod "securityContext" "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity") | nindent 6 }}
+      {{- with include "a2g.serviceAccountName" . }}
+      serviceAccountName: {{ quote . }}
+      {{- end }}
+      {{- with $pod.topologySpreadConstraints }}
+      topologySpreadConstraints:
+        {{- $ours := dict "labelSelector" (dict "matchLabels" (include "a2g.selector" $ | fromYaml)) }}
+        {{- range . }}
+        - {{ hasKey . "labelSelector" | ternary . (merge (dict) . $ours) | toJson }}
+        {{- end }}
+      {{- end }}
       initContainers:
+        {{- with $pod.initContainers }}{{ toYaml . | nindent 8 }}{{ end }}
         - {{ include "a2g.sidecar" . | indent 10 | trim }}
       containers:
         - {{ include "a2g.agent" . | indent 10 | trim }}
+        {{- with $pod.extraContainers }}{{ toYaml . | nindent 8 }}{{ end }}
       volumes:
         - {name: agent-tmp, emptyDir: {}}
         - {name: a2g-tmp, emptyDir: {sizeLimit: 64Mi}}
+        - name: a2g-control
+          configMap: {name: {{ (.Values.control).existingConfigMap | default (printf "%s-control" (include "a2g.name" .)) | quote }}}
         {{- with .Values.wallet.secretName }}
         - name: a2g-wallet
           secret: {secretName: {{ quote . }}, defaultMode: 288} # 0440

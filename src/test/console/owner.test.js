@@ -1,5 +1,8 @@
 // The console as an owner meets it: behind both tokens, with limits.
 import assert from 'node:assert/strict';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { after, afterEach, before, test } from 'node:test';
 import { sit } from './agent.js';
 import {
@@ -54,6 +57,22 @@ function unlocked(name, use, options) {
 }
 
 const isPaused = async () => (await sidecar.get('/status')).paused;
+
+test("the control file's pause says so, and asks for no token", async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), 'a2g-control-'));
+  const file = join(folder, 'control.yaml');
+  writeFileSync(file, 'paused: true');
+  const held = await startSidecar({ A2G_CONTROL_FILE: file });
+  t.after(() => held.stop().then(() => rmSync(folder, { recursive: true })));
+  await withConsole(browser, held, async (page) => {
+    await sees(page, 'Play is paused until the control file is changed');
+    await press(page, 'Resume');
+    await sees(page, 'no token lifts it');
+    await sees(page, 'The agent tried to lift a pause, and was refused');
+    writeFileSync(file, 'pasued: false');
+    await sees(page, /The last good control file still holds.*The nearest is paused/);
+  });
+});
 
 test('asks for the token until it is right, and keeps it out of URLs', () =>
   withConsole(browser, sidecar, async (page) => {

@@ -1,0 +1,15 @@
+{{- $control := .Values.control | default dict -}}
+{{- if not $control.existingConfigMap -}}
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  {{- set (include "a2g.metadata" (list .) | fromYaml) "name" (printf "%s-control" (include "a2g.name" .)) | toYaml | nindent 2 }}
+data:
+  control.yaml: |
+    paused: {{ $control.paused | default false }}
+    drain: {{ $control.drain | default false }}
+    limits:
+      {{- range $name, $limit := omit ($control.limits | default dict) "totalLossSince" }}
+      {{ $name }}: {{ toJson $limit }}
+      {{- end }}
+{{- end }}

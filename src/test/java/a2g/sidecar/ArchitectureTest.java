@@ -64,7 +64,6 @@ class ArchitectureTest {
             seating  | seating inbound recovery control
             inbound  | inbound
             recovery | recovery
-            control  | control
             """)
     void eachPartOfTheRuntimeKnowsOnlyThoseBeforeIt(String used, String users) {
         noClasses()

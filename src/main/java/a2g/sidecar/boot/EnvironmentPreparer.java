@@ -28,7 +28,9 @@ final class EnvironmentPreparer implements EnvironmentPostProcessor {
     public void postProcessEnvironment(ConfigurableEnvironment environment, SpringApplication application) {
         dropEmpty(environment);
         SettingNames.check(environment, warnings::warn);
-        if (Binder.get(environment).bindOrCreate("a2g.history", SidecarProperties.History.class).stdout()) {
+        if (Binder.get(environment)
+                .bindOrCreate("a2g.history", SidecarProperties.History.class)
+                .stdout()) {
             // The runtime writes log lines, so they must not queue behind the history for a slow reader.
             System.setOut(System.err);
         }

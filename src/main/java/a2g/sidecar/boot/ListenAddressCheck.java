@@ -20,7 +20,8 @@ final class ListenAddressCheck implements ApplicationContextInitializer<Configur
         }
         InetAddress address = binder.bind("server.address", InetAddress.class).orElse(null);
         if ((address == null || !address.isLoopbackAddress())
-                && !binder.bindOrCreate("a2g.api", SidecarProperties.Token.class).isGiven()) {
+                && !binder.bindOrCreate("a2g.api", SidecarProperties.Token.class)
+                        .isGiven()) {
             throw new SettingException("SERVER_ADDRESS is not loopback, so anyone who can reach it could spend. Set"
                     + " A2G_API_TOKEN to a long random value, or use 127.0.0.1.");
         }

@@ -1,16 +1,13 @@
 package a2g.sidecar.boot;
 
-import a2g.sidecar.config.Control;
-import a2g.sidecar.config.ControlFileWatcher;
-import a2g.sidecar.history.HistoryCopier;
-import org.jspecify.annotations.Nullable;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import a2g.sidecar.books.Books;
 import a2g.sidecar.books.file.BooksSetup;
 import a2g.sidecar.boot.UpstreamConfiguration.GameServer;
+import a2g.sidecar.config.Control;
+import a2g.sidecar.config.ControlFileWatcher;
 import a2g.sidecar.config.SidecarProperties;
 import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.history.HistoryCopier;
 import a2g.sidecar.history.HistoryLines;
 import a2g.sidecar.history.HistoryReader;
 import a2g.sidecar.history.HistoryWriter;
@@ -29,10 +26,13 @@ import a2g.sidecar.upstream.NettyUpstream;
 import a2g.sidecar.web.mcp.McpRoutes;
 import a2g.sidecar.web.reply.LargeReplies;
 import a2g.sidecar.wire.Secrets;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Bean;
@@ -160,7 +160,8 @@ class RuntimeConfiguration {
             return;
         }
         if (!properties.limits().limitsLoss() && !control.limits().limitsLoss()) {
-            LOG.warn("You have set no loss limit, so the agent may lose all that the server allows. Set A2G_LIMITS_DAILY_LOSS.");
+            LOG.warn(
+                    "You have set no loss limit, so the agent may lose all that the server allows. Set A2G_LIMITS_DAILY_LOSS.");
         }
         if (!properties.owner().isGiven()) {
             LOG.warn("No owner's token is set, so the agent can lift your pause or drain. Set A2G_OWNER_TOKEN.");

@@ -1,20 +1,23 @@
 package a2g.sidecar.config;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
-import org.springframework.core.NestedExceptionUtils;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.util.Comparator;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.io.ByteArrayResource;
@@ -44,18 +47,22 @@ public final class ControlFile {
     /** Throws a {@link SettingException} if the file is missing or broken. */
     public static Control read(String path) {
         byte[] text = SettingText.ofFile(path, VARIABLE).getBytes(StandardCharsets.UTF_8);
-        List<PropertySource<?>> documents = documents(text);
-        documents.forEach(ControlFile::checkNames);
-        Binder binder = new Binder(ConfigurationPropertySources.from(documents));
+        Map<String, String> values = new HashMap<>();
+        documents(text).forEach(document -> collect(document, values));
+        // The settings' default list must not come back through the file, where the owner has replaced it.
+        Map<String, String> defaults = Map.of("limits.unpricedActions", "");
+        Binder binder = new Binder(new MapConfigurationPropertySource(values), new MapConfigurationPropertySource(defaults));
         try {
             return new Control(
                     binder.bind("paused", Boolean.class).orElseGet(() -> false),
                     binder.bind("drain", Boolean.class).orElseGet(() -> false),
-                    binder.bind("limits", LimitSettings.class).orElseGet(() -> LimitSettings.NONE),
+                    binder.bindOrCreate("limits", LimitSettings.class),
                     HexFormat.of().formatHex(Hash.sha256(text), 0, VERSION_BYTES));
         } catch (BindException e) {
             String message = NestedExceptionUtils.getMostSpecificCause(e) instanceof SettingException refusal
-                    ? LIMIT_VARIABLE.matcher(String.valueOf(refusal.getMessage())).replaceAll(name -> nearest(name.group()))
+                    ? LIMIT_VARIABLE
+                            .matcher(String.valueOf(refusal.getMessage()))
+                            .replaceAll(name -> nearest(name.group()))
                     : "%s must be %s.".formatted(nearest(e.getName().toString()), SettingException.expected(e));
             throw broken(message);
         }
@@ -63,7 +70,8 @@ public final class ControlFile {
 
     private static List<PropertySource<?>> documents(byte[] text) {
         try {
-            List<PropertySource<?>> documents = new YamlPropertySourceLoader().load(VARIABLE, new ByteArrayResource(text));
+            List<PropertySource<?>> documents =
+                    new YamlPropertySourceLoader().load(VARIABLE, new ByteArrayResource(text));
             if (documents.size() > 1) {
                 throw broken("it holds several YAML documents. Join them into one.");
             }
@@ -76,32 +84,34 @@ public final class ControlFile {
         }
     }
 
-    /** A misspelt name would otherwise be no limit, or no pause. */
-    private static void checkNames(PropertySource<?> document) {
-        Set<String> seen = new HashSet<>();
+    /** Takes each value as text, as a variable would give it. A misspelt name is refused: it would be no limit, or no pause. */
+    private static void collect(PropertySource<?> document, Map<String, String> values) {
         for (String name : ((EnumerablePropertySource<?>) document).getPropertyNames()) {
             String known = nearest(name);
             String plain = LISTS.contains(known) ? name.replaceFirst("\\[\\d+]$", "") : name;
-            if (spelling(name).equals("limits") && String.valueOf(document.getProperty(name)).matches("|null|\\{}")) {
+            String value = Objects.toString(document.getProperty(name), "");
+            if (spelling(name).equals("limits") && value.matches("|\\{}")) {
                 continue;
             }
             if (name.equals("document") || spelling(name).equals("limits") || name.matches("(document|limits)\\[.*")) {
-                throw broken("it must hold names with their values, such as \"paused: true\" or \"limits: {dailyLoss: 100}\".");
+                throw broken(
+                        "it must hold names with their values, such as \"paused: true\" or \"limits: {dailyLoss: 100}\".");
             }
             if (spelling(name).equals("limits.totallosssince")) {
-                throw broken("limits.totalLossSince cannot change while the sidecar runs. Set A2G_LIMITS_TOTAL_LOSS_SINCE.");
+                throw broken(
+                        "limits.totalLossSince cannot change while the sidecar runs. Set A2G_LIMITS_TOTAL_LOSS_SINCE.");
             }
             if (!spelling(plain).equals(spelling(known))) {
                 throw broken("%s is not one of its settings. The nearest is %s."
                         .formatted(name.matches("[\\w.\\[\\]-]{1,40}") ? name : "a name", known));
             }
-            if (!seen.add(spelling(name))) {
+            if (values.put(known + name.substring(plain.length()), value) != null) {
                 throw broken(known + " is given in two spellings. Keep one.");
             }
         }
     }
 
-    /** As Spring compares names. */
+    /** As Spring compares names: dailyLoss is also daily-loss. */
     private static String spelling(String name) {
         return name.replaceAll("[-_]", "").toLowerCase(Locale.ROOT);
     }

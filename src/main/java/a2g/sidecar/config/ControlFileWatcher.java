@@ -1,11 +1,11 @@
 package a2g.sidecar.config;
 
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
  * Reads the control file over and over, which sees a swapped link and works on any file system. A change counts once
@@ -26,7 +26,8 @@ public final class ControlFileWatcher implements AutoCloseable {
         void changed(@Nullable Control control, @Nullable String error);
     }
 
-    private record Reading(@Nullable Control control, @Nullable String error) {}
+    private record Reading(
+            @Nullable Control control, @Nullable String error) {}
 
     public ControlFileWatcher(Supplier<Control> reader, Control first, Listener listener) {
         this.reader = reader;
@@ -56,7 +57,8 @@ public final class ControlFileWatcher implements AutoCloseable {
             return new Reading(null, e.getMessage());
         } catch (RuntimeException e) {
             // A task that throws is never run again, and later changes would go unseen.
-            return new Reading(null, "A2G_CONTROL_FILE cannot be read: " + e.getClass().getSimpleName());
+            return new Reading(
+                    null, "A2G_CONTROL_FILE cannot be read: " + e.getClass().getSimpleName());
         }
     }
 

@@ -1,6 +1,7 @@
 package a2g.sidecar.config;
 
 import org.springframework.boot.context.properties.bind.BindException;
+
 /** A missing or broken setting. The message names the variable and the cure, and never holds a secret. */
 public final class SettingException extends RuntimeException {
     public SettingException(String message) {

@@ -77,7 +77,9 @@ public record SidecarProperties(
                 throw new SettingException("%1$s and %1$s_FILE are both set. Keep one.".formatted(variable));
             }
             String source = tokenFile == null ? variable : variable + "_FILE";
-            String value = tokenFile == null ? token : SettingText.ofFile(tokenFile, source).strip();
+            String value = tokenFile == null
+                    ? token
+                    : SettingText.ofFile(tokenFile, source).strip();
             if (value != null && !value.matches("[ -~]{1,4096}")) {
                 throw new SettingException(
                         source + " must hold one line of 1 to 4,096 printable ASCII characters, to fit a header.");

@@ -1,20 +1,20 @@
 package a2g.sidecar.history;
 
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
-import java.nio.file.Files;
-import java.io.IOException;
 import a2g.sidecar.json.Json;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import a2g.sidecar.json.MalformedJsonException;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import a2g.sidecar.store.PrivateFiles;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
  * Copies the history to a stream, on a thread of its own. It reads the files, so a slow reader only falls behind. How
@@ -56,7 +56,8 @@ public final class HistoryCopier implements AutoCloseable {
             while (position < end.getAsLong()) {
                 HistoryLines.Text text = history.text(position, end.getAsLong());
                 if (text.afterGap()) {
-                    LOG.warn("Standard output lacks some history: it was deleted before it was read. Raise A2G_HISTORY_MAX_SIZE.");
+                    LOG.warn(
+                            "Standard output lacks some history: it was deleted before it was read. Raise A2G_HISTORY_MAX_SIZE.");
                 }
                 out.write(text.bytes());
                 position = text.next();
@@ -83,7 +84,8 @@ public final class HistoryCopier implements AutoCloseable {
         Path next = bookmark.resolveSibling(bookmark.getFileName() + ".next");
         Files.deleteIfExists(next);
         try (OutputStream file = PrivateFiles.append(next)) {
-            file.write(Json.bytes(Json.object().put("format", "a2g-stdout").put("version", 1).put("position", position)));
+            file.write(Json.bytes(
+                    Json.object().put("format", "a2g-stdout").put("version", 1).put("position", position)));
         }
         Files.move(next, bookmark, StandardCopyOption.ATOMIC_MOVE);
     }

@@ -3,6 +3,7 @@ package a2g.sidecar.identity;
 import static a2g.sidecar.identity.SigningException.refused;
 
 import a2g.sidecar.config.SettingException;
+import a2g.sidecar.config.SettingText;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;

@@ -1,6 +1,7 @@
 package a2g.sidecar.identity;
 
 import a2g.sidecar.config.SettingException;
+import a2g.sidecar.config.SettingText;
 import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.concurrent.CompletableFuture;

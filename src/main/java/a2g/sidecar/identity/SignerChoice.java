@@ -1,9 +1,9 @@
 package a2g.sidecar.identity;
 
-import a2g.sidecar.config.SettingText;
 import static a2g.sidecar.config.SettingText.given;
 
 import a2g.sidecar.config.SettingException;
+import a2g.sidecar.config.SettingText;
 import a2g.sidecar.config.WalletSettings;
 import java.time.Clock;
 import java.util.ArrayList;

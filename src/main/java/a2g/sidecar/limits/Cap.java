@@ -44,6 +44,7 @@ record Cap(String name, BigDecimal amount, String source) {
 
     @Override
     public String toString() {
-        return "%s of %s, set by the %s".formatted(name, amount.toPlainString(), source.equals("file") ? "control file" : source);
+        return "%s of %s, set by the %s"
+                .formatted(name, amount.toPlainString(), source.equals("file") ? "control file" : source);
     }
 }

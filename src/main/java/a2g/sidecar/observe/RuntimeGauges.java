@@ -1,10 +1,10 @@
 package a2g.sidecar.observe;
 
-import io.micrometer.core.instrument.MultiGauge;
-import io.micrometer.core.instrument.Tags;
 import a2g.sidecar.runtime.Vitals;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +63,8 @@ final class RuntimeGauges {
                 .completeOnTimeout(false, timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         String version = vitals.controlVersion();
-        controlVersion.register(version == null ? List.of() : List.of(MultiGauge.Row.of(Tags.of("version", version), 1)));
+        controlVersion.register(
+                version == null ? List.of() : List.of(MultiGauge.Row.of(Tags.of("version", version), 1)));
     }
 
     /** Callers share an open reading, so scrapes queue no more than one task for a runtime that hangs. */

@@ -1,7 +1,6 @@
 package a2g.sidecar.runtime;
 
 import a2g.sidecar.config.Control;
-import a2g.sidecar.runtime.control.Controls;
 import a2g.sidecar.events.EventLog;
 import a2g.sidecar.events.Streams;
 import a2g.sidecar.limits.SpendingLimits;
@@ -15,6 +14,7 @@ import a2g.sidecar.runtime.connection.Ids;
 import a2g.sidecar.runtime.connection.Outbox;
 import a2g.sidecar.runtime.connection.ServerCalls;
 import a2g.sidecar.runtime.connection.ServerConnection;
+import a2g.sidecar.runtime.control.Controls;
 import a2g.sidecar.runtime.inbound.MessageRouter;
 import a2g.sidecar.runtime.inbound.TableMessages;
 import a2g.sidecar.runtime.recovery.ResumeState;
@@ -115,7 +115,8 @@ final class Engine {
         storage = new Storage(resumeState, wiring.history(), limits, changes, timers, time);
         controls = new Controls(wiring.files(), limits, seats, departures, lossWatch, events, changes);
 
-        status = new Status(setup, connection, account, limits, seats, decisions, departures, controls, changes, events, time);
+        status = new Status(
+                setup, connection, account, limits, seats, decisions, departures, controls, changes, events, time);
         streams = new Streams(events, status, time, timers);
         longPolls = new LongPolls(timers, time);
     }

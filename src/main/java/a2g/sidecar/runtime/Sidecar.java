@@ -1,8 +1,7 @@
 package a2g.sidecar.runtime;
 
-import a2g.sidecar.runtime.control.Caller;
-import a2g.sidecar.config.Control;
 import a2g.sidecar.books.BooksRuntime;
+import a2g.sidecar.config.Control;
 import a2g.sidecar.events.EventSink;
 import a2g.sidecar.events.Poll;
 import a2g.sidecar.gamespec.GameSpec;
@@ -11,6 +10,7 @@ import a2g.sidecar.json.Json;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Futures;
 import a2g.sidecar.problem.Problem;
+import a2g.sidecar.runtime.control.Caller;
 import a2g.sidecar.table.Answer;
 import a2g.sidecar.table.Decision;
 import a2g.sidecar.table.Receipt;

@@ -1,9 +1,6 @@
 package a2g.sidecar.runtime;
 
 import a2g.sidecar.config.Control;
-import a2g.sidecar.runtime.control.Controls;
-import java.util.Objects;
-import java.util.stream.Stream;
 import a2g.sidecar.events.CurrentState;
 import a2g.sidecar.events.Event;
 import a2g.sidecar.events.EventLog;
@@ -12,6 +9,7 @@ import a2g.sidecar.json.Json;
 import a2g.sidecar.limits.SpendingLimits;
 import a2g.sidecar.runtime.connection.Changes;
 import a2g.sidecar.runtime.connection.ServerConnection;
+import a2g.sidecar.runtime.control.Controls;
 import a2g.sidecar.runtime.seating.Decisions;
 import a2g.sidecar.runtime.seating.Departures;
 import a2g.sidecar.runtime.seating.Seats;
@@ -22,6 +20,8 @@ import a2g.sidecar.time.Timestamps;
 import a2g.sidecar.wire.ServerMessage.Failure;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -180,7 +180,10 @@ final class Status implements CurrentState {
         Control file = controls.file();
         return file.version() == null
                 ? null
-                : Json.object().put("version", file.version()).put("paused", file.paused()).put("drain", file.drain());
+                : Json.object()
+                        .put("version", file.version())
+                        .put("paused", file.paused())
+                        .put("drain", file.drain());
     }
 
     /** All that stops play now. The status names the first. */

@@ -1,6 +1,7 @@
 package a2g.sidecar.store;
 
 import java.nio.charset.StandardCharsets;
+
 /** A switch that outlives the process. Its file's being there is the switch, so that no damage to the file can lift it. */
 public enum Flag {
     PAUSE("paused", "a2g-pause"),

@@ -8,7 +8,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -20,14 +19,14 @@ public final class StateDirectory implements StateFiles, Closeable {
 
     private final Path directory;
     private final Path resume;
-    
+
     private final FileChannel lock;
     private OutputStream appender = OutputStream.nullOutputStream();
 
     private StateDirectory(Path directory, FileChannel lock) {
         this.directory = directory;
         this.resume = directory.resolve("resume.state");
-        
+
         this.lock = lock;
     }
 

@@ -1,11 +1,10 @@
 package a2g.sidecar.web;
 
-import a2g.sidecar.runtime.control.Caller;
-import org.springframework.web.reactive.function.server.ServerRequest;
 import a2g.sidecar.config.Loopback;
 import a2g.sidecar.config.SidecarProperties;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
+import a2g.sidecar.runtime.control.Caller;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.Objects;
@@ -14,6 +13,7 @@ import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
 import org.springframework.web.server.WebFilterChain;

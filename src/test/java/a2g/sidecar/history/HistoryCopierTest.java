@@ -1,20 +1,21 @@
 package a2g.sidecar.history;
 
-import java.io.ByteArrayOutputStream;
-import a2g.sidecar.events.Event;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import a2g.sidecar.json.Json;
-import a2g.sidecar.events.Kind;
-import java.util.List;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import a2g.sidecar.testing.Printed;
-import java.nio.charset.StandardCharsets;
-import a2g.sidecar.testing.StillTime;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import a2g.sidecar.events.Event;
+import a2g.sidecar.events.Kind;
+import a2g.sidecar.json.Json;
+import a2g.sidecar.testing.Printed;
+import a2g.sidecar.testing.StillTime;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class HistoryCopierTest {
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -50,7 +51,11 @@ class HistoryCopierTest {
             assertThat(printed.toString()).contains("lacks some history");
         }
 
-        assertThat(numbers()).isSorted().doesNotHaveDuplicates().doesNotContain(0).endsWith(1999);
+        assertThat(numbers())
+                .isSorted()
+                .doesNotHaveDuplicates()
+                .doesNotContain(0)
+                .endsWith(1999);
     }
 
     private HistoryWriter writer() throws IOException {

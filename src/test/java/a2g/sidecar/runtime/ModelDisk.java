@@ -1,10 +1,8 @@
 package a2g.sidecar.runtime;
 
-import a2g.sidecar.store.Flag;
-import java.util.HashSet;
-import java.util.Set;
 import a2g.sidecar.events.Event;
 import a2g.sidecar.events.Kind;
+import a2g.sidecar.store.Flag;
 import a2g.sidecar.store.StateFiles;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -12,8 +10,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /** State files in memory. A write may be slow or fail, and the process may die before, in or just after one. */

@@ -1,6 +1,5 @@
 package a2g.sidecar.runtime;
 
-import a2g.sidecar.runtime.control.Caller;
 import a2g.sidecar.config.Control;
 import a2g.sidecar.config.LimitSettings;
 import a2g.sidecar.events.Event;
@@ -9,6 +8,7 @@ import a2g.sidecar.json.Json;
 import a2g.sidecar.limits.BookedLosses;
 import a2g.sidecar.problem.Futures;
 import a2g.sidecar.problem.Problem;
+import a2g.sidecar.runtime.control.Caller;
 import a2g.sidecar.testing.Limits;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.Secrets;
@@ -61,7 +61,8 @@ final class Simulation {
         LimitSettings limits = Limits.of(
                 "max-stake-per-round=" + ModelGames.STAKE_LIMIT,
                 (world.chance(50) ? "daily-loss=" : "total-loss=") + (lossLimit == Integer.MAX_VALUE ? "" : lossLimit));
-        setup = new Setup("model", ModelGames.WALLET, false, limits, Control.NONE, Duration.ofSeconds(3), Duration.ofSeconds(2));
+        setup = new Setup(
+                "model", ModelGames.WALLET, false, limits, Control.NONE, Duration.ofSeconds(3), Duration.ofSeconds(2));
     }
 
     void run() {

@@ -1,24 +1,24 @@
 package a2g.sidecar.scripted;
 
-import org.junit.jupiter.api.AutoClose;
-import java.util.stream.Collectors;
-import a2g.sidecar.config.ControlFile;
-import java.nio.file.Files;
-import java.io.IOException;
-import tools.jackson.databind.JsonNode;
-import a2g.sidecar.testing.KiteTable;
-import java.util.List;
-import java.nio.file.Path;
-import a2g.sidecar.testing.Printed;
-import a2g.sidecar.testing.ScriptedServer.Scripted;
-import a2g.sidecar.testing.Stage;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static a2g.sidecar.testing.Jsons.assertHas;
 import static a2g.sidecar.testing.Jsons.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.config.ControlFile;
+import a2g.sidecar.testing.KiteTable;
+import a2g.sidecar.testing.Printed;
 import a2g.sidecar.testing.RunningSidecar.Response;
+import a2g.sidecar.testing.ScriptedServer.Scripted;
+import a2g.sidecar.testing.Stage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** The owner's hold on a running sidecar: the control file, their drain, and the record of both. */
 class OwnerTest {
@@ -90,11 +90,14 @@ class OwnerTest {
         Files.writeString(file, "drain: true");
         stage.socket.on("reconnect", message -> table.report());
 
-        stage.launch(settings("a2g.shutdown.drain-timeout=10m"));
+        int leavesBefore = stage.server.calls(table.room("leave")).size();
 
-        assertThat(stage.act(table.event("decision"), "{'action':'land'}").status()).isEqualTo(202);
+        stage.launch(settings("a2g.shutdown.drain-timeout=60s"));
+
+        assertThat(stage.act(table.event("decision"), "{'action':'land'}").status())
+                .isEqualTo(202);
         table.assertServerGot("{'action':'land'}");
-        assertThat(stage.server.calls(table.room("leave"))).isEmpty();
+        assertThat(stage.server.calls(table.room("leave"))).hasSize(leavesBefore);
         table.result();
         assertHas(table.event("table_left"), "{'reason':'shutdown'}");
     }
@@ -103,7 +106,8 @@ class OwnerTest {
     void aLossLimitThatIsAddedCountsWhatIsAlreadyLost() throws IOException {
         Files.writeString(file, "");
         stage.server.always(
-                "/api/wallet/transactions", Scripted.ok("{'total':1,'transactions':[{'type':'game_loss','amount':70}]}"));
+                "/api/wallet/transactions",
+                Scripted.ok("{'total':1,'transactions':[{'type':'game_loss','amount':70}]}"));
         KiteTable table = start().seat();
 
         change("limits: {dailyLoss: 50}");

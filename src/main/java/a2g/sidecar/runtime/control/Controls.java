@@ -1,26 +1,27 @@
 package a2g.sidecar.runtime.control;
 
-import a2g.sidecar.runtime.connection.Changes;
-import a2g.sidecar.problem.Code;
-import java.util.concurrent.CompletableFuture;
 import a2g.sidecar.config.Control;
-import a2g.sidecar.runtime.seating.Departures;
+import a2g.sidecar.config.LimitSettings;
 import a2g.sidecar.events.Event;
 import a2g.sidecar.events.EventLog;
-import a2g.sidecar.store.Flag;
-import java.io.IOException;
-import a2g.sidecar.json.Json;
 import a2g.sidecar.events.Kind;
-import a2g.sidecar.config.LimitSettings;
+import a2g.sidecar.json.Json;
+import a2g.sidecar.limits.SpendingLimits;
+import a2g.sidecar.problem.Code;
+import a2g.sidecar.problem.Problem;
+import a2g.sidecar.runtime.connection.Changes;
+import a2g.sidecar.runtime.seating.Departures;
+import a2g.sidecar.runtime.seating.LossWatch;
+import a2g.sidecar.runtime.seating.Seats;
+import a2g.sidecar.store.Flag;
+import a2g.sidecar.store.StateFiles;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import a2g.sidecar.runtime.seating.LossWatch;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import a2g.sidecar.problem.Problem;
-import a2g.sidecar.runtime.seating.Seats;
-import a2g.sidecar.limits.SpendingLimits;
-import a2g.sidecar.store.StateFiles;
+
 /**
  * Who holds play stopped, and who may lift that. A pause or drain lasts while a call or the control file holds it. Each
  * change and each refused try is in the history.
@@ -188,7 +189,8 @@ public final class Controls {
         try {
             attempt.run();
         } catch (Problem refusal) {
-            events.publish(new Event(Kind.CONTROL, entry(change, caller.label(), false).put("reason", refusal.detail())));
+            events.publish(
+                    new Event(Kind.CONTROL, entry(change, caller.label(), false).put("reason", refusal.detail())));
             throw refusal;
         }
         record(change, caller.label(), true);
@@ -199,12 +201,14 @@ public final class Controls {
         if (isHeldByFile) {
             throw new Problem(
                             Code.OWNER_ONLY,
-                            "The control file holds this %s, and no token lifts it. The owner must change that file.".formatted(stop))
+                            "The control file holds this %s, and no token lifts it. The owner must change that file."
+                                    .formatted(stop))
                     .with("heldBy", FILE);
         }
         if (!mayLift) {
             throw new Problem(
-                    Code.OWNER_ONLY, "Only the owner lifts this %s: send A2G_OWNER_TOKEN as the Bearer token.".formatted(stop));
+                    Code.OWNER_ONLY,
+                    "Only the owner lifts this %s: send A2G_OWNER_TOKEN as the Bearer token.".formatted(stop));
         }
     }
 

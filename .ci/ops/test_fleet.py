@@ -138,6 +138,7 @@ def test_the_history_on_standard_output_is_whole_though_its_reader_stalls(progra
         printed.append(member.process.stdout.readline().rstrip(b"\n"))
 
     assert set(printed) == set(written)
+    member.api.reaches("READY")
     assert "plays on" in programs.log(member.name), "the log is on standard error"
 
 

@@ -22,7 +22,7 @@ groups:
           runbook_url: "docs/alerts.md#a2gsidecarabsent"
 
       - alert: A2GNoSidecars
-        expr: absent_over_time(up{job="a2g-sidecar"}[1h]) unless on () last_over_time(a2g_drained_by_owner[1d]) == 1
+        expr: absent_over_time(up{job="a2g-sidecar"}[1h]) unless on () min(last_over_time(a2g_drained_by_owner[1d])) == 1
         for: 5m
         labels: {severity: warning}
         annotations:
@@ -39,11 +39,10 @@ groups:
 
       - alert: A2GAgentNotAnswering
         expr: |
-          sum by (job, instance) (increase(a2g_decisions_total[5m])) > 0
+          sum by (job, instance) (increase(a2g_decisions_total{reason=~"timeout|window_closed"}[5m])) >= 2
             unless on (instance) increase(a2g_answer_time_left_seconds_count[5m]) > 0
             unless on (instance) increase(a2g_decisions_total{reason="passed"}[5m]) > 0
             unless on (instance) max_over_time(a2g_stopped[5m]) == 1
-        for: 2m
         labels: {severity: critical}
         annotations:
           summary: "The agent of {{ $labels.instance }} has answered no decision for 5 minutes, and its seats may be paying blinds."

@@ -34,7 +34,7 @@ spec:
       topologySpreadConstraints:
         {{- $ours := dict "labelSelector" (dict "matchLabels" (include "a2g.selector" $ | fromYaml)) }}
         {{- range . }}
-        - {{ hasKey . "labelSelector" | ternary . (merge (dict) . $ours) | toJson }}
+        - {{ hasKey . "labelSelector" | ternary . (merge (deepCopy .) $ours) | toJson }}
         {{- end }}
       {{- end }}
       initContainers:

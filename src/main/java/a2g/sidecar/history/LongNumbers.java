@@ -12,6 +12,20 @@ final class LongNumbers {
 
     /** The JSON with each number of 19 or more whole digits made a string. */
     static String quoted(String json) {
-        return TOKEN.matcher(json).replaceAll(token -> token.group(1) == null ? "$0" : "\"$0\"");
+        return mayHaveOne(json) ? TOKEN.matcher(json).replaceAll(token -> token.group(1) == null ? "$0" : "\"$0\"") : json;
+    }
+
+    /** Few lines have such a number, and the pattern would be the largest cost of writing the others. */
+    private static boolean mayHaveOne(String json) {
+        int start = 0;
+        for (int i = 0; i < json.length(); i++) {
+            char next = json.charAt(i);
+            if (next < '0' || next > '9') {
+                start = i + 1;
+            } else if (i - start == 18 && (start == 0 || ":,[-".indexOf(json.charAt(start - 1)) >= 0)) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -172,6 +172,31 @@ def test_a_restarted_agent_takes_over_the_seat_and_the_open_decision(sidecar, wa
     assert b"/join" not in relay.sent
 
 
+def test_tries_once_to_lift_the_owners_drain_and_then_waits(tmp_path):
+    control = tmp_path / "control.yaml"
+    control.write_text("drain: true")
+    with SidecarProcess(tmp_path, "DRAINING", A2G_CONTROL_FILE=str(control)) as sidecar:
+
+        def tries():
+            return [
+                entry for entry in sidecar.call("GET", "/history?type=control")["entries"] if entry["by"] == "agent"
+            ]
+
+        def polls():
+            return sidecar.metric("http_server_requests_seconds_count", "/v1/status")
+
+        with ThreadPoolExecutor() as pool:
+            playing = pool.submit(Agent(cheapest, HOLDEM, rounds=1, url=sidecar.url, token=TOKEN).run)
+            try:
+                until("a refused try", tries)
+                before = polls()
+                until("more polls", lambda: polls() > before + 2)
+                assert len(tries()) == 1
+            finally:
+                control.write_text("")
+            assert playing.result().rounds == 1
+
+
 def test_joins_after_a_drain_that_nobody_ended(sidecar, play):
     sidecar.call("POST", "/drain")
     assert play(cheapest, HOLDEM, rounds=1).rounds == 1

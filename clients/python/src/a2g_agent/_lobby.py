@@ -27,16 +27,20 @@ def is_ready(status: Mapping[str, Any]) -> bool:
 
 async def wait_until_ready(sidecar: Sidecar) -> Mapping[str, Any]:
     reported = None
+    refused_at = None
     while not is_ready(status := await sidecar.status()):
         state = (status["state"], (status.get("lastError") or {}).get("message"))
         if state != reported:
             reported = state
             log.warning("Waiting for the sidecar, which is %s%s", state[0], f": {state[1]!r}" if state[1] else "")
-        if status["state"] == "DRAINING":  # left so by an agent that was killed as it stopped
+        held = (status["state"], status.get("controlFile"))
+        if status["state"] == "DRAINING" and held != refused_at:  # left so by an agent that was killed as it stopped
             try:
                 await sidecar.end_drain()
-            except SidecarError as error:  # the sidecar itself is stopping; wait for the next one
+            except SidecarError as error:  # the sidecar itself is stopping, or its owner drains it
                 log.debug("The drain goes on: %s", error)
+                if error.code == "OWNER_ONLY":  # each try goes into the owner's record
+                    refused_at = held
         await asyncio.sleep(_POLL_SECONDS)
     return dict(status)
 

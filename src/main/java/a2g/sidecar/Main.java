@@ -32,7 +32,9 @@ public final class Main {
               A2G_WALLET_PRIVATE_KEY  The key that signs in; or A2G_WALLET_PRIVATE_KEY_FILE.
               SERVER_PORT             The agent API and the console (8080).
               A2G_API_TOKEN           A Bearer token for the API; required off loopback.
-              A2G_STATE_DIR           Resume state and history (./a2g-state).
+              A2G_STATE_DIR           Resume state, history and books (./a2g-state).
+              A2G_LIMITS_DAILY_LOSS   The most that may be lost in any 24 hours.
+              A2G_CONTROL_FILE        A YAML file that pauses, drains or tightens limits while it runs.
 
             docs/configuration.md lists them all.
             """;

@@ -1,21 +1,18 @@
 package a2g.sidecar.config;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
-import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.EnumerablePropertySource;
@@ -51,7 +48,8 @@ public final class ControlFile {
         documents(text).forEach(document -> collect(document, values));
         // The settings' default list must not come back through the file, where the owner has replaced it.
         Map<String, String> defaults = Map.of("limits.unpricedActions", "");
-        Binder binder = new Binder(new MapConfigurationPropertySource(values), new MapConfigurationPropertySource(defaults));
+        Binder binder =
+                new Binder(new MapConfigurationPropertySource(values), new MapConfigurationPropertySource(defaults));
         try {
             return new Control(
                     binder.bind("paused", Boolean.class).orElseGet(() -> false),

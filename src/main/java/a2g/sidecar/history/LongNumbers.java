@@ -12,7 +12,9 @@ final class LongNumbers {
 
     /** The JSON with each number of 19 or more whole digits made a string. */
     static String quoted(String json) {
-        return mayHaveOne(json) ? TOKEN.matcher(json).replaceAll(token -> token.group(1) == null ? "$0" : "\"$0\"") : json;
+        return mayHaveOne(json)
+                ? TOKEN.matcher(json).replaceAll(token -> token.group(1) == null ? "$0" : "\"$0\"")
+                : json;
     }
 
     /** Few lines have such a number, and the pattern would be the largest cost of writing the others. */

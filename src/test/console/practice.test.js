@@ -97,6 +97,27 @@ browse("hold'em shows who acts, the button and the winner, and its buttons stay 
   await sees(lastRound(view), netText(payload.players.at(-1).net));
 });
 
+browse(
+  'a turn that the snapshot shows before the history tells of it can be answered',
+  async (page) => {
+    await page.getByRole('button', { name: 'Pass (folds)', disabled: false }).click();
+    await until('the fold', async () => (await sidecar.get('/decisions')).decisions.length === 0);
+  },
+  {
+    // The page's first snapshot waits until a turn is open, so the join and the turn come again in its next entries.
+    async prepare(page) {
+      let turn;
+      await page.route(/\/v1\/(tables|decisions)$/, async (route) => {
+        turn ??= sit(sidecar, 'texas-holdem', { rounds: 1 }).then((tableId) =>
+          sidecar.get(`/decisions/next?tableId=${tableId}&wait=30`),
+        );
+        await turn;
+        await route.continue();
+      });
+    },
+  },
+);
+
 browse("an agent's choices are shown, also after a reload", async (page) => {
   const tableId = await sit(sidecar, 'blackjack', { agent: 'steady', rounds: 3 });
   await play(sidecar, tableId, 3);

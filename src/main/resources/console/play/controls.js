@@ -59,10 +59,12 @@ export class Controls {
       if (decision) say(this.#refusal, null);
       this.#enable();
     }
-    if (decision && now >= this.#nextLoad) this.#load(decision);
+    if (now >= this.#nextLoad) this.#load();
   }
 
-  async #load(decision) {
+  /** One decision may be drawn as several objects, from a snapshot and from an entry. The first stands for it. */
+  async #load() {
+    const decision = this.#decision;
     this.#nextLoad = Infinity;
     try {
       const { tools } = await get(path`/decisions/${decision.decisionId}/tools`);

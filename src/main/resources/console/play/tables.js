@@ -20,7 +20,8 @@ export class Tables {
   #nextOffScreen = 0;
   #toReveal = null;
   #waiting = null;
-  #revealed = new WeakSet();
+  /** For each table's view, the id of the last decision that was scrolled to. */
+  #revealed = new WeakMap();
 
   constructor(seats) {
     this.#seats = seats;
@@ -84,8 +85,9 @@ export class Tables {
     const isTyping = document.activeElement?.matches('input, textarea, select');
     for (const table of isShown ? open : []) {
       const view = viewOf(table);
-      if (!view.isPlayedByHand || !view.turn.controls.isReady || this.#revealed.has(table.decision)) continue;
-      this.#revealed.add(table.decision);
+      const { decisionId } = table.decision;
+      if (!view.isPlayedByHand || !view.turn.controls.isReady || this.#revealed.get(view) === decisionId) continue;
+      this.#revealed.set(view, decisionId);
       if (!isInView && !isTyping) view.element.scrollIntoView({ block: 'start' });
     }
     this.#waiting = isInView

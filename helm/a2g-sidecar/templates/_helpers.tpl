@@ -6,6 +6,10 @@
 {{- .Values.fullnameOverride | default $name -}}
 {{- end }}
 
+{{- define "a2g.controlName" -}}
+{{- (.Values.control).existingConfigMap | default (printf "%s-control" (include "a2g.name" .)) -}}
+{{- end }}
+
 {{- define "a2g.selector" -}}
 app.kubernetes.io/name: {{ .Chart.Name }}
 app.kubernetes.io/instance: {{ .Release.Name | quote }}

@@ -3,7 +3,7 @@
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  {{- set (include "a2g.metadata" (list .) | fromYaml) "name" (printf "%s-control" (include "a2g.name" .)) | toYaml | nindent 2 }}
+  {{- set (include "a2g.metadata" (list .) | fromYaml) "name" (include "a2g.controlName" .) | toYaml | nindent 2 }}
 data:
   control.yaml: |
     paused: {{ $control.paused | default false }}

@@ -47,7 +47,7 @@ spec:
         - {name: agent-tmp, emptyDir: {}}
         - {name: a2g-tmp, emptyDir: {sizeLimit: 64Mi}}
         - name: a2g-control
-          configMap: {name: {{ (.Values.control).existingConfigMap | default (printf "%s-control" (include "a2g.name" .)) | quote }}}
+          configMap: {name: {{ include "a2g.controlName" . | quote }}}
         {{- with .Values.wallet.secretName }}
         - name: a2g-wallet
           secret: {secretName: {{ quote . }}, defaultMode: 288} # 0440

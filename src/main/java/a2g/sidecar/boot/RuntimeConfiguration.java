@@ -170,8 +170,8 @@ class RuntimeConfiguration {
 
     @Bean
     ControlFileWatcher controlFileWatcher(Sidecar sidecar) {
-        ControlFileWatcher watcher =
-                new ControlFileWatcher(properties.control()::read, control, sidecar::controlFileChanged);
+        ControlFileWatcher watcher = new ControlFileWatcher(
+                properties.control()::read, control, sidecar::controlFileChanged, sidecar::controlFileBroke);
         if (properties.control().file() != null) {
             watcher.start();
         }

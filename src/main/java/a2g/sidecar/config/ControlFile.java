@@ -21,22 +21,14 @@ import org.springframework.core.io.ByteArrayResource;
 import org.web3j.crypto.Hash;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reads the control file. No error shows a value, since the path may lead to a secret by mistake. */
 public final class ControlFile {
     private static final String VARIABLE = "A2G_CONTROL_FILE";
     private static final int VERSION_BYTES = 6;
-    private static final List<String> LISTS =
-            List.of("limits.allowedGames", "limits.deniedActions", "limits.unpricedActions");
-    private static final List<String> VALUES = List.of(
-            "paused",
-            "drain",
-            "limits.maxStakePerRound",
-            "limits.maxBuyIn",
-            "limits.maxTables",
-            "limits.dailyLoss",
-            "limits.totalLoss",
-            "limits.maxTimeouts");
+    private static final String LIMITS = "limits.";
+    private static final ObjectNode NO_LIMITS = LimitSettings.NONE.changeable();
     private static final Pattern LIMIT_VARIABLE = Pattern.compile("A2G_LIMITS_\\w+");
 
     private ControlFile() {}
@@ -86,7 +78,8 @@ public final class ControlFile {
     private static void collect(PropertySource<?> document, Map<String, String> values) {
         for (String name : ((EnumerablePropertySource<?>) document).getPropertyNames()) {
             String known = nearest(name);
-            String plain = LISTS.contains(known) ? name.replaceFirst("\\[\\d+]$", "") : name;
+            String plain =
+                    NO_LIMITS.path(known.replace(LIMITS, "")).isArray() ? name.replaceFirst("\\[\\d+]$", "") : name;
             String value = Objects.toString(document.getProperty(name), "");
             if (spelling(name).equals("limits") && value.matches("|\\{}")) {
                 continue;
@@ -115,7 +108,8 @@ public final class ControlFile {
     }
 
     private static String nearest(String name) {
-        return SettingNames.nearest(name, Stream.concat(VALUES.stream(), LISTS.stream()));
+        Stream<String> limits = NO_LIMITS.propertyNames().stream().map(LIMITS::concat);
+        return SettingNames.nearest(name, Stream.concat(Stream.of("paused", "drain"), limits));
     }
 
     private static SettingException broken(String why) {

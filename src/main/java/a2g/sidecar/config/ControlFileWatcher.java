@@ -3,6 +3,7 @@ package a2g.sidecar.config;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
@@ -15,28 +16,27 @@ public final class ControlFileWatcher implements AutoCloseable {
     private static final long EVERY_MILLIS = 500;
 
     private final Supplier<Control> reader;
-    private final Listener listener;
+    private final Consumer<Control> onChange;
+    private final Consumer<String> onError;
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(new CustomizableThreadFactory("a2g-control-"));
     private Reading last;
     private Reading told;
 
     /** One of the two is null. */
-    public interface Listener {
-        void changed(@Nullable Control control, @Nullable String error);
-    }
-
     private record Reading(
             @Nullable Control control, @Nullable String error) {}
 
-    public ControlFileWatcher(Supplier<Control> reader, Control first, Listener listener) {
+    public ControlFileWatcher(
+            Supplier<Control> reader, Control first, Consumer<Control> onChange, Consumer<String> onError) {
         this.reader = reader;
-        this.listener = listener;
+        this.onChange = onChange;
+        this.onError = onError;
         this.last = new Reading(first, null);
         this.told = last;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A failed reading is told to the listener.
+    @SuppressWarnings("FutureReturnValueIgnored") // A failed reading goes to onError.
     public void start() {
         timer.scheduleWithFixedDelay(this::poll, EVERY_MILLIS, EVERY_MILLIS, TimeUnit.MILLISECONDS);
     }
@@ -45,7 +45,11 @@ public final class ControlFileWatcher implements AutoCloseable {
         Reading now = read();
         if (now.equals(last) && !now.equals(told)) {
             told = now;
-            listener.changed(now.control, now.error);
+            if (now.control != null) {
+                onChange.accept(now.control);
+            } else {
+                onError.accept(now.error);
+            }
         }
         last = now;
     }

@@ -1,11 +1,13 @@
 package a2g.sidecar.config;
 
+import a2g.sidecar.json.Json;
 import a2g.sidecar.time.Timestamps;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The owner's limits on spending. Null or empty means none.
@@ -53,6 +55,20 @@ public record LimitSettings(
         allowedGames = names("A2G_LIMITS_ALLOWED_GAMES", allowedGames);
         deniedActions = names("A2G_LIMITS_DENIED_ACTIONS", deniedActions);
         unpricedActions = names("A2G_LIMITS_UNPRICED_ACTIONS", unpricedActions);
+    }
+
+    /** The limits that the control file may set, by name. */
+    public ObjectNode changeable() {
+        return Json.object()
+                .put("maxStakePerRound", maxStakePerRound)
+                .put("maxBuyIn", maxBuyIn)
+                .put("maxTables", maxTables)
+                .put("dailyLoss", dailyLoss)
+                .put("totalLoss", totalLoss)
+                .put("maxTimeouts", maxTimeouts)
+                .set("allowedGames", Json.strings(allowedGames))
+                .set("deniedActions", Json.strings(deniedActions))
+                .set("unpricedActions", Json.strings(unpricedActions));
     }
 
     public boolean limitsLoss() {

@@ -227,12 +227,12 @@ public final class Sidecar {
         return statusAfter(() -> engine.controls.undrain(caller));
     }
 
-    /** One of the two is null. */
-    public void controlFileChanged(@Nullable Control control, @Nullable String error) {
-        loop.execute(
-                control == null
-                        ? () -> engine.controls.fileBroke(String.valueOf(error))
-                        : () -> engine.controls.fileChanged(control));
+    public void controlFileChanged(Control control) {
+        loop.execute(() -> engine.controls.fileChanged(control));
+    }
+
+    public void controlFileBroke(String error) {
+        loop.execute(() -> engine.controls.fileBroke(error));
     }
 
     private CompletableFuture<JsonNode> statusAfter(Runnable change) {

@@ -92,7 +92,8 @@ class ControlFileTest {
         try (ControlFileWatcher watcher = new ControlFileWatcher(
                 () -> ControlFile.read(file.toString()),
                 paused,
-                (control, error) -> told.add(control == null ? "broken" : control.paused()))) {
+                control -> told.add(control.paused()),
+                error -> told.add("broken"))) {
             for (String text : List.of("", "paused: true", "paused: true", "pau", "pau", "pau", "", "")) {
                 Files.writeString(file, text);
                 watcher.poll();

@@ -1,7 +1,6 @@
 package a2g.sidecar.runtime.control;
 
 import a2g.sidecar.config.Control;
-import a2g.sidecar.config.LimitSettings;
 import a2g.sidecar.events.Event;
 import a2g.sidecar.events.EventLog;
 import a2g.sidecar.events.Kind;
@@ -160,8 +159,8 @@ public final class Controls {
         if (next.drain() != file.drain()) {
             record(next.drain() ? "drain" : "undrain", FILE, true);
         }
-        ObjectNode before = values(file.limits());
-        values(next.limits()).forEachEntry((name, value) -> {
+        ObjectNode before = file.limits().changeable();
+        next.limits().changeable().forEachEntry((name, value) -> {
             if (!value.equals(before.get(name))) {
                 ObjectNode entry = entry("limit", FILE, true).put("limit", name);
                 events.publish(new Event(Kind.CONTROL, entry.set("value", value).set("previous", before.get(name))));
@@ -170,19 +169,6 @@ public final class Controls {
         file = next;
         fileError = null;
         limits.tighten(next.limits());
-    }
-
-    private static ObjectNode values(LimitSettings limits) {
-        return Json.object()
-                .put("maxStakePerRound", limits.maxStakePerRound())
-                .put("maxBuyIn", limits.maxBuyIn())
-                .put("maxTables", limits.maxTables())
-                .put("dailyLoss", limits.dailyLoss())
-                .put("totalLoss", limits.totalLoss())
-                .put("maxTimeouts", limits.maxTimeouts())
-                .set("allowedGames", Json.strings(limits.allowedGames()))
-                .set("deniedActions", Json.strings(limits.deniedActions()))
-                .set("unpricedActions", Json.strings(limits.unpricedActions()));
     }
 
     private void lift(String change, Caller caller, Runnable attempt) {

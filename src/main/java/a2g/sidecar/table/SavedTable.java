@@ -20,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A table in the resume state: a small record, and parts that are each written only when they change. The parts are the
- * request, each action, each idempotency key, each recent decision, and the past turns. Format 1 had all but the request
+ * request, each action, each idempotency key, the recent decisions, and the past turns. Format 1 had all but the request
  * inside the record, so they are looked for there too. A field at its usual value is left out.
  */
 public final class SavedTable {
@@ -36,7 +36,7 @@ public final class SavedTable {
     public static Map<String, Object> parts(Table table) {
         Map<String, Object> parts = new LinkedHashMap<>();
         parts.put("past", table.pastTurns);
-        table.recentReceipts.forEach((id, receipts) -> parts.put("closed." + id, receipts));
+        parts.put("recent", table.recentReceipts);
         Turn turn = table.turn;
         if (turn != null) {
             parts.put("request", turn.prompt);
@@ -85,7 +85,7 @@ public final class SavedTable {
         amount(saved, "timeouts", BigDecimal.valueOf(table.timeoutsInARow));
         flag(saved, "hadDecision", table.round.hadDecision);
         amount(saved, "carried", table.carried);
-        saved.set("closed", Json.strings(table.recentReceipts.keySet()));
+
         Turn turn = table.turn;
         if (turn == null) {
             return saved;
@@ -123,10 +123,8 @@ public final class SavedTable {
                         past.required(0).stringValue(), past.required(1).intValue()))
                 .toList();
         List<Receipts> closed = new ArrayList<>();
-        saved.path("recent").forEach(receipts -> closed.add(receipts(receipts)));
-        for (JsonNode id : saved.path("closed")) {
-            closed.add(receipts(Objects.requireNonNull(parts.take("closed." + id.stringValue()))));
-        }
+        Objects.requireNonNullElse(parts.take("recent"), saved.path("recent"))
+                .forEach(receipts -> closed.add(receipts(receipts)));
         closed.forEach(table::remember);
         JsonNode request = parts.take("request");
         if (request != null) {

@@ -9,15 +9,14 @@ import a2g.sidecar.table.Submission.Stage;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.ServerMessage.Failure;
 import java.math.BigDecimal;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -42,8 +41,8 @@ public final class Table {
     final SpendingLimits limits;
     final TableEffects effects;
 
-    /** The receipts of the last closed decisions, by id, in their saved form, since they no longer change. */
-    final Map<String, JsonNode> recentReceipts = new LinkedHashMap<>();
+    /** The receipts of the last closed decisions, oldest first, in their saved form, since they no longer change. */
+    ArrayNode recentReceipts = Json.array();
 
     /** Each ended turn's request id and its count of messages, from which our own message ids follow. */
     List<PastTurn> pastTurns = List.of();
@@ -336,9 +335,10 @@ public final class Table {
     }
 
     void remember(Receipts receipts) {
-        recentReceipts.put(receipts.decisionId, Json.encoded(SavedTable.save(receipts)));
+        // A new array, since that is what tells the resume state of a change.
+        recentReceipts = Json.array().addAll(recentReceipts).add(Json.encoded(SavedTable.save(receipts)));
         if (recentReceipts.size() > REMEMBERED_DECISIONS) {
-            recentReceipts.remove(recentReceipts.keySet().iterator().next());
+            recentReceipts.remove(0);
         }
     }
 

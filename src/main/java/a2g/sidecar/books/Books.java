@@ -9,6 +9,7 @@ import a2g.sidecar.history.HistoryLines;
 import a2g.sidecar.history.HistoryWriter;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.Text;
+import a2g.sidecar.net.Threads;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.time.Time;
@@ -22,15 +23,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.dao.DataAccessException;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -54,8 +51,8 @@ public final class Books implements AutoCloseable {
     private final Time time;
     private final Thread thread = new Thread(this::keep, "a2g-books");
     private final Queue<Waiting> waiting = new ConcurrentLinkedQueue<>();
-    private final ExecutorService readers = pool("a2g-books-read-", 2, MAX_QUERIES);
-    private final ExecutorService reporter = pool("a2g-books-report-", 1, MAX_REPORTS);
+    private final ExecutorService readers = Threads.pool("a2g-books-read-", 2, MAX_QUERIES);
+    private final ExecutorService reporter = Threads.pool("a2g-books-report-", 1, MAX_REPORTS);
     private volatile @Nullable Throwable damage;
     private volatile long position = -1;
     private volatile boolean closed;
@@ -202,11 +199,5 @@ public final class Books implements AutoCloseable {
             }
         }
         keeper.close();
-    }
-
-    private static ExecutorService pool(String name, int threads, int queue) {
-        CustomizableThreadFactory factory = new CustomizableThreadFactory(name);
-        factory.setDaemon(true);
-        return new ThreadPoolExecutor(threads, threads, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(queue), factory);
     }
 }

@@ -82,7 +82,7 @@ final class Ledger implements AutoCloseable {
                     "Some of the history was deleted before it was booked, so the books lack its rounds. Their net is in the totals if the server still lists their transactions.");
         }
         for (HistoryLines.Line line : block.lines()) {
-            JsonNode entry = line.entry();
+            JsonNode entry = line.entry().get();
             long at = Timestamps.millis(entry.path("at").asString(""), Long.MIN_VALUE);
             if (at != Long.MIN_VALUE
                     && setup.wallet().equals(entry.path("wallet").asString(""))

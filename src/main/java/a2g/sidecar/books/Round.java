@@ -5,7 +5,6 @@ import a2g.sidecar.time.Timestamps;
 import a2g.sidecar.wire.Outcome;
 import a2g.sidecar.wire.RestReplies.Transaction;
 import java.math.BigDecimal;
-import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -15,11 +14,6 @@ import tools.jackson.databind.node.ObjectNode;
  * server's transactions said, and its figures follow from the two.
  */
 final class Round {
-    /** A longer round keeps its first steps and its latest. */
-    static final int MAX_STEPS = 2000;
-
-    private static final int FIRST_STEPS_KEPT = 200;
-
     enum State {
         OPEN,
         ENDED,
@@ -88,10 +82,7 @@ final class Round {
     /** The transactions have been read past its end, and there was none for it. */
     boolean bookedNothing;
 
-    /** Each step's position in the history. */
-    long[] steps = new long[0];
-
-    int stepsOmitted;
+    Steps steps = new Steps();
 
     /** Its key in the file, or 0 before it is saved. */
     long row;
@@ -105,16 +96,6 @@ final class Round {
         this.tableId = tableId;
         this.gameType = gameType;
         this.startedAt = startedAt;
-    }
-
-    void addStep(long position) {
-        if (steps.length < MAX_STEPS) {
-            steps = Arrays.copyOf(steps, steps.length + 1);
-        } else {
-            System.arraycopy(steps, FIRST_STEPS_KEPT + 1, steps, FIRST_STEPS_KEPT, MAX_STEPS - FIRST_STEPS_KEPT - 1);
-            stepsOmitted++;
-        }
-        steps[steps.length - 1] = position;
     }
 
     void end(State how, Outcome outcome, long at, long serverAt) {

@@ -28,10 +28,9 @@ record RoundQueries(JdbcClient sql, HistoryLines history) {
         String select = RoundRows.SELECT;
         if (before != null) {
             condition += order.after(before, values);
-            // By a filter's index, every page of a long list would sort all of its rounds again.
-            select = order == RoundOrder.NEWEST ? select : "SELECT * FROM rounds INDEXED BY by_net WHERE ";
+            select += order.indexedBy();
         }
-        List<Round> found = sql.sql(select + condition + order.orderBy() + " LIMIT " + (limit + 1))
+        List<Round> found = sql.sql(select + "WHERE " + condition + order.orderBy() + " LIMIT " + (limit + 1))
                 .params(values)
                 .query((row, number) -> withoutSteps(RoundRows.read(row, number)))
                 .list();
@@ -43,8 +42,8 @@ record RoundQueries(JdbcClient sql, HistoryLines history) {
     }
 
     ObjectNode round(String roundId) throws IOException {
-        Round round = sql.sql(
-                        RoundRows.SELECT + "round_id = ? AND state <> 'unmatched' AND (booked = 1 OR state = 'open')")
+        Round round = sql.sql(RoundRows.SELECT
+                        + "WHERE round_id = ? AND state <> 'unmatched' AND (booked = 1 OR state = 'open')")
                 .param(roundId)
                 .query(RoundRows::read)
                 .optional()
@@ -54,12 +53,13 @@ record RoundQueries(JdbcClient sql, HistoryLines history) {
                                 .formatted(Text.oneLine(roundId))));
         Deque<JsonNode> first = new ArrayDeque<>();
         Deque<JsonNode> latest = new ArrayDeque<>();
+        Steps steps = round.steps;
         int gone = 0;
         try (HistoryLines.Lookup lookup = history.lookup()) {
             // From both ends, so that what the bound leaves out is the middle.
-            for (int taken = 0, bytes = 0; taken < round.steps.length && bytes < MAX_STEP_BYTES; taken++) {
+            for (int taken = 0, bytes = 0; taken < steps.count() && bytes < MAX_STEP_BYTES; taken++) {
                 boolean fromEnd = taken % 2 == 0;
-                JsonNode entry = lookup.entryAt(round.steps[fromEnd ? round.steps.length - 1 - taken / 2 : taken / 2]);
+                JsonNode entry = lookup.entryAt(steps.position(fromEnd ? steps.count() - 1 - taken / 2 : taken / 2));
                 if (entry instanceof ObjectNode step && round.tableId.equals(Json.string(step.get("tableId")))) {
                     byte[] encoded = Json.bytes(step.put("roundId", roundId).without(List.of("v", "wallet", "server")));
                     bytes += encoded.length;
@@ -75,11 +75,11 @@ record RoundQueries(JdbcClient sql, HistoryLines history) {
         }
         latest.descendingIterator().forEachRemaining(first::add);
         view.putArray("steps").addAll(first);
-        return view.put("stepsOmitted", round.stepsOmitted + round.steps.length - first.size());
+        return view.put("stepsOmitted", steps.omitted() + steps.count() - first.size());
     }
 
     private static Round withoutSteps(Round round) {
-        round.steps = new long[0];
+        round.steps = new Steps();
         return round;
     }
 }

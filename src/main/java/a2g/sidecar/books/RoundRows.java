@@ -2,8 +2,6 @@ package a2g.sidecar.books;
 
 import a2g.sidecar.wire.Outcome;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
-import java.nio.LongBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -14,7 +12,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 
 /** A {@link Round} as a row of the table {@code rounds}, and back. */
 final class RoundRows {
-    static final String SELECT = "SELECT * FROM rounds WHERE ";
+    static final String SELECT = "SELECT * FROM rounds ";
 
     private static final String SAVE = "INSERT OR REPLACE INTO rounds VALUES (?" + ", ?".repeat(24) + ")";
 
@@ -43,19 +41,14 @@ final class RoundRows {
         round.bookedGain = amount(row.getString("booked_gain"));
         round.bookedRake = amount(row.getString("booked_rake"));
         round.bookedNothing = row.getBoolean("booked_nothing");
-        LongBuffer steps = ByteBuffer.wrap(Objects.requireNonNullElse(row.getBytes("steps"), new byte[0]))
-                .asLongBuffer();
-        round.steps = new long[steps.remaining()];
-        steps.get(round.steps);
-        round.stepsOmitted = row.getInt("steps_omitted");
+        round.steps =
+                new Steps(Objects.requireNonNullElse(row.getBytes("steps"), new byte[0]), row.getInt("steps_omitted"));
         round.counted = round.figures();
         return round;
     }
 
     @SuppressWarnings("EnumOrdinal")
     private static @Nullable Object[] values(Round round) {
-        ByteBuffer steps = ByteBuffer.allocate(round.steps.length * Long.BYTES);
-        steps.asLongBuffer().put(round.steps);
         return new @Nullable Object[] {
             round.row,
             round.id,
@@ -80,8 +73,8 @@ final class RoundRows {
             text(round.bookedGain),
             text(round.bookedRake),
             round.bookedNothing,
-            steps.array(),
-            round.stepsOmitted
+            round.steps.bytes(),
+            round.steps.omitted()
         };
     }
 

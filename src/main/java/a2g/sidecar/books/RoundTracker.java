@@ -75,7 +75,7 @@ final class RoundTracker {
         }
         Round round = roundOf(entry, tableId, type, position, at);
         if (round != null) {
-            round.addStep(position);
+            round.steps.add(position);
             store.changed(round);
             if (round.state == Round.State.OPEN) {
                 apply(round, entry, type, at);

@@ -78,7 +78,7 @@ final class Store implements AutoCloseable {
 
     /** The condition sees the rows as they were last written; a round that has changed since is given as it is now. */
     List<Round> select(String condition, Object... values) {
-        return sql.sql(RoundRows.SELECT + condition).params(values).query(RoundRows::read).list().stream()
+        return sql.sql(RoundRows.SELECT + "WHERE " + condition).params(values).query(RoundRows::read).list().stream()
                 .map(round -> changed.getOrDefault(round.id, round))
                 .toList();
     }

@@ -2,19 +2,19 @@ package a2g.sidecar.history;
 
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.MalformedJsonException;
+import a2g.sidecar.net.Threads;
 import a2g.sidecar.store.PrivateFiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
  * Copies the history to a stream, on a thread of its own. It reads the files, so a slow reader only falls behind. How
@@ -29,7 +29,8 @@ public final class HistoryCopier implements AutoCloseable {
     private final LongSupplier end;
     private final Path bookmark;
     private final OutputStream out;
-    private final ScheduledExecutorService thread;
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(Threads.daemons("a2g-history-copy-"));
     private long position;
     private boolean failing;
 
@@ -39,9 +40,6 @@ public final class HistoryCopier implements AutoCloseable {
         this.end = end;
         this.bookmark = bookmark;
         this.out = out;
-        CustomizableThreadFactory factory = new CustomizableThreadFactory("a2g-history-copy-");
-        factory.setDaemon(true);
-        thread = Executors.newSingleThreadScheduledExecutor(factory);
         position = Math.min(saved(), end.getAsLong());
     }
 
@@ -81,13 +79,12 @@ public final class HistoryCopier implements AutoCloseable {
     }
 
     private void save() throws IOException {
-        Path next = bookmark.resolveSibling(bookmark.getFileName() + ".next");
-        Files.deleteIfExists(next);
-        try (OutputStream file = PrivateFiles.append(next)) {
-            file.write(Json.bytes(
-                    Json.object().put("format", "a2g-stdout").put("version", 1).put("position", position)));
-        }
-        Files.move(next, bookmark, StandardCopyOption.ATOMIC_MOVE);
+        byte[] content = Json.bytes(
+                Json.object().put("format", "a2g-stdout").put("version", 1).put("position", position));
+        PrivateFiles.replace(
+                bookmark,
+                bookmark.resolveSibling(bookmark.getFileName() + ".next"),
+                List.of(content).iterator());
     }
 
     /** What a slow reader has not taken in time is left for the next start. */

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
@@ -23,7 +24,8 @@ public final class HistoryLines {
 
     private final Segments segments;
 
-    public record Line(long position, JsonNode entry) {}
+    /** It is parsed only when it is asked for, so that a block's entries are never all in memory. */
+    public record Line(long position, Supplier<JsonNode> entry) {}
 
     /** {@code afterGap} says that the file in which the reading was to start is gone. */
     public record Block(List<Line> lines, long next, boolean afterGap) {}
@@ -41,7 +43,9 @@ public final class HistoryLines {
         List<Line> lines = new ArrayList<>();
         for (int i = 0, start = 0; i < text.bytes.length; i++) {
             if (text.bytes[i] == '\n') {
-                lines.add(new Line(from + start, parse(Arrays.copyOfRange(text.bytes, start, i))));
+                int first = start;
+                int last = i;
+                lines.add(new Line(from + start, () -> parse(Arrays.copyOfRange(text.bytes, first, last))));
                 start = i + 1;
             }
         }

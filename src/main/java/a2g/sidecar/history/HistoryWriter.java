@@ -34,7 +34,7 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
     private final Segments segments;
     private final long maxBytes;
     private final Retention retention;
-    private final String owner;
+    private final byte[] owner;
     private final Time time;
 
     private final ByteArrayOutputStream pending = new ByteArrayOutputStream();
@@ -48,7 +48,7 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
         this.segments = new Segments(directory);
         this.maxBytes = maxBytes;
         this.retention = new Retention(segments, maxBytes - maxBytes / FILES, Retention.UNBOOKED_ALLOWANCE);
-        this.owner = fields(Json.bytes(Json.object().put("wallet", wallet).put("server", server)));
+        this.owner = Json.bytes(Json.object().put("wallet", wallet).put("server", server));
         this.time = time;
         List<Path> files = segments.oldestFirst();
         number = files.isEmpty() ? 1 : segments.number(files.get(files.size() - 1));
@@ -77,15 +77,23 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
             lost++;
             return;
         }
-        String data = fields(event.json()) + (event.forHistory() == null ? "" : fields(Json.bytes(event.forHistory())));
-        String line = "{\"v\":1,\"at\":\"" + Timestamps.format(time.wallMillis()) + "\",\"type\":\"" + type + "\""
-                + owner + LongNumbers.quoted(data) + "}\n";
-        pending.writeBytes(line.getBytes(StandardCharsets.US_ASCII));
+        String head = "{\"v\":1,\"at\":\"" + Timestamps.format(time.wallMillis()) + "\",\"type\":\"" + type + "\"";
+        byte[] data = LongNumbers.quoted(event.json());
+        byte[] more = event.forHistory() == null ? null : LongNumbers.quoted(Json.bytes(event.forHistory()));
+        pending.writeBytes(head.getBytes(StandardCharsets.US_ASCII));
+        addFields(owner);
+        addFields(data);
+        if (more != null) {
+            addFields(more);
+        }
+        pending.write('}');
+        pending.write('\n');
     }
 
-    /** An encoded object's fields, after a comma. */
-    private static String fields(byte[] object) {
-        return "," + new String(object, 1, object.length - 2, StandardCharsets.US_ASCII);
+    /** Adds an encoded object's fields, after a comma. */
+    private void addFields(byte[] object) {
+        pending.write(',');
+        pending.write(object, 1, object.length - 2);
     }
 
     /** After a failure the lines are kept, and the next call tries again from the last whole write. */

@@ -3,6 +3,7 @@ package a2g.sidecar.net;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
@@ -22,11 +23,21 @@ public final class Threads implements AutoCloseable {
     private final ThreadPoolExecutor workers;
 
     public Threads() {
-        CustomizableThreadFactory factory = new CustomizableThreadFactory("a2g-worker-");
+        workers = pool("a2g-worker-", WORKERS, MAX_QUEUED);
+    }
+
+    /** Its threads end when they are idle, and never keep the process from ending. */
+    public static ThreadPoolExecutor pool(String name, int threads, int maxQueued) {
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                threads, threads, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(maxQueued), daemons(name));
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
+    }
+
+    public static ThreadFactory daemons(String name) {
+        CustomizableThreadFactory factory = new CustomizableThreadFactory(name);
         factory.setDaemon(true);
-        workers = new ThreadPoolExecutor(
-                WORKERS, WORKERS, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(MAX_QUEUED), factory);
-        workers.allowCoreThreadTimeOut(true);
+        return factory;
     }
 
     public LoopResources loops() {

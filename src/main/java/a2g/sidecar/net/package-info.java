@@ -1,4 +1,4 @@
-/** What the API's server and the upstream client share: threads, bounded bodies, and what counts as loopback. */
+/** The threads that the other packages share, and bounded HTTP bodies. */
 @NullMarked
 package a2g.sidecar.net;
 

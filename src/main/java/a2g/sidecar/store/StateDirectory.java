@@ -1,7 +1,6 @@
 package a2g.sidecar.store;
 
 import a2g.sidecar.config.SettingException;
-import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -81,16 +80,9 @@ public final class StateDirectory implements StateFiles, Closeable {
 
     @Override
     public void replaceResume(Iterator<byte[]> lines) throws IOException {
-        Path next = directory.resolve("resume.next");
         PrivateFiles.createDirectories(directory);
-        Files.deleteIfExists(next);
-        try (OutputStream out = new BufferedOutputStream(PrivateFiles.append(next), 64 << 10)) {
-            while (lines.hasNext()) {
-                out.write(lines.next());
-            }
-        }
         appender.close();
-        Files.move(next, resume, StandardCopyOption.ATOMIC_MOVE);
+        PrivateFiles.replace(resume, directory.resolve("resume.next"), lines);
         appender = PrivateFiles.append(resume);
     }
 

@@ -204,7 +204,7 @@ class BookkeeperTest {
     @Test
     void aLongRoundKeepsItsFirstStepsAndItsLatest() throws IOException {
         String id = books.stake("a", 1);
-        for (int i = 0; i < Round.MAX_STEPS + 10; i++) {
+        for (int i = 0; i < Steps.MOST + 10; i++) {
             books.write(Kind.PLAYER_ACTION, "{'tableId':'a','roundId':'%s','n':%d}", id, i);
         }
         books.pass(0);

@@ -12,6 +12,7 @@ import a2g.sidecar.json.Json;
 import a2g.sidecar.testing.Jsons;
 import a2g.sidecar.testing.StillTime;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -118,7 +119,9 @@ class HistoryTest {
     void aNumberBeyond64BitsIsQuotedWhereverItStands(String value, String stored) {
         String line = "{\"" + "$1\\\\".repeat(30_000) + "\":%s}";
 
-        assertThat(LongNumbers.quoted(line.formatted(value))).isEqualTo(line.formatted(stored));
+        assertThat(LongNumbers.quoted(line.formatted(value).getBytes(StandardCharsets.US_ASCII)))
+                .asString(StandardCharsets.US_ASCII)
+                .isEqualTo(line.formatted(stored));
     }
 
     @Test

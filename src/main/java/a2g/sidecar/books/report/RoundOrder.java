@@ -32,6 +32,11 @@ public enum RoundOrder {
         };
     }
 
+    /** For the pages after the first. By a filter's index, each would sort all of the filter's rounds again. */
+    public String indexedBy() {
+        return this == NEWEST ? "" : "INDEXED BY by_net ";
+    }
+
     public String orderBy() {
         return " ORDER BY %s %s, row %s".formatted(key, direction, direction);
     }

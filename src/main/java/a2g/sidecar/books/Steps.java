@@ -1,0 +1,55 @@
+package a2g.sidecar.books;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/** Where a round's steps are in the history. A long round keeps its first steps and its latest. */
+final class Steps {
+    static final int MOST = 2000;
+
+    private static final int FIRST_KEPT = 200;
+
+    private long[] positions;
+    private int count;
+    private int omitted;
+
+    Steps() {
+        this(new byte[0], 0);
+    }
+
+    /** From what {@link #bytes} and {@link #omitted} gave. */
+    Steps(byte[] bytes, int omitted) {
+        this.count = bytes.length / Long.BYTES;
+        this.positions = new long[count];
+        this.omitted = omitted;
+        ByteBuffer.wrap(bytes).asLongBuffer().get(positions);
+    }
+
+    void add(long position) {
+        if (count == MOST) {
+            System.arraycopy(positions, FIRST_KEPT + 1, positions, FIRST_KEPT, --count - FIRST_KEPT);
+            omitted++;
+        } else if (count == positions.length) {
+            positions = Arrays.copyOf(positions, Math.min(2 * count + 8, MOST));
+        }
+        positions[count++] = position;
+    }
+
+    int count() {
+        return count;
+    }
+
+    long position(int index) {
+        return positions[index];
+    }
+
+    int omitted() {
+        return omitted;
+    }
+
+    byte[] bytes() {
+        ByteBuffer bytes = ByteBuffer.allocate(count * Long.BYTES);
+        bytes.asLongBuffer().put(positions, 0, count);
+        return bytes.array();
+    }
+}

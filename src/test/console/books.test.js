@@ -41,7 +41,10 @@ before(async () => {
 });
 after(() => Promise.all([browser?.close(), sidecar?.stop()]));
 
-const browse = (name, at, use) => test(name, () => withConsole(browser, sidecar, use, { at }));
+// It is about noon in this zone, so the rounds are all of today.
+const hoursAfterNoon = new Date().getUTCHours() - 12;
+const timezoneId = `Etc/GMT${hoursAfterNoon < 0 ? '' : '+'}${hoursAfterNoon}`;
+const browse = (name, at, use) => test(name, () => withConsole(browser, sidecar, use, { at, timezoneId }));
 const column = (page, index) => page.locator(`#rounds td:nth-child(${index})`).allTextContents();
 
 browse('the overview has the net of the books, by game and by agent', '', async (page) => {

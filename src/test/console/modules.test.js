@@ -70,3 +70,14 @@ test("only the games' views name a game, and no file turns text into markup", ()
     assert.doesNotMatch(text, /(inner|outer|insertAdjacent|set)HTML|document\.write|DOMParser/, name);
   }
 });
+
+test("a snapshot of the next round's turn takes nothing from the round whose end is still to be read", () => {
+  const seats = new Seats();
+  const first = { type: 'decision', tableId: 't', roundId: 'r1', decisionId: 'd1', timeoutSeconds: 9, gameState: {} };
+  seats.apply({ ...first, at: '2030-01-01T00:00:00.000Z' });
+  seats.correct([{ tableId: 't' }], [{ ...first, roundId: 'r2', decisionId: 'd2' }]);
+  seats.apply({ ...first, type: 'action', at: '2030-01-01T00:00:00.040Z' });
+  seats.apply({ type: 'result', tableId: 't', roundId: 'r1', payload: {} });
+  const { last, decision } = seats.tables.get('t');
+  assert.deepEqual([last.scene.actions.map((action) => action.tookMs), decision.decisionId], [[40], 'd2']);
+});

@@ -118,6 +118,16 @@ browse(
   },
 );
 
+browse('an answered turn offers no buttons, even before a poll shows that it has ended', async (page) => {
+  const view = tableOn(page, await sit(sidecar, 'texas-holdem', { rounds: 1 }));
+  const pass = view.getByRole('button', { name: 'Pass (folds)' });
+  await view.getByRole('button', { name: 'Pass (folds)', disabled: false }).waitFor();
+  await page.route('**/v1/history*', () => {});
+  await pass.click();
+  await view.locator('.controls:not([aria-busy])').waitFor();
+  assert.equal(await pass.isDisabled(), true);
+});
+
 browse("an agent's choices are shown, also after a reload", async (page) => {
   const tableId = await sit(sidecar, 'blackjack', { agent: 'steady', rounds: 3 });
   await play(sidecar, tableId, 3);
@@ -180,6 +190,10 @@ browse(
       const { y, height } = await part.boundingBox();
       return y > 0 && y + height < PHONE.viewport.height;
     };
+    await pass.waitFor();
+    // The page scrolls to a turn once, in the frame after its buttons come. The countdown shows that frame has passed.
+    const seconds = await view.getByRole('timer').textContent();
+    await until('the countdown', async () => (await view.getByRole('timer').textContent()) !== seconds);
     assert(await isInView(pass));
     assert(await isInView(cardsIn(view).first()));
     await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
@@ -210,7 +224,18 @@ browse(
     const view = tableOn(page, 'roulette-1');
     await tabTo(view.getByLabel('Bet type'));
     await page.keyboard.type('odd');
-    await activate(view.getByRole('button', { name: 'Place bet', disabled: false }));
+    const place = view.getByRole('button', { name: 'Place bet', disabled: false });
+    await tabTo(place);
+    // The window may close under the key, so each new one gets a press.
+    let tried;
+    await until('the bet', async () => {
+      const [open] = (await sidecar.get('/decisions')).decisions;
+      if ((await actionsAt('roulette-1')).length > earlier) return true;
+      if (!open || open.decisionId === tried || !(await place.isVisible())) return false;
+      tried = open.decisionId;
+      await page.keyboard.press('Enter');
+      return false;
+    });
     await sees(view, 'Winning number');
     assert.deepEqual((await actionsAt('roulette-1')).slice(earlier), [
       { action: 'place_bet', betType: 'odd', amount: 1 },

@@ -23,17 +23,21 @@ export async function until(what, check) {
   throw new Error(`Waited ${PATIENCE_MS} ms for ${what}`);
 }
 
-async function freePorts(count) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => server.address().port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return ports;
-}
+// Below the range that the system hands out, so that nothing takes a port before the sidecar binds it.
+let lastPort = 20_000 + (process.pid % 10_000);
+
+const freePort = () =>
+  until('a free port', async () => {
+    const port = ++lastPort;
+    const server = createServer().listen(port, '127.0.0.1');
+    if (!(await once(server, 'listening').catch(() => null))) return null;
+    await once(server.close(), 'close');
+    return port;
+  });
 
 export async function startSidecar(settings, awaitedState = 'READY') {
   assert(existsSync(JAR), `${JAR} is missing: run ./mvnw -DskipTests package`);
-  const [port, managementPort] = await freePorts(2);
+  const [port, managementPort] = await Promise.all([freePort(), freePort()]);
   const stateDir = mkdtempSync(join(tmpdir(), 'a2g-console-'));
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('A2G_'));
   const place = { SERVER_PORT: port, MANAGEMENT_SERVER_PORT: managementPort, A2G_STATE_DIR: stateDir };

@@ -87,10 +87,12 @@ export class Overview {
   #refusalList = entryList(byId('refusals'));
   #wantsPastRefusals = true;
   #nextSearch = 0;
+  /** The time of the newest refusal that a search found. The watcher may tell of it afterwards. */
+  #foundUpTo = '';
   #drawn;
 
   add(entry) {
-    if (entry.type === 'action_refused') remember(this.#refusals, entry);
+    if (entry.type === 'action_refused' && entry.at > this.#foundUpTo) remember(this.#refusals, entry);
     if (entry.type !== 'result' && entry.type !== 'table_left') return;
     this.#today.roundEnded();
     this.#all.roundEnded();
@@ -119,9 +121,12 @@ export class Overview {
     this.#nextSearch = performance.now() + BETWEEN_SEARCHES_MS;
     this.#wantsPastRefusals ||= !page;
     const found = (page?.entries ?? []).filter((entry) => sameAddress(entry.wallet, wallet)).reverse();
-    const later = this.#refusals.filter((entry) => found.length === 0 || entry.at > found.at(-1).at);
+    if (found.length === 0) return;
+    this.#foundUpTo = found.at(-1).at;
+    const later = this.#refusals.filter((entry) => entry.at > this.#foundUpTo);
     this.#refusals = [...found, ...later].slice(-MAX_ENTRIES);
     this.#refusalList.keep([]);
+    this.#refusalList.keep(this.#refusals);
   }
 
   draw(status) {

@@ -22,13 +22,17 @@ export class Report {
 
   async refresh(parameters) {
     const route = `/report${query(parameters)}`;
-    const started = performance.now();
+    let started = performance.now();
     const isDue = started >= this.#notBefore && (this.#isStale || started - this.#askedAt > MOST_AGE_MS);
     if (this.#isAsking || (route === this.#route && !isDue)) return;
     this.#isAsking = true;
     this.#isStale = false;
     try {
-      this.value = { ...(await getSlow(route)), parameters };
+      // The wait behind other slow calls is no part of this report's cost.
+      const report = await getSlow(route, () => {
+        started = performance.now();
+      });
+      this.value = { ...report, parameters };
       this.error = null;
     } catch (error) {
       this.error = error.message;

@@ -80,6 +80,7 @@ export class RoundsView {
       await learnGames(page.rounds.map((round) => round.gameType));
       if (parameters === this.#parameters) this.#drawPage(page);
     } catch (error) {
+      if (parameters !== this.#parameters) return;
       this.#hasFailed = !(error.status < 500);
       say(refusal, error.message);
       byId('rounds').replaceChildren();

@@ -28,12 +28,18 @@ export class Watcher {
     try {
       this.status = await ask('/status');
       setWallet(this.status.walletAddress);
+      this.#tellOfChange();
       await this.#catchUp();
       this.outage = null;
     } catch (error) {
       this.outage = error.message;
       this.#snapshotAt = -Infinity;
     }
+    this.#tellOfChange();
+  }
+
+  /** Comes before the new status is drawn, so that what a person does in answer to it is not undone. */
+  #tellOfChange() {
     const standing = [this.status?.state, this.status?.stoppedBy, this.outage].join();
     if (standing !== this.#standing) this.#listener.onChange();
     this.#standing = standing;
@@ -54,7 +60,10 @@ export class Watcher {
     }
     if (!snapshot) return;
     const heardOf = new Set(entries.map((entry) => entry.tableId));
-    this.#seats.correct(snapshot[0].tables, snapshot[1].decisions, (tableId) => isGap && !heardOf.has(tableId));
+    this.#seats.correct(snapshot[0].tables, snapshot[1].decisions, {
+      lacksEntries: next !== null,
+      mayLag: (tableId) => isGap && !heardOf.has(tableId),
+    });
     this.#snapshotAt = performance.now();
   }
 }

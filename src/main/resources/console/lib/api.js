@@ -49,8 +49,11 @@ export async function request(route, { token, headers, timeoutMs, ...options } =
 export const get = async (route, options) => read(await request(route, options));
 
 /** All tabs take turns at calls that can take seconds, so that these never hold every connection. */
-export function getSlow(route) {
-  const call = () => get(route, { priority: 'low' });
+export function getSlow(route, onTurn) {
+  const call = () => {
+    onTurn?.();
+    return get(route, { priority: 'low' });
+  };
   // A page that is neither on loopback nor on https has no locks.
   return navigator.locks ? navigator.locks.request('a2g-slow-call', call) : call();
 }

@@ -115,7 +115,13 @@ export class Controls {
     this.#onUse();
     this.element.ariaBusy = 'true';
     this.#enable();
-    await attempt(this.#buttons, this.#refusal, () => send(answers));
+    await attempt(this.#buttons, this.#refusal, async () => {
+      await send(answers);
+      if (answers !== this.#answers || answers.decision.kind !== 'turn') return;
+      // The turn is answered, however late a poll says so. Should it stay open after all, its buttons come back.
+      this.#answers = null;
+      this.#nextLoad = performance.now() + RETRY_MS;
+    });
     this.element.ariaBusy = null;
     this.#enable();
   }

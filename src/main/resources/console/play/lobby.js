@@ -1,6 +1,6 @@
 // The server's tables, each with its rules and a way to join.
 import { showRules } from '../frame/rules.js';
-import { get, path, post } from '../lib/api.js';
+import { get, Problem, path, post } from '../lib/api.js';
 import { gameName, learnGames } from '../lib/catalog.js';
 import { attempt, button, byId, el, KeyedViews, onSubmit, refusalLine, say, setText } from '../lib/dom.js';
 import { isNumber, typedNumber } from '../lib/json.js';
@@ -9,6 +9,7 @@ import { clip, range } from '../lib/words.js';
 const MAX_ROOMS_SHOWN = 50;
 // The lobby is asked of the game server, which may limit our calls.
 const POLL_MS = 15_000;
+const RETRY_MS = 2000;
 
 class RoomView {
   #name = el('h3');
@@ -73,6 +74,8 @@ export class Lobby {
       await learnGames(tables.map((room) => room.gameType));
     } catch (error) {
       this.#note = error.message;
+      // A call that the sidecar never answered has cost the game server nothing.
+      if (!(error instanceof Problem)) this.#nextPoll = performance.now() + RETRY_MS;
     }
   }
 

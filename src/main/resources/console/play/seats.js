@@ -43,8 +43,11 @@ export class Seats {
     }
   }
 
-  /** Takes the tables and the open decisions, as the API lists them. `mayLag` tells a table whose entries were missed. */
-  correct(tables, decisions, mayLag = () => false) {
+  /**
+   * Takes the tables and the open decisions, as the API lists them. `lacksEntries` says that some of the history was
+   * not read, and `mayLag` tells a table of which nothing was heard after that.
+   */
+  correct(tables, decisions, { lacksEntries = false, mayLag = () => false } = {}) {
     const openAt = new Map(decisions.map((decision) => [decision.tableId, decision]));
     const held = new Set(tables.map((table) => table.tableId));
     for (const tableId of this.tables.keys()) {
@@ -53,7 +56,9 @@ export class Seats {
     for (const { tableId, gameType, gameState } of tables) {
       let table = this.tables.get(tableId) ?? seat({ tableId, gameType });
       const open = openAt.get(tableId);
-      if (open && open.decisionId !== table.decision?.decisionId)
+      // Otherwise the decision's own entry is still to come, after those that end the last round.
+      const needsScene = lacksEntries || !showsTable(table.scene);
+      if (needsScene && open && open.decisionId !== table.decision?.decisionId)
         table = advanced(table, { ...open, type: 'decision' });
       const listed = advance(NO_SCENE, { type: 'table_update', payload: gameState });
       const lags = mayLag(tableId) && stringify(listed.state) !== stringify(table.shown.state);

@@ -18,7 +18,8 @@ DIRECT = request.build_opener(request.ProxyHandler({}))  # the sidecar is never 
 def call(path: str, body: object = None) -> Any:
     data = None if body is None else json.dumps(body).encode()
     try:
-        return json.load(DIRECT.open(request.Request(f"{URL}/v1{path}", data, HEADERS), timeout=30))
+        with DIRECT.open(request.Request(f"{URL}/v1{path}", data, HEADERS), timeout=30) as reply:
+            return json.load(reply)
     except error.HTTPError as refusal:
         if path.endswith("/action"):  # no harm done: the sidecar plays the default when time runs out
             return print("Refused:", json.load(refusal)["detail"], file=sys.stderr)

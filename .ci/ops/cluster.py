@@ -51,11 +51,7 @@ class Cluster:
                 "--service-account-signing-key-file=accounts.key",
             ],
         )
-        ready = ["kubectl", "get", "--raw=/readyz"]
-        eventually(
-            "kube-apiserver",
-            lambda: subprocess.run(ready, env=self.env, capture_output=True, check=False).returncode == 0,
-        )
+        eventually("kube-apiserver", lambda: self._succeeds("get", "--raw=/readyz"))
         programs.start(
             "kube-controller-manager",
             [
@@ -68,7 +64,11 @@ class Cluster:
         )
         crds = Path(__file__).with_name("crds.yaml")
         run("kubectl", "apply", "-f", crds, env=self.env)
-        run("kubectl", "wait", "--for=condition=Established", "-f", crds, env=self.env)
+        # The wait fails at once while a definition has no conditions yet.
+        eventually("the definitions", lambda: self._succeeds("wait", "--for=condition=Established", "-f", crds))
+
+    def _succeeds(self, *arguments):
+        return subprocess.run(["kubectl", *arguments], env=self.env, capture_output=True, check=False).returncode == 0
 
     def namespace(self):
         return Namespace(f"check-{next(self.numbers)}", self.env)

@@ -1,5 +1,6 @@
 """Runs programs on loopback, and asks them things."""
 
+import contextlib
 import json
 import os
 import socket
@@ -13,6 +14,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 CHART = ROOT / "helm/a2g-sidecar"
 HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+# Below the range that the system hands out, so that nothing takes a port before its program binds it.
+PORTS = iter(range(20_000 + os.getpid() % 10_000, 32_768))
 
 
 def run(*command, **options):
@@ -23,8 +26,10 @@ def run(*command, **options):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+    for port in PORTS:
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("No port is free")
 
 
 def eventually(what, probe, seconds=90):

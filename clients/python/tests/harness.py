@@ -1,5 +1,6 @@
 """The real jar as a process, and programs run against it."""
 
+import contextlib
 import os
 import re
 import socket
@@ -17,11 +18,15 @@ JAR = ROOT / "target" / "a2g-sidecar.jar"
 TOKEN = "a-token-for-tests-only"
 HOLDEM, BLACKJACK, ROULETTE = GAMES = ("texas-holdem", "blackjack", "european-roulette")
 PATIENCE = 120  # how long a wait may last before it counts as a hang
+# Below the range that the system hands out, so that nothing takes a port before its program binds it.
+PORTS = iter(range(20_000 + os.getpid() % 10_000, 32_768))
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+    for port in PORTS:
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("No port is free")
 
 
 def until(what, condition):

@@ -24,8 +24,9 @@ class Relay:
         self._lose_reply_to = text.encode()
 
     def cut_streams(self):
-        while self._streams:
-            _cut(self._streams.pop())
+        streams, self._streams = self._streams, []
+        for stream in streams:
+            _cut(stream)
 
     def close(self):
         self.streams_pass.set()

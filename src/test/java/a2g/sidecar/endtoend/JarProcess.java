@@ -2,6 +2,7 @@ package a2g.sidecar.endtoend;
 
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -9,10 +10,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The built jar, running as a process of its own on the JDK that runs the tests. */
 public final class JarProcess implements AutoCloseable {
     private static final Path JAR = Path.of("target", "a2g-sidecar.jar").toAbsolutePath();
+
+    /** Ports are taken from below the range that the system hands out, so that nothing takes one before it is bound. */
+    private static final int FIRST_SYSTEM_PORT = 32_768;
+
+    private static final AtomicInteger PORTS =
+            new AtomicInteger(20_000 + (int) (ProcessHandle.current().pid() % 10_000));
 
     private final Process process;
 
@@ -39,8 +47,14 @@ public final class JarProcess implements AutoCloseable {
     }
 
     public static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
+        while (true) {
+            try (ServerSocket socket = new ServerSocket(PORTS.incrementAndGet(), 1, InetAddress.getLoopbackAddress())) {
+                return socket.getLocalPort();
+            } catch (BindException e) {
+                if (PORTS.get() >= FIRST_SYSTEM_PORT) {
+                    throw e;
+                }
+            }
         }
     }
 

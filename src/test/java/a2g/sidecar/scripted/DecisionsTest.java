@@ -141,7 +141,7 @@ class DecisionsTest {
     @Test
     void aTimeoutSendsTheDefaultAndTellsTheAgent() {
         // Long enough that a busy machine does not miss the last fifth, in which the default must leave.
-        JsonNode decision = table.turn(4, KiteTable.TURN);
+        JsonNode decision = table.turn(10, KiteTable.TURN);
 
         assertHas(table.event("decision_closed"), "{'reason':'timeout','action':{'action':'land'}}");
         assertHas(assertRefused(STAGE.act(decision, CLIMB), 409, "DECISION_CLOSED"), "{'reason':'timeout'}");

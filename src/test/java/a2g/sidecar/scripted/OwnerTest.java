@@ -96,6 +96,8 @@ class OwnerTest {
 
         assertThat(stage.act(table.event("decision"), "{'action':'land'}").status())
                 .isEqualTo(202);
+        // The answer waits for the resume, and another turn before that would supersede it.
+        table.received("submit_action");
         table.assertServerGot("{'action':'land'}");
         assertThat(stage.server.calls(table.room("leave"))).hasSize(leavesBefore);
         table.result();

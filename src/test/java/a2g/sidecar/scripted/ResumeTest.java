@@ -144,6 +144,7 @@ class ResumeTest {
         assumeTrue(resumeFile().getFileSystem().supportedFileAttributeViews().contains("posix"), "needs POSIX modes");
 
         assertThat(resumeFile()).content().contains(stage.server.token()).doesNotContain(Stage.KEY);
+        stage.awaitBooks();
         try (Stream<Path> files = Files.walk(stage.state())) {
             for (Path file : files.toList()) {
                 assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))

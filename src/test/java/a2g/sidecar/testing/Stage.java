@@ -69,12 +69,18 @@ public final class Stage implements AutoCloseable {
     /** Stops the sidecar, and puts its files back as they were just before: what a crash would have left. */
     public void crash() throws IOException {
         Path copy = directory.resolve("copy");
+        awaitBooks();
         // A reply comes only after all that went before it is written.
         sidecar.get("/v1/status");
         FileSystemUtils.copyRecursively(state(), copy);
         stop();
         FileSystemUtils.deleteRecursively(state());
         Files.move(copy, state());
+    }
+
+    /** While the books are being opened, files come and go in the state directory. A report waits for that. */
+    public void awaitBooks() {
+        sidecar.get("/v1/report");
     }
 
     /** A new table in the lobby. */

@@ -42,16 +42,14 @@ class Callbacks:
 
     async def catch_up(self, seconds_left: float) -> None:
         """Lets a decision see what the callbacks did, unless that would take too much of its time."""
-        if self._task and not self._is_hung:
-            await asyncio.wait([self._task], timeout=min(DECISION_WAIT_SECONDS, seconds_left / 2))
-            if self._task:
-                self._report()
+        seconds = min(DECISION_WAIT_SECONDS, seconds_left / 2)
+        if self._task and not self._is_hung and await _outlasts(self._task, seconds):
+            self._report()
 
     async def finish(self) -> None:
         """Waits for the last of them, which may be saving its work. One that play has left behind gets a bound."""
         while self._task and not (self._is_hung and time.monotonic() - self._began > HUNG_SECONDS):
-            await asyncio.wait([self._task], timeout=DECISION_WAIT_SECONDS)
-            if self._task:
+            if await _outlasts(self._task, DECISION_WAIT_SECONDS):
                 log.warning("Play is over at %r, and waits for %s() to return", self._place, self._name)
 
     def close(self) -> None:
@@ -78,3 +76,9 @@ class Callbacks:
                     log.exception("%s() failed at %r", self._name, self._place)
         finally:
             self._task, self._is_hung = None, False
+
+
+async def _outlasts(task: asyncio.Task[None], seconds: float) -> bool:
+    """Asks about this task alone, since a later event may have started another by the time that the wait ends."""
+    await asyncio.wait([task], timeout=seconds)
+    return not task.done()

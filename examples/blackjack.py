@@ -27,7 +27,7 @@ def is_soft(hand: Sequence[Mapping[str, Any]], total: int) -> bool:
 
 def decide(decision: Decision) -> Answer:
     if bet := decision.offer("place_bet"):
-        return {"action": "place_bet", "amount": bet["minBet"]}
+        return None if decision.refusal else {"action": "place_bet", "amount": bet["minBet"]}
     state = decision.state
     total, pair, dealer = int(state["handValue"]), points(state["playerHand"][0]), points(state["dealerUpCard"])
     soft = is_soft(state["playerHand"], total)
@@ -35,10 +35,11 @@ def decide(decision: Decision) -> Answer:
     def says(chart: Mapping[int, tuple[int, int]], hand: int) -> bool:
         return hand in chart and chart[hand][0] <= dealer <= chart[hand][1]
 
-    if decision.offer("split") and says(SPLIT, pair) and (pair, dealer) != (9, 7):  # 18 beats a likely 17
-        return "split"
-    if decision.offer("double_down") and says(DOUBLE_SOFT if soft else DOUBLE_HARD, total):
-        return "double_down"
+    if not decision.refusal:  # a spending limit may refuse a second stake
+        if decision.offer("split") and says(SPLIT, pair) and (pair, dealer) != (9, 7):  # 18 beats a likely 17
+            return "split"
+        if decision.offer("double_down") and says(DOUBLE_SOFT if soft else DOUBLE_HARD, total):
+            return "double_down"
     return "hit" if decision.offer("hit") and not says(STAND_SOFT if soft else STAND_HARD, total) else "stand"
 
 

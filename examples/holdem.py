@@ -70,7 +70,10 @@ def decide(decision: Decision) -> Answer:
     is_late = decision.player_id.lower() in [player["address"].lower() for player in table["players"][-2:]]
     hand = after_the_flop(hole, board) if board else before_the_flop(hole, is_late)
 
-    if offer := decision.offer("raise"):
+    # A spending limit may refuse a move: after a raise, try the call, and after that give up.
+    if decision.refusal and decision.refusal.answer in ("call", "all_in"):
+        return "fold"
+    if not decision.refusal and (offer := decision.offer("raise")):
         # A2G does not give the blinds. Before the flop, the least raise doubles the bet only until someone raises.
         is_unopened = table["currentBet"] <= (0 if board else offer["minAmount"] / 2)
         if hand is Hand.MONSTER or (hand is Hand.GOOD and is_unopened):

@@ -6,7 +6,7 @@ import pytest
 
 import blackjack
 import holdem
-from a2g_agent import Decision
+from a2g_agent import Decision, Refusal
 from holdem import Hand
 
 
@@ -90,3 +90,42 @@ def test_a_holdem_bet_is_met_by_strength_and_price(hole, board, bet, answer):
     offers = [{"type": "call", "callAmount": bet}, {"type": "raise", "minAmount": 2 * bet, "maxAmount": Decimal(100)}]
     state = {"holeCards": cards(hole), "communityCards": cards(board), "gameState": table}
     assert holdem.decide(Decision(state=state, offers=offers)) == answer
+
+
+def answers_while_refused(decide, state, offers, count):
+    answers, refusal = [], None
+    for _ in range(count):
+        answers.append(decide(Decision(state=state, offers=offers, refusal=refusal)))
+        refusal = Refusal(code="LIMIT_EXCEEDED", message="Over the stake limit", answer=answers[-1])
+    return answers
+
+
+@pytest.mark.parametrize(
+    ("hand", "total", "answers"),
+    [("5 5", 10, ["double_down", "hit"]), ("8 8", 16, ["split", "stand"]), ("A A", 12, ["split", "hit"])],
+)
+def test_blackjack_plays_the_hand_on_when_a_limit_refuses_a_second_stake(hand, total, answers):
+    state = {"playerHand": cards(hand), "handValue": Decimal(total), "dealerUpCard": cards("6")[0]}
+    offers = [{"type": name} for name in ("hit", "stand", "double_down", "split")]
+    assert answers_while_refused(blackjack.decide, state, offers, 2) == answers
+
+
+def test_blackjack_sits_out_when_a_limit_refuses_the_least_bet():
+    offers = [{"type": "place_bet", "minBet": Decimal(5)}]
+    assert answers_while_refused(blackjack.decide, {}, offers, 2) == [{"action": "place_bet", "amount": 5}, None]
+
+
+@pytest.mark.parametrize(
+    ("offered", "answers"),
+    [
+        (["raise", "call", "all_in"], [{"action": "raise", "amount": 36}, "call", "fold"]),
+        (["raise", "check", "all_in"], [{"action": "raise", "amount": 36}, "check"]),
+        (["all_in"], ["all_in", "fold"]),
+    ],
+)
+def test_holdem_tries_a_cheaper_move_when_a_limit_refuses_one(offered, answers):
+    table = {"pot": Decimal(36), "currentBet": Decimal(6), "players": []}
+    state = {"holeCards": cards("Ah Ad"), "communityCards": [], "gameState": table}
+    bounds = {"call": {"callAmount": Decimal(6)}, "raise": {"minAmount": Decimal(12), "maxAmount": Decimal(100)}}
+    offers = [{"type": name, **bounds.get(name, {})} for name in offered]
+    assert answers_while_refused(holdem.decide, state, offers, len(answers)) == answers

@@ -11,6 +11,7 @@ public record Control(
         boolean paused,
         boolean drain,
         LimitSettings limits,
+        PriceDeclarations prices,
         @Nullable String version) {
-    public static final Control NONE = new Control(false, false, LimitSettings.NONE, null);
+    public static final Control NONE = new Control(false, false, LimitSettings.NONE, PriceDeclarations.NONE, null);
 }

@@ -1,7 +1,9 @@
 package a2g.sidecar.config;
 
 import java.io.IOException;
+import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -19,8 +21,14 @@ import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.io.ByteArrayResource;
 import org.web3j.crypto.Hash;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads the control file. No error shows a value, since the path may lead to a secret by mistake. */
@@ -30,23 +38,27 @@ public final class ControlFile {
     private static final String LIMITS = "limits.";
     private static final ObjectNode NO_LIMITS = LimitSettings.NONE.changeable();
     private static final Pattern LIMIT_VARIABLE = Pattern.compile("A2G_LIMITS_\\w+");
+    private static final Pattern PRICES = Pattern.compile("(?s)prices([.\\[].*)?");
 
     private ControlFile() {}
 
     /** Throws a {@link SettingException} if the file is missing or broken. */
     public static Control read(String path) {
-        byte[] text = SettingText.ofFile(path, VARIABLE).getBytes(StandardCharsets.UTF_8);
+        return parse(SettingText.ofFile(path, VARIABLE));
+    }
+
+    /** As {@link #read}, for the file's text. */
+    public static Control parse(String yaml) {
+        byte[] text = yaml.getBytes(StandardCharsets.UTF_8);
         Map<String, String> values = new HashMap<>();
         documents(text).forEach(document -> collect(document, values));
-        // The settings' default list must not come back through the file, where the owner has replaced it.
-        Map<String, String> defaults = Map.of("limits.unpricedActions", "");
-        Binder binder =
-                new Binder(new MapConfigurationPropertySource(values), new MapConfigurationPropertySource(defaults));
+        Binder binder = new Binder(new MapConfigurationPropertySource(values));
         try {
             return new Control(
                     binder.bind("paused", Boolean.class).orElseGet(() -> false),
                     binder.bind("drain", Boolean.class).orElseGet(() -> false),
                     binder.bindOrCreate("limits", LimitSettings.class),
+                    prices(yaml),
                     HexFormat.of().formatHex(Hash.sha256(text), 0, VERSION_BYTES));
         } catch (BindException e) {
             String message = NestedExceptionUtils.getMostSpecificCause(e) instanceof SettingException refusal
@@ -74,9 +86,33 @@ public final class ControlFile {
         }
     }
 
+    /** The text is known to be valid YAML by now. */
+    private static PriceDeclarations prices(String yaml) {
+        LoaderOptions options = new LoaderOptions();
+        options.setMergeOnCompose(true);
+        List<Node> found = new ArrayList<>();
+        for (Node document : new Yaml(options).composeAll(new StringReader(yaml))) {
+            for (NodeTuple entry : document instanceof MappingNode root ? root.getValue() : List.<NodeTuple>of()) {
+                String name = entry.getKeyNode() instanceof ScalarNode key ? spelling(key.getValue()) : "";
+                if (name.equals("prices")) {
+                    found.add(entry.getValueNode());
+                } else if (PRICES.matcher(name).matches()) {
+                    throw broken("a game's name may hold dots, so prices must be nested, as in \"prices: {dice: {reroll: 0}}\".");
+                }
+            }
+        }
+        if (found.size() > 1) {
+            throw broken("prices is given in two spellings. Keep one.");
+        }
+        return found.isEmpty() ? PriceDeclarations.NONE : PriceDeclarations.read(found.get(0));
+    }
+
     /** Takes each value as text, as a variable would give it. A misspelt name is refused: it would be no limit, or no pause. */
     private static void collect(PropertySource<?> document, Map<String, String> values) {
         for (String name : ((EnumerablePropertySource<?>) document).getPropertyNames()) {
+            if (PRICES.matcher(spelling(name)).matches()) {
+                continue;
+            }
             String known = nearest(name);
             String plain =
                     NO_LIMITS.path(known.replace(LIMITS, "")).isArray() ? name.replaceFirst("\\[\\d+]$", "") : name;
@@ -109,10 +145,10 @@ public final class ControlFile {
 
     private static String nearest(String name) {
         Stream<String> limits = NO_LIMITS.propertyNames().stream().map(LIMITS::concat);
-        return SettingNames.nearest(name, Stream.concat(Stream.of("paused", "drain"), limits));
+        return SettingNames.nearest(name, Stream.concat(Stream.of("paused", "drain", "prices"), limits));
     }
 
-    private static SettingException broken(String why) {
+    static SettingException broken(String why) {
         return new SettingException(VARIABLE + " cannot be used: " + why);
     }
 }

@@ -21,7 +21,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param maxTimeouts Decisions in a row that may time out at a table before it is left.
  * @param allowedGames The only game types that may be played.
  * @param deniedActions Action types that are refused.
- * @param unpricedActions Action types that cost money but may state no price.
+ * @param unpricedActions Action types that are never free, even as a game's default.
  */
 public record LimitSettings(
         @Nullable BigDecimal maxStakePerRound,
@@ -33,9 +33,7 @@ public record LimitSettings(
         @Nullable Integer maxTimeouts,
         @DefaultValue List<String> allowedGames,
         @DefaultValue List<String> deniedActions,
-
-        @DefaultValue({"all_in", "double_down", "split", "insurance"})
-        List<String> unpricedActions) {
+        @DefaultValue List<String> unpricedActions) {
 
     public static final LimitSettings NONE =
             new LimitSettings(null, null, null, null, null, null, null, List.of(), List.of(), List.of());

@@ -2,6 +2,8 @@ package a2g.sidecar.gamespec;
 
 import a2g.sidecar.gamespec.action.ActionJudge;
 import a2g.sidecar.gamespec.action.ActionSchema;
+import a2g.sidecar.gamespec.action.ActionShape;
+import a2g.sidecar.gamespec.action.ActionShapes;
 import a2g.sidecar.gamespec.action.Verdict;
 import a2g.sidecar.gamespec.document.SpecVersion;
 import a2g.sidecar.gamespec.fault.Fault;
@@ -32,6 +34,7 @@ public final class GameSpec {
     private final ActionSchema actions;
     private final PayloadSchema result;
     private final ToolWriter tools;
+    private final ActionShapes shapes;
 
     GameSpec(
             String markdown,
@@ -49,6 +52,7 @@ public final class GameSpec {
         this.actions = actions;
         this.result = result;
         this.tools = tools;
+        this.shapes = new ActionShapes(actions, state, defaultAction);
     }
 
     /** Loads classes and may take a second or more, so it must not run on a thread that serves play. */
@@ -72,6 +76,15 @@ public final class GameSpec {
 
     public String defaultAction() {
         return defaultAction;
+    }
+
+    /** The default action and those that the Action Schema names, in order, up to 256. */
+    public List<String> actionNames() {
+        return shapes.names();
+    }
+
+    public ActionShape shape(String action) {
+        return shapes.of(action);
     }
 
     /** The document exactly as it was given. */

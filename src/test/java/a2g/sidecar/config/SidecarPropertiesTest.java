@@ -31,7 +31,7 @@ class SidecarPropertiesTest {
         assertThat(settings.shutdown().drainTimeout()).hasSeconds(20);
         assertThat(settings.history().maxSize().toMegabytes()).isEqualTo(256);
         assertThat(settings.state().path()).isEqualTo(Path.of("a2g-state"));
-        assertThat(settings.limits().unpricedActions()).containsExactly("all_in", "double_down", "split", "insurance");
+        assertThat(settings.limits().unpricedActions()).isEmpty();
         assertThat(settings.limits().deniedActions()).isEmpty();
     }
 

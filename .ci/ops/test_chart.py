@@ -172,6 +172,12 @@ def test_a_budget_has_the_one_bound_that_is_given(namespace, budget):
     assert namespace.all("pods")[0]["spec"]["serviceAccountName"] == "own"
 
 
+def test_prices_reach_the_control_file_as_they_are_spelt(namespace):
+    prices = {"Slots.v2": {"max-Spin": "amount * lines + 0.5", "off": 0, "buy: #1": 25000000}}
+    namespace.install({**PRACTICE, "control": {"prices": prices}})
+    assert yaml.safe_load(namespace.all("configmaps")[0]["data"]["control.yaml"])["prices"] == prices
+
+
 def test_values_from_a_release_without_the_newer_ones_still_do():
     newer = dict.fromkeys(("control", "serviceAccount", "podDisruptionBudget", "updateStrategy", "fullnameOverride"))
     assert render({**REAL, **newer}) == render(REAL)
@@ -231,6 +237,9 @@ def test_a_limit_keeps_its_digits(amount, text):
         ({**PRACTICE, "control": {"limits": {"dailyLos": 5}}}, "dailyLos"),
         ({**PRACTICE, "control": {"limits": {"totalLossSince": "2026-01-01"}}}, "Set limits.totalLossSince"),
         ({**PRACTICE, "control": {"existingConfigMap": "own", "paused": True}}, "would do nothing"),
+        ({**PRACTICE, "control": {"existingConfigMap": "own", "prices": {"dice": {"roll": 0}}}}, "would do nothing"),
+        ({**PRACTICE, "control": {"prices": {"dice": {"roll": "chips - 1"}}}}, "prices.dice.roll"),
+        ({**PRACTICE, "control": {"prices": {"dice": {"roll": -1}}}}, "prices.dice.roll"),
         ({**PRACTICE, "serviceAccount": {"name": "a"}, "pod": {"serviceAccountName": "b"}}, "differ"),
         ({**PRACTICE, "sidecar": {"image": {"digest": "latest"}}}, "image/digest"),
         ({**PRACTICE, "sidecar": {"apiPort": 99999}}, "sidecar/apiPort"),

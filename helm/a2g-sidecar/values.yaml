@@ -34,7 +34,9 @@ control:
   drain: false
   # As `limits` below, but for totalLossSince. The stricter of the two holds.
   limits: {}
-  # A ConfigMap of your own with the entry control.yaml, in place of the three above. Releases may share one.
+  # What actions cost, by game type and action, such as {slots: {spin: amount * lines}}.
+  prices: {}
+  # A ConfigMap of your own with the entry control.yaml, in place of the four above. Releases may share one.
   existingConfigMap: ""
 
 # For each wallet; a change restarts the pods. Quote an amount to keep its digits exact.
@@ -49,7 +51,6 @@ limits:
   maxTimeouts: null
   allowedGames: []
   deniedActions: []
-  # Empty keeps the sidecar's own list.
   unpricedActions: []
 
 # Optional tokens, each an entry of a Secret. Both containers get the API token; only the sidecar gets the owner's.

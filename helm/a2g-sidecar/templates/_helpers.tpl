@@ -85,8 +85,8 @@ labels:
 {{- fail "serviceAccount.name and pod.serviceAccountName differ. Set one." -}}
 {{- end -}}
 {{- with .control -}}
-{{- if and .existingConfigMap (or .paused .drain .limits) -}}
-{{- fail "With control.existingConfigMap, control.paused, drain and limits would do nothing. Edit that ConfigMap." -}}
+{{- if and .existingConfigMap (or .paused .drain .limits .prices) -}}
+{{- fail "With control.existingConfigMap, control.paused, drain, limits and prices would do nothing. Edit that ConfigMap." -}}
 {{- end -}}
 {{- if (.limits).totalLossSince -}}
 {{- fail "control.limits.totalLossSince cannot change in a running pod. Set limits.totalLossSince." -}}

@@ -8,6 +8,9 @@ data:
   control.yaml: |
     paused: {{ $control.paused | default false }}
     drain: {{ $control.drain | default false }}
+    {{- with $control.prices }}
+    prices: {{ toJson . }}
+    {{- end }}
     limits:
       {{- range $name, $limit := omit ($control.limits | default dict) "totalLossSince" }}
       {{ $name }}: {{ toJson $limit }}

@@ -8,6 +8,7 @@ import a2g.sidecar.boot.Version;
 import a2g.sidecar.boot.WarmUp;
 import a2g.sidecar.gamespec.SpecCheck;
 import a2g.sidecar.json.MalformedJsonException;
+import a2g.sidecar.limits.price.PriceLines;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,7 +22,7 @@ public final class Main {
             Commands:
               (none)              Run the sidecar. With no A2G_SERVER_URL it plays the practice house.
               practice            Run the practice house alone, on A2G_PRACTICE_PORT (8090).
-              check-spec FILE...  Say whether each game spec will load; exit with 1 if one will not.
+              check-spec FILE...  Say whether each game spec will load, and how it is priced; exit with 1 if one will not.
               check-server        Try the server's sign-in, games, lobby and wallet; exit with 1 if play cannot work.
               warm-up             Play some practice rounds and exit, to train the JVM's AOT cache.
               unpack-native DIR   Copy the native libraries to DIR, for a host whose temporary directory is noexec.
@@ -34,7 +35,7 @@ public final class Main {
               A2G_API_TOKEN           A Bearer token for the API; required off loopback.
               A2G_STATE_DIR           Resume state, history and books (./a2g-state).
               A2G_LIMITS_DAILY_LOSS   The most that may be lost in any 24 hours.
-              A2G_CONTROL_FILE        A YAML file that pauses, drains or tightens limits while it runs.
+              A2G_CONTROL_FILE        A YAML file that pauses, drains, tightens limits or declares prices while it runs.
 
             docs/configuration.md lists them all.
             """;
@@ -52,7 +53,7 @@ public final class Main {
         } else if (words.contains("--version")) {
             System.out.println("a2g-sidecar " + Version.current());
         } else if (command.equals("check-spec")) {
-            System.exit(SpecCheck.run(words.subList(words.indexOf(command) + 1, words.size()), System.out));
+            System.exit(SpecCheck.run(words.subList(words.indexOf(command) + 1, words.size()), PriceLines::report, System.out));
         } else if (command.equals("unpack-native") && args.length == 2) {
             NativeLibraries.unpack(Path.of(args[1]));
         } else if (command.equals("warm-up")) {

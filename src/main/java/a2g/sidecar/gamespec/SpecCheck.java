@@ -12,14 +12,19 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code check-spec} command: tells a game's author whether a spec will load. */
 public final class SpecCheck {
     private SpecCheck() {}
 
-    /** Returns the exit code: 0 if every file loads, 1 if any does not, and 2 if none is given. */
-    public static int run(List<String> files, PrintStream out) {
+    /**
+     * Returns the exit code: 0 if every file loads, 1 if any does not, and 2 if none is given.
+     *
+     * @param notes more lines to print about a spec that loads
+     */
+    public static int run(List<String> files, Function<GameSpec, List<String>> notes, PrintStream out) {
         if (files.isEmpty()) {
             out.println("error: no file is given. Usage: check-spec FILE...");
             return 2;
@@ -36,6 +41,7 @@ public final class SpecCheck {
             if (spec != null) {
                 out.println(file + ": ok: " + Wording.clip(spec.gameType())
                         + (spec.version() == null ? "" : " " + spec.version()));
+                notes.apply(spec).forEach(note -> out.println("  " + note));
             }
             allLoad &= spec != null;
         }

@@ -7,6 +7,7 @@ import a2g.sidecar.events.Poll;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.tools.Provider;
 import a2g.sidecar.json.Json;
+import a2g.sidecar.limits.price.Prices;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Futures;
 import a2g.sidecar.problem.Problem;
@@ -101,6 +102,11 @@ public final class Sidecar {
 
     public CompletableFuture<GameSpec> game(String gameType) {
         return onRuntimeAsync(() -> engine.specs.get(gameType).copy());
+    }
+
+    /** The prices now in force. */
+    public Prices prices() {
+        return Prices.of(Control.NONE.prices(), List.of());
     }
 
     public CompletableFuture<JsonNode> lobby(@Nullable String gameType) {

@@ -31,7 +31,7 @@ class TableRoutes {
                 .GET(
                         "/v1/games/{gameType}",
                         reading(request ->
-                                sidecar.game(request.pathVariable("gameType")).thenApply(GameSpec::describe)))
+                                sidecar.game(request.pathVariable("gameType")).thenApply(spec -> sidecar.prices().describe(spec))))
                 .GET(
                         "/v1/games/{gameType}/spec",
                         request -> Mono.fromFuture(sidecar.game(request.pathVariable("gameType")))

@@ -3,6 +3,7 @@ package a2g.sidecar.gamespec;
 import static a2g.sidecar.gamespec.Specs.PLAIN;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.limits.price.PriceLines;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -10,19 +11,21 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SpecCheckTest {
     private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    private Function<GameSpec, List<String>> notes = spec -> List.of();
 
     @TempDir
     Path folder;
 
     private int run(Path... files) {
         return SpecCheck.run(
-                Stream.of(files).map(Path::toString).toList(), new PrintStream(printed, true, StandardCharsets.UTF_8));
+                Stream.of(files).map(Path::toString).toList(), notes, new PrintStream(printed, true, StandardCharsets.UTF_8));
     }
 
     private List<String> lines() {
@@ -37,6 +40,17 @@ class SpecCheckTest {
         assertThat(run(Files.writeString(folder.resolve("a.md"), PLAIN.replace("## Rake", ""))))
                 .isZero();
         assertThat(lines()).containsExactly("a.md:1: warning: there is no Rake section", "a.md: ok: high-roll 1.2.0");
+    }
+
+    @Test
+    void printsEachPriceAndTheLinesThatTheManualShows() throws IOException {
+        notes = PriceLines::report;
+        Path file = Files.writeString(folder.resolve("a.md"), PLAIN.replace("\"amount\"", "\"chips\""));
+
+        assertThat(run(file)).isZero();
+        String prices = printed.toString(StandardCharsets.UTF_8).split("\\R", 2)[1];
+        assertThat(prices).contains("price of quit: free", "price of roll: whole_seat", "roll: chips # a guess");
+        assertThat(Files.readString(Path.of("docs/game-specs.md"))).containsIgnoringNewLines(prices);
     }
 
     @Test

@@ -100,6 +100,11 @@ public final class Prices {
         return bases;
     }
 
+    /** The game's description with its {@link #bases} as {@code prices}. */
+    public ObjectNode describe(GameSpec spec) {
+        return spec.describe().set("prices", bases(spec));
+    }
+
     /** Three lines of YAML for the control file. The price in them is marked as a guess, or left to fill in. */
     public static String linesToAdd(GameSpec spec, ObjectNode action) {
         return PriceLines.of(spec, List.of(Move.of(action)));

@@ -2,7 +2,6 @@ package a2g.sidecar.web.mcp;
 
 import a2g.sidecar.books.Books;
 import a2g.sidecar.books.report.RoundFilter;
-import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.Text;
 import a2g.sidecar.problem.Code;
@@ -26,7 +25,7 @@ record McpTools(Sidecar sidecar, Books books) {
         return switch (tool) {
             case "get_status" -> sidecar.status();
             case "list_games" -> sidecar.games();
-            case "read_rules" -> sidecar.game(required(input, "gameType")).thenApply(GameSpec::describe);
+            case "read_rules" -> sidecar.game(required(input, "gameType")).thenApply(spec -> sidecar.prices().describe(spec));
             case "list_tables" -> sidecar.lobby(optional(input, "gameType"));
             case "join_table" -> sidecar.join(required(input, "tableId"), joinBody(input));
             case "leave_table" -> sidecar.leave(required(input, "tableId"));

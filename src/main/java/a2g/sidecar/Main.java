@@ -53,7 +53,8 @@ public final class Main {
         } else if (words.contains("--version")) {
             System.out.println("a2g-sidecar " + Version.current());
         } else if (command.equals("check-spec")) {
-            System.exit(SpecCheck.run(words.subList(words.indexOf(command) + 1, words.size()), PriceLines::report, System.out));
+            System.exit(SpecCheck.run(
+                    words.subList(words.indexOf(command) + 1, words.size()), PriceLines::report, System.out));
         } else if (command.equals("unpack-native") && args.length == 2) {
             NativeLibraries.unpack(Path.of(args[1]));
         } else if (command.equals("warm-up")) {

@@ -97,7 +97,8 @@ public final class ControlFile {
                 if (name.equals("prices")) {
                     found.add(entry.getValueNode());
                 } else if (PRICES.matcher(name).matches()) {
-                    throw broken("a game's name may hold dots, so prices must be nested, as in \"prices: {dice: {reroll: 0}}\".");
+                    throw broken(
+                            "a game's name may hold dots, so prices must be nested, as in \"prices: {dice: {reroll: 0}}\".");
                 }
             }
         }

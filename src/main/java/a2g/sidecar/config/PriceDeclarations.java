@@ -25,8 +25,8 @@ public record PriceDeclarations(Map<String, Map<String, PriceFormula>> byGame) {
     static PriceDeclarations read(Node prices) {
         Map<String, Map<String, PriceFormula>> byGame = new HashMap<>();
         int count = 0;
-        for (Map.Entry<String, Node> game :
-                entries(prices, "prices", "games", "prices: {dice: {reroll: 0}}").entrySet()) {
+        for (Map.Entry<String, Node> game : entries(prices, "prices", "games", "prices: {dice: {reroll: 0}}")
+                .entrySet()) {
             String where = "prices of " + shown(game.getKey());
             Map<String, PriceFormula> byAction = new HashMap<>();
             entries(game.getValue(), where, "actions", "spin: amount * lines")
@@ -42,8 +42,8 @@ public record PriceDeclarations(Map<String, Map<String, PriceFormula>> byGame) {
 
     private static Map<String, Node> entries(Node node, String where, String what, String example) {
         if (!(node instanceof MappingNode mapping)) {
-            throw ControlFile.broken("%s must list %s by name, such as \"%s\". Write {} for none."
-                    .formatted(where, what, example));
+            throw ControlFile.broken(
+                    "%s must list %s by name, such as \"%s\". Write {} for none.".formatted(where, what, example));
         }
         Map<String, Node> entries = new LinkedHashMap<>();
         for (NodeTuple entry : mapping.getValue()) {
@@ -68,9 +68,10 @@ public record PriceDeclarations(Map<String, Map<String, PriceFormula>> byGame) {
         if (price.getTag().equals(Tag.NULL)) {
             throw ControlFile.broken(where + " has no value. Write 0 if the action is free.");
         }
-        PriceFormula formula = price instanceof ScalarNode text && !price.getTag().equals(Tag.BOOL)
-                ? PriceFormula.parse(text.getValue())
-                : null;
+        PriceFormula formula =
+                price instanceof ScalarNode text && !price.getTag().equals(Tag.BOOL)
+                        ? PriceFormula.parse(text.getValue())
+                        : null;
         if (formula == null) {
             throw ControlFile.broken(("%s must be up to %d field names and plain numbers, joined by + and *."
                             + " Write it like \"2.5 * lines + sideBet\", with no minus, bracket, unit or leading zero.")

@@ -32,7 +32,7 @@ public record PriceFormula(List<Term> terms) {
             List<String> names = new ArrayList<>();
             String[] factors = term.split("\\*", -1);
             for (String written : factors) {
-                String factor = written.strip();
+                String factor = written.replaceAll("\\h", " ").strip();
                 if (NUMBER.matcher(factor).matches()) {
                     coefficient = coefficient.multiply(new BigDecimal(factor));
                 } else if (isName(factor)) {

@@ -30,8 +30,8 @@ class TableRoutes {
                 .GET("/v1/games", large.reading(request -> sidecar.games()))
                 .GET(
                         "/v1/games/{gameType}",
-                        reading(request ->
-                                sidecar.game(request.pathVariable("gameType")).thenApply(spec -> sidecar.prices().describe(spec))))
+                        reading(request -> sidecar.game(request.pathVariable("gameType"))
+                                .thenApply(spec -> sidecar.prices().describe(spec))))
                 .GET(
                         "/v1/games/{gameType}/spec",
                         request -> Mono.fromFuture(sidecar.game(request.pathVariable("gameType")))

@@ -45,7 +45,8 @@ class ControlFileTest {
     void aFileMayHoldNothing(String text) throws IOException {
         Control control = read(text.getBytes(StandardCharsets.UTF_8));
 
-        assertThat(control).isEqualTo(new Control(false, false, LimitSettings.NONE, PriceDeclarations.NONE, control.version()));
+        assertThat(control)
+                .isEqualTo(new Control(false, false, LimitSettings.NONE, PriceDeclarations.NONE, control.version()));
     }
 
     @Test

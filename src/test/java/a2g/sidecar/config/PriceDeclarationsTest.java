@@ -16,7 +16,7 @@ class PriceDeclarationsTest {
     @ValueSource(
             strings = {
                 "prices:\n  Slots.v2:\n    max-Spin: amount * lines + 2.5\n    off: 0\n",
-                "---\r\nPrices:\r\n  'Slots.v2':\r\n    max-Spin: amount*lines+2.5 # checked\r\n    \"off\": '0'\r\n---\r\n",
+                "---\r\nPrices:\r\n  'Slots.v2':\r\n    max-Spin: amount*lines\u00a0+2.5 # checked\r\n    \"off\": '0'\r\n---\r\n",
                 "{\"prices\": {\"Slots.v2\": {\"max-Spin\": \"amount * lines + 2.5\", \"off\": 0}}, \"paused\": false}",
                 "prices:\n  a: &a {off: 0}\n  Slots.v2:\n    <<: *a\n    max-Spin: >\n      amount * lines\n      + 2.5\n"
             })
@@ -38,7 +38,21 @@ class PriceDeclarationsTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"-1", "0100", "1e3", "0x10", "1_000", "'1,5'", "5 USDC", "a - b", "(a + b) * c", "a +", "''", "true", "[a]"})
+            strings = {
+                "-1",
+                "0100",
+                "1e3",
+                "0x10",
+                "1_000",
+                "'1,5'",
+                "5 USDC",
+                "a - b",
+                "(a + b) * c",
+                "a +",
+                "''",
+                "true",
+                "[a]"
+            })
     void aBadPriceIsRefusedByGameAndAction(String price) {
         assertThatThrownBy(() -> ControlFile.parse("prices:\n  dice:\n    roll: " + price))
                 .isInstanceOf(SettingException.class)

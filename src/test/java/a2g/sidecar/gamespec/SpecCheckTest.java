@@ -25,7 +25,9 @@ class SpecCheckTest {
 
     private int run(Path... files) {
         return SpecCheck.run(
-                Stream.of(files).map(Path::toString).toList(), notes, new PrintStream(printed, true, StandardCharsets.UTF_8));
+                Stream.of(files).map(Path::toString).toList(),
+                notes,
+                new PrintStream(printed, true, StandardCharsets.UTF_8));
     }
 
     private List<String> lines() {

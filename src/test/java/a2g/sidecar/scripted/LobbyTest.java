@@ -36,7 +36,7 @@ class LobbyTest {
         assertHas(sidecar.get("/v1/games").json(), "{'games':[{'gameType':'kite-once','specVersion':'1.0'}]}");
         assertThat(sidecar.get("/v1/games/kite-once/spec").text()).isEqualTo(markdown);
         JsonNode game = sidecar.get("/v1/games/kite-once").json();
-        assertHas(game, "{'prices':{'dive':'whole_seat'}}");
+        assertHas(game.path("prices"), "{'climb':'stated','dive':'whole_seat','land':'free'}");
         assertHas(game, "{'defaultTimeoutAction':'land','players':{'min':1,'max':2}}");
         assertThat(game.get("schemas").propertyNames()).containsExactlyInAnyOrder("state", "action", "result");
         assertThat(server.requests.all(request -> true))

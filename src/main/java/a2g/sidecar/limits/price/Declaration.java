@@ -61,7 +61,8 @@ final class Declaration {
         if (shape.hasParameter(name)) {
             return given;
         }
-        // The server may ignore a field that the action's schema lacks, so it cannot undercut or stand in for the offer's.
+        // The server may ignore a field that the action's schema lacks, so it cannot undercut or stand in for the
+        // offer's.
         return given == null || (offered == null && (isOffered || inProduct))
                 ? null
                 : offered == null ? given : given.max(offered);
@@ -70,7 +71,8 @@ final class Declaration {
     /** In a product, a negative number or a list of words would cancel the other factors. */
     private static @Nullable BigDecimal sure(JsonNode value, Numbers numbers, boolean inProduct) {
         boolean isNothing = value.isContainer() ? value.isEmpty() : value.isBoolean() && !value.booleanValue();
-        boolean isUnsure = numbers.anyUnreadable || (inProduct ? !numbers.any || numbers.anyNegative : !numbers.any && !isNothing);
+        boolean isUnsure =
+                numbers.anyUnreadable || (inProduct ? !numbers.any || numbers.anyNegative : !numbers.any && !isNothing);
         return isUnsure ? null : numbers.sum;
     }
 }

@@ -70,7 +70,12 @@ public final class PriceLines {
         if (terms.isEmpty()) {
             return BLANK;
         }
-        int stake = Math.max(0, terms.indexOf(terms.stream().filter(Numbers.STAKES::contains).findFirst().orElse("")));
+        int stake = Math.max(
+                0,
+                terms.indexOf(terms.stream()
+                        .filter(Numbers.STAKES::contains)
+                        .findFirst()
+                        .orElse("")));
         counts.forEach(count -> terms.set(stake, terms.get(stake) + " * " + count));
         return String.join(" + ", terms) + " # a guess: check it against the game's rules";
     }

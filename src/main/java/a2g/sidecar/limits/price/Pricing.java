@@ -60,7 +60,10 @@ final class Pricing {
 
     /** An offer's numbers. Its type is a name, even one such as "3bet". */
     static Numbers numbers(JsonNode offer) {
-        return Numbers.in(offer instanceof ObjectNode fields ? Json.object().setAll(fields).without("type") : offer);
+        return Numbers.in(
+                offer instanceof ObjectNode fields
+                        ? Json.object().setAll(fields).without("type")
+                        : offer);
     }
 
     /** The rules that need no declaration: stated, offered and free. */
@@ -84,7 +87,8 @@ final class Pricing {
             return mustState;
         }
         return namesAParameter
-                || offer.propertyNames().stream().anyMatch(field -> field.matches("(min|max)_?(?i:amount|bet|stake|wager)"))
+                || offer.propertyNames().stream()
+                        .anyMatch(field -> field.matches("(min|max)_?(?i:amount|bet|stake|wager)"))
                 || (mayBeFree && !numbers(offer).any);
     }
 

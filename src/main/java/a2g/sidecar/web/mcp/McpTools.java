@@ -25,7 +25,9 @@ record McpTools(Sidecar sidecar, Books books) {
         return switch (tool) {
             case "get_status" -> sidecar.status();
             case "list_games" -> sidecar.games();
-            case "read_rules" -> sidecar.game(required(input, "gameType")).thenApply(spec -> sidecar.prices().describe(spec));
+            case "read_rules" ->
+                sidecar.game(required(input, "gameType"))
+                        .thenApply(spec -> sidecar.prices().describe(spec));
             case "list_tables" -> sidecar.lobby(optional(input, "gameType"));
             case "join_table" -> sidecar.join(required(input, "tableId"), joinBody(input));
             case "leave_table" -> sidecar.leave(required(input, "tableId"));

@@ -71,7 +71,8 @@ final class Games {
                 .filter(offer -> !offer.has("type") || offer.get("type").equals(move.get("action")))
                 .toList();
         Price price = prices.price(spec, move, fitting, all, SEAT);
-        return price.amount().stripTrailingZeros().toPlainString() + " " + price.basis().label();
+        return price.amount().stripTrailingZeros().toPlainString() + " "
+                + price.basis().label();
     }
 
     static JsonNode json(String text) {

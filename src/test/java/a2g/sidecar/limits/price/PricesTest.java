@@ -165,7 +165,8 @@ class PricesTest {
     @Test
     void theLinesToAddAreMarkedAsAGuessOrLeftToFillIn() {
         GameSpec slots = Games.game(
-                "slots", "{'properties':{'action':{},'side':{'type':'number'},'amount':{},'lines':{'type':'integer'}}}");
+                "slots",
+                "{'properties':{'action':{},'side':{'type':'number'},'amount':{},'lines':{'type':'integer'}}}");
         GameSpec bare = Games.game("dice", "{'properties':{'action':{}}}");
         String blank = Prices.linesToAdd(bare, Json.object().put("action", "allIn"));
 
@@ -178,7 +179,8 @@ class PricesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"off", "007", "a.b", "<<", "x: 0\npaused: true #", "\"'\\", "é\u2028\u0085\u007f\u001b😀", "*a"})
+    @ValueSource(
+            strings = {"off", "007", "a.b", "<<", "x: 0\npaused: true #", "\"'\\", "é\u2028\u0085\u007f\u001b😀", "*a"})
     void aStrangersNameStaysText(String name) {
         GameSpec spec = Games.game("dice", "{'properties':{'action':{},'chips':{}}}");
         String lines = Prices.linesToAdd(spec, Json.object().put("action", name));
@@ -196,7 +198,8 @@ class PricesTest {
     void anyPriceCanBeStoredAndReadBack(String number) throws Exception {
         Prices prices = declared("{dice: {play: " + "amount * ".repeat(30) + "amount + amount}}");
         ObjectNode action = (ObjectNode) json("{'action':'play','amount':" + number + "}");
-        BigDecimal amount = prices.price(DICE, action, List.of(), Json.array(), SEAT).amount();
+        BigDecimal amount =
+                prices.price(DICE, action, List.of(), Json.array(), SEAT).amount();
 
         assertThat(amount).isPositive();
         assertThat(Json.parse(Json.bytes(Json.array().add(amount))).get(0).decimalValue())
@@ -246,8 +249,10 @@ class PricesTest {
             }
             int cost = random.nextBoolean() ? 0 : random.nextInt(300);
             JsonNode offer = cost == 0 ? Json.object() : Json.object().put(i % 2 == 0 ? "cost" : "callAmount", cost);
-            Price general = UNDECLARED.price(DICE, action, List.of(offer), Json.array().add(offer), SEAT);
-            Price shipped = UNDECLARED.price(published, action, List.of(offer), Json.array().add(offer), SEAT);
+            Price general =
+                    UNDECLARED.price(DICE, action, List.of(offer), Json.array().add(offer), SEAT);
+            Price shipped = UNDECLARED.price(
+                    published, action, List.of(offer), Json.array().add(offer), SEAT);
 
             assertThat(general.amount())
                     .as("%s at %s", action, offer)

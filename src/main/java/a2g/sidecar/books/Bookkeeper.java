@@ -2,6 +2,7 @@ package a2g.sidecar.books;
 
 import a2g.sidecar.books.file.BooksFile;
 import a2g.sidecar.books.file.BooksSetup;
+import a2g.sidecar.books.ledger.Ledger;
 import a2g.sidecar.history.HistoryLines;
 import a2g.sidecar.history.HistoryWriter;
 import a2g.sidecar.json.Text;
@@ -12,6 +13,7 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,9 +31,6 @@ final class Bookkeeper implements AutoCloseable {
     /** A fault of our own that looks like damage must not have the books rebuilt without end. */
     private static final long BETWEEN_REBUILDS = 10 * Time.MINUTE;
 
-    /** A round that ended longer ago than this is not announced, so that booking an old history floods no stream. */
-    private static final long RECENT_MILLIS = 2 * TransactionMatcher.LONGEST_TIME_TO_BOOK;
-
     private final BooksSetup setup;
     private final BooksFile file;
     private final HistoryLines history;
@@ -42,6 +41,7 @@ final class Bookkeeper implements AutoCloseable {
     private final long startedAt;
     private @Nullable Ledger ledger;
     private @Nullable String damage;
+    private @Nullable String identifiedAs;
     private @Nullable String error;
     private @Nullable BookedLosses told;
     private List<@Nullable String> statusTold = Arrays.asList(null, null);
@@ -49,7 +49,7 @@ final class Bookkeeper implements AutoCloseable {
     private boolean pastTheStart;
     private long nextTry = Time.LONG_AGO;
     private long lastRebuild = Time.LONG_AGO;
-    private volatile Map<String, Round.Figures> totals = Map.of();
+    private volatile Map<String, Ledger.GameTotals> totals = Map.of();
 
     Bookkeeper(
             BooksSetup setup,
@@ -70,7 +70,7 @@ final class Bookkeeper implements AutoCloseable {
     }
 
     /** Any thread may ask. */
-    Map<String, Round.Figures> totals() {
+    Map<String, Ledger.GameTotals> totals() {
         return totals;
     }
 
@@ -91,9 +91,9 @@ final class Bookkeeper implements AutoCloseable {
             return false;
         }
         try {
-            Ledger books = ledger == null ? open() : ledger;
-            boolean more = follow(books) || poller.step(books, writer.end());
-            List<Round> news = books.store.commit();
+            Ledger books = identified(ledger == null ? open() : ledger);
+            boolean more = follow(books) || isUnidentified() || poller.step(books, writer.end());
+            List<ObjectNode> news = books.commit();
             writer.booked(books.position());
             tell(books, news);
             return more;
@@ -147,6 +147,26 @@ final class Bookkeeper implements AutoCloseable {
         return books;
     }
 
+    /** New books give way to those that the same server has under another URL. Those then read what these had of the history. */
+    private Ledger identified(Ledger books) throws IOException, SQLException {
+        String serverId = runtime.serverId();
+        if (serverId == null || serverId.equals(identifiedAs) || !pastTheStart) {
+            return books;
+        }
+
+        Ledger open = books;
+        if (books.isNew() && file.hasOthersOf(serverId)) {
+            close();
+            file.joinOthersOf(serverId);
+            opened = false;
+            open = open();
+        } else {
+            file.serverId(serverId);
+        }
+        identifiedAs = serverId;
+        return open;
+    }
+
     /** Says whether it is still on the history from before this start. */
     private boolean follow(Ledger books) throws IOException {
         long end = pastTheStart ? writer.end() : startedAt;
@@ -156,41 +176,35 @@ final class Bookkeeper implements AutoCloseable {
         if (pastTheStart || books.position() < end) {
             return !pastTheStart;
         }
-        books.tracker.keepOnly(runtime.restoredRounds(), setup.startMillis());
-        books.label();
+        books.caughtUp(runtime.restoredRounds());
         pastTheStart = true;
         return true;
     }
 
-    private void tell(Ledger books, List<Round> news) {
+    private boolean isUnidentified() {
+        return runtime.serverId() != null && !Objects.equals(runtime.serverId(), identifiedAs);
+    }
+
+    private void tell(Ledger books, List<ObjectNode> rounds) {
         opened = true;
         damage = null;
         // Sums that are still catching up would show on a dashboard as a win or a loss.
-        totals = pastTheStart ? books.store.totals.byGame() : totals;
+        totals = pastTheStart ? books.totals() : totals;
         if (error != null) {
             LOG.info("The books can be kept again");
             error = null;
         }
         tellStatus(books.notice());
-        long recent = time.wallMillis() - RECENT_MILLIS;
-        List<ObjectNode> rounds = news.stream()
-                .filter(round -> round.endedAt >= recent)
-                .map(Round::view)
-                .toList();
+
         if (!rounds.isEmpty()) {
             runtime.booked(rounds);
         }
-        Long readAt = poller.lastServerMillis();
+        Reading last = poller.last();
         // Figures that are half way through a reading or a rebuild would be neither the old ones nor the new.
-        if (pastTheStart && readAt != null && !poller.isBooking()) {
-            Totals sums = books.store.totals;
-            BookedLosses losses = new BookedLosses(
-                    sums.dailyLoss(readAt),
-                    sums.totalLoss(),
-                    books.tracker.lastEnded(),
-                    books.edition(),
-                    poller.takeJustRead() ? sums.ageing(readAt) : null);
-            if (losses.ageing() != null || !losses.equals(told)) {
+        if (pastTheStart && last != null && !poller.isBooking()) {
+            BookedLosses losses = books.losses(
+                    last.beganAt, last.serverMillis, poller.takeJustRead() ? runtime.awaitedTables() : null);
+            if (losses.reading() != null || !losses.equals(told)) {
                 told = losses;
                 runtime.losses(losses);
             }

@@ -2,6 +2,8 @@ package a2g.sidecar.books;
 
 import a2g.sidecar.books.file.BooksFile;
 import a2g.sidecar.books.file.BooksSetup;
+import a2g.sidecar.books.ledger.Ledger;
+import a2g.sidecar.books.ledger.RoundQueries;
 import a2g.sidecar.books.report.Report;
 import a2g.sidecar.books.report.RoundFilter;
 import a2g.sidecar.books.report.RoundOrder;
@@ -14,9 +16,7 @@ import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.time.Time;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -47,7 +47,8 @@ public final class Books implements AutoCloseable {
 
     private final Bookkeeper keeper;
     private final HistoryWriter writer;
-    private final RoundQueries queries;
+    private final BooksFile file;
+    private final HistoryLines history;
     private final Time time;
     private final Thread thread = new Thread(this::keep, "a2g-books");
     private final Queue<Waiting> waiting = new ConcurrentLinkedQueue<>();
@@ -62,15 +63,12 @@ public final class Books implements AutoCloseable {
 
     private record Waiting(long position, long until, CompletableFuture<Boolean> caughtUp) {}
 
-    /** One game's sums over all the books. */
-    public record GameTotals(BigDecimal net, BigDecimal staked, BigDecimal rake) {}
-
     /** Must be made before anything is added to the history. */
     public Books(BooksSetup setup, HistoryLines history, HistoryWriter writer, BooksRuntime runtime, Time time) {
-        BooksFile file = new BooksFile(setup.directory(), setup.server(), setup.wallet());
+        this.file = new BooksFile(setup.directory(), setup.server(), setup.wallet());
         this.keeper = new Bookkeeper(setup, file, history, writer, runtime, () -> LockSupport.unpark(thread), time);
         this.writer = writer;
-        this.queries = new RoundQueries(file.reader(), history);
+        this.history = history;
         this.time = time;
     }
 
@@ -79,7 +77,7 @@ public final class Books implements AutoCloseable {
         thread.setDaemon(true);
         thread.start();
         query(reporter, caughtUp -> {
-            String verdict = queries.sql()
+            String verdict = file.reader()
                     .sql("PRAGMA quick_check(1)")
                     .query(String.class)
                     .list()
@@ -91,11 +89,8 @@ public final class Books implements AutoCloseable {
         });
     }
 
-    public Map<String, GameTotals> totals() {
-        Map<String, GameTotals> byGame = new HashMap<>();
-        keeper.totals()
-                .forEach((game, sums) -> byGame.put(game, new GameTotals(sums.net(), sums.staked(), sums.rake())));
-        return byGame;
+    public Map<String, Ledger.GameTotals> totals() {
+        return keeper.totals();
     }
 
     /** The history has more than a moment's entries that are not booked. */
@@ -104,19 +99,22 @@ public final class Books implements AutoCloseable {
     }
 
     public CompletableFuture<JsonNode> round(String roundId) {
-        return query(readers, caughtUp -> queries.round(roundId));
+        return query(readers, caughtUp -> new RoundQueries(file.reader(), history).round(roundId));
     }
 
     public CompletableFuture<JsonNode> rounds(
             RoundFilter filter, RoundOrder order, int limit, @Nullable String before) {
-        return query(readers, caughtUp -> queries.page(filter, order, Math.min(limit, MAX_PAGE), before));
+        return query(
+                readers,
+                caughtUp -> new RoundQueries(file.reader(), history)
+                        .page(filter, order, Math.min(limit, MAX_PAGE), before));
     }
 
     public CompletableFuture<JsonNode> report(RoundFilter filter, @Nullable String by, boolean withCurves) {
         Report.key(by);
         return query(
                 reporter,
-                caughtUp -> Report.of(queries.sql(), filter, by, withCurves, this::restDuringPlay)
+                caughtUp -> Report.of(file.reader(), filter, by, withCurves, this::restDuringPlay)
                         .put("complete", caughtUp));
     }
 

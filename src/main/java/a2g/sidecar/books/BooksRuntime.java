@@ -4,6 +4,7 @@ import a2g.sidecar.limits.BookedLosses;
 import a2g.sidecar.wire.RestCall;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -14,6 +15,16 @@ public interface BooksRuntime {
     /** The time on the server's clock, or null while we are not connected. */
     @Nullable
     Long serverMillis();
+
+    /** The name that the server gave itself, if we have been connected and it gave one. */
+    @Nullable
+    String serverId();
+
+    /** When the limits want the next reading to begin at the latest, on the monotonic clock. */
+    long readingDue();
+
+    /** The tables whose estimates the limits want to hear of. */
+    Set<String> awaitedTables();
 
     CompletableFuture<JsonNode> fetch(RestCall call);
 

@@ -1,5 +1,6 @@
 package a2g.sidecar.books;
 
+import a2g.sidecar.books.ledger.Ledger;
 import a2g.sidecar.history.HistoryLines;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Futures;
@@ -28,6 +29,11 @@ final class TransactionPoller {
     private static final long BUSY_FOR = 15 * Time.SECOND;
     private static final Backoff AFTER_FAILURE = new Backoff(2 * Time.SECOND, IDLE);
 
+    /** The shortest pause when the limits want a reading, and the longest after failures while they do. */
+    private static final long SHORTEST = 200 * Time.MILLISECOND;
+
+    private static final long LONGEST_WHEN_DUE = 8 * Time.SECOND;
+
     /** A transaction may be listed before its round's result has reached the history. */
     private static final long TIME_FOR_RESULTS = 200 * Time.MILLISECOND;
 
@@ -36,7 +42,8 @@ final class TransactionPoller {
     private final Time time;
     private @Nullable Reading reading;
     private @Nullable CompletableFuture<JsonNode> page;
-    private @Nullable Long lastServerMillis;
+    private Reading.Lessons lessons = new Reading.Lessons();
+    private @Nullable Reading last;
     private @Nullable String lastRound;
     private long lastRoundAt = Time.LONG_AGO;
     private long lastEnd = Time.LONG_AGO;
@@ -54,14 +61,10 @@ final class TransactionPoller {
         this.time = time;
     }
 
-    /** When the last whole reading began, on the server's clock. Only that ages a loss. */
+    /** The last whole reading. Only its time ages a loss. */
     @Nullable
-    Long lastServerMillis() {
-        return lastServerMillis;
-    }
-
-    boolean hasRead() {
-        return lastServerMillis != null;
+    Reading last() {
+        return last;
     }
 
     boolean isBooking() {
@@ -78,14 +81,15 @@ final class TransactionPoller {
         reading = null;
         page = null;
         booking = false;
-        lastServerMillis = null;
+        last = null;
+        lessons = new Reading.Lessons();
         lastEnd = Time.LONG_AGO;
     }
 
     /** Says whether there is more to do at once. */
     boolean step(Ledger books, long historyEnd) {
-        if (!Objects.equals(lastRound, books.tracker.lastEnded())) {
-            lastRound = books.tracker.lastEnded();
+        if (!Objects.equals(lastRound, books.lastEnded())) {
+            lastRound = books.lastEnded();
             lastRoundAt = time.now();
         }
         Reading current = reading;
@@ -106,10 +110,16 @@ final class TransactionPoller {
 
     private void begin(Ledger books) {
         long pause = time.now() < lastRoundAt + BUSY_FOR ? BUSY : awaiting ? AWAITING : IDLE;
+        boolean isDue = time.now() >= runtime.readingDue();
+        if (failures > 0) {
+            pause = Math.min(AFTER_FAILURE.after(failures), isDue ? LONGEST_WHEN_DUE : IDLE);
+        } else if (isDue) {
+            pause = SHORTEST;
+        }
         Long serverMillis = runtime.serverMillis();
-        if (serverMillis != null && time.now() >= lastEnd + (failures > 0 ? AFTER_FAILURE.after(failures) : pause)) {
-            long start = books.transactions.nextStart(books.since(), serverMillis, time.wallMillis());
-            reading = new Reading(books.transactions, start, serverMillis);
+        if (serverMillis != null && time.now() >= lastEnd + pause) {
+            long start = books.nextStart(serverMillis);
+            reading = new Reading(books.transactions(), lessons, start, serverMillis, time.now());
             page = fetch(reading);
         }
     }
@@ -124,10 +134,11 @@ final class TransactionPoller {
         try {
             boolean more = current.add(RestReplies.transactions(reply.join()));
             page = more ? fetch(current) : null;
-            bookFrom = hasRead() ? time.now() + TIME_FOR_RESULTS : Time.LONG_AGO;
+            bookFrom = last != null && current.hasNews() ? time.now() + TIME_FOR_RESULTS : Time.LONG_AGO;
             historyToRead = Long.MAX_VALUE;
         } catch (CompletionException | Problem e) {
             Problem problem = Problem.of(e);
+            current.failed();
             if (failures++ == 0 && problem.code() != Code.NOT_CONNECTED) {
                 LOG.warn(
                         "The server's transactions cannot be read, so the books are not checked against them: {}",
@@ -141,14 +152,14 @@ final class TransactionPoller {
 
     private boolean book(Ledger books, Reading current) {
         long serverAhead = Objects.requireNonNullElse(runtime.serverMillis(), current.serverMillis) - time.wallMillis();
-        int count = books.transactions.bookSome(serverAhead);
+        int count = books.transactions().bookSome(serverAhead);
         if ((count > 0 && !booking) || awaiting) {
             runtime.balanceMayHaveChanged();
         }
-        booking = count > 0 || books.transactions.finish(current.serverMillis);
+        booking = count > 0 || books.finishReading(current.serverMillis);
         if (!booking) {
-            awaiting = books.matcher.awaitsAbandoned(current.serverMillis);
-            lastServerMillis = current.serverMillis;
+            awaiting = books.awaitsAbandoned(current.serverMillis);
+            last = current;
             lastEnd = time.now();
             justRead = true;
             failures = 0;

@@ -1,7 +1,6 @@
 package a2g.sidecar.limits;
 
 import a2g.sidecar.json.Json;
-import a2g.sidecar.time.Time;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -14,22 +13,14 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * The figures that the loss limits work from. A round's stake is in play until the round ends. Its loss then counts at
- * once, and is held here until the books' figures have it.
- */
-public final class Losses {
-
-    /** A loss that the server's transactions have not confirmed for this long is unknown. */
-    public static final long TRUSTED_FOR = 5 * Time.MINUTE;
-
+/** The loss so far: the books' figures, and the rounds that have ended since those were made. */
+final class Losses {
     /** Past this, the oldest stay in the sum but lose their names. */
     private static final int MAX_UNBOOKED = 20_000;
 
     private final long totalSince;
-    private final Map<String, BigDecimal> stakes = new HashMap<>();
-    private final Map<String, BigDecimal> unbooked = new LinkedHashMap<>();
-    private BigDecimal inPlay = BigDecimal.ZERO;
+    private final Map<String, Ended> unbooked = new LinkedHashMap<>();
+    private final Map<String, Unbooked> unbookedByTable = new HashMap<>();
     private BigDecimal unbookedSum = BigDecimal.ZERO;
     private BigDecimal bookedDaily = BigDecimal.ZERO;
     private BigDecimal bookedTotal = BigDecimal.ZERO;
@@ -38,113 +29,136 @@ public final class Losses {
     private BigDecimal lostFromBooks = BigDecimal.ZERO;
 
     private long edition;
+    private @Nullable BookedLosses books;
     private SortedMap<Long, BigDecimal> ageing = new TreeMap<>();
-    private long confirmedAt = Time.LONG_AGO;
-    private boolean known;
+
+    private record Ended(String tableId, Unbooked figures) {}
+
+    /** {@code guessed} is the stake of those rounds whose estimate rests on a whole seat. */
+    record Unbooked(BigDecimal loss, BigDecimal guessed) {
+        static final Unbooked NONE = new Unbooked(BigDecimal.ZERO, BigDecimal.ZERO);
+
+        Unbooked plus(Unbooked other) {
+            return new Unbooked(loss.add(other.loss), guessed.add(other.guessed));
+        }
+    }
 
     Losses(long totalSince) {
         this.totalSince = totalSince;
     }
 
-    /** {@code staked} is the whole stake of a round that has not ended. */
-    public void staked(String roundId, BigDecimal staked) {
-        BigDecimal before = staked.signum() == 0 ? stakes.remove(roundId) : stakes.put(roundId, staked);
-        inPlay = inPlay.add(staked).subtract(before == null ? BigDecimal.ZERO : before);
-    }
-
     /** Rounds must be given in the order in which their ends are in the history. */
-    public void ended(String roundId, BigDecimal net) {
-        staked(roundId, BigDecimal.ZERO);
-        unbooked.put(roundId, net.negate());
-        unbookedSum = unbookedSum.subtract(net);
+    void ended(Stake round, Unbooked figures) {
+        unbooked.put(round.roundId, new Ended(round.tableId, figures));
+        count(round.tableId, figures);
         if (unbooked.size() > MAX_UNBOOKED) {
             unbooked.remove(unbooked.keySet().iterator().next());
         }
     }
 
-    public void booked(BookedLosses books, long now) {
+    /** Says whether the books have been rebuilt since their last figures. */
+    boolean booked(BookedLosses latest) {
         BigDecimal totalBefore = bookedTotal.add(unbookedSum);
-        if (unbooked.containsKey(books.lastRound())) {
+        if (unbooked.containsKey(latest.lastRound())) {
             Iterator<String> oldest = unbooked.keySet().iterator();
-            for (String id = null; !Objects.equals(id, books.lastRound()); oldest.remove()) {
+            for (String id = null; !Objects.equals(id, latest.lastRound()); oldest.remove()) {
                 id = oldest.next();
             }
-            unbookedSum = unbooked.values().stream().reduce(BigDecimal.ZERO, BigDecimal::add);
+            unbookedSum = BigDecimal.ZERO;
+            unbookedByTable.clear();
+            unbooked.values().forEach(round -> count(round.tableId, round.figures));
         }
-        bookedDaily = books.daily();
-        bookedTotal = books.total();
-        if (edition != 0 && edition != books.edition()) {
+        books = latest;
+        bookedDaily = latest.daily();
+        bookedTotal = latest.total();
+        ageing = latest.reading() == null ? ageing : latest.reading().ageing();
+        boolean rebuilt = edition != 0 && edition != latest.edition();
+        if (rebuilt) {
             lostFromBooks = lostFromBooks.add(
                     totalBefore.subtract(bookedTotal).subtract(unbookedSum).max(BigDecimal.ZERO));
         }
-        edition = books.edition();
-        if (books.ageing() != null) {
-            ageing = books.ageing();
-            confirmedAt = now;
-            known = true;
-        }
+        edition = latest.edition();
+        return rebuilt;
     }
 
-    /** When the figures stop being trusted, unless the transactions are read again. */
-    public long trustedUntil() {
-        return confirmedAt + TRUSTED_FOR;
-    }
-
-    public void expire(long now) {
-        known = now < trustedUntil();
-    }
-
-    public boolean isKnown() {
-        return known;
-    }
-
-    public BigDecimal inPlay() {
-        return inPlay;
-    }
-
-    @Nullable
     BigDecimal daily() {
-        return known ? bookedDaily.add(unbookedSum) : null;
+        return bookedDaily.add(unbookedSum);
     }
 
-    @Nullable
     BigDecimal total() {
-        return known ? bookedTotal.add(lostFromBooks).add(unbookedSum) : null;
+        return bookedTotal.add(lostFromBooks).add(unbookedSum);
+    }
+
+    /** The running sum of the loss at one table. Null before the books have given any figures. */
+    @Nullable
+    BigDecimal at(String tableId) {
+        return books == null
+                ? null
+                : books.byTable().getOrDefault(tableId, BigDecimal.ZERO).add(unbookedAt(tableId).loss);
+    }
+
+    /** Whether the books had a sum for this table, and have let it go. */
+    boolean isForgotten(String tableId, BookedLosses latest) {
+        return books != null
+                && books.byTable().containsKey(tableId)
+                && !latest.byTable().containsKey(tableId);
+    }
+
+    boolean isBookedEarly(String tableId) {
+        return books != null && books.bookedEarly().contains(tableId);
+    }
+
+    boolean isAllBookedAt(String tableId) {
+        return !unbookedByTable.containsKey(tableId);
+    }
+
+    Unbooked unbookedAt(String tableId) {
+        return unbookedByTable.getOrDefault(tableId, Unbooked.NONE);
+    }
+
+    /** The parts of the two losses that no report has. */
+    ObjectNode outsideBooks() {
+        return Json.object()
+                .put("daily", books == null ? BigDecimal.ZERO : books.beforeBooks())
+                .put("total", lostFromBooks);
     }
 
     /** When ageing alone takes the day's loss below this, on the server's clock. Null if that is not known yet. */
     @Nullable
     Long dailyFallsBelow(BigDecimal limit) {
-        BigDecimal loss = bookedDaily.add(unbookedSum);
+        BigDecimal loss = daily();
         for (Map.Entry<Long, BigDecimal> part : ageing.entrySet()) {
             loss = loss.subtract(part.getValue());
-            if (known && loss.compareTo(limit) < 0) {
+            if (loss.compareTo(limit) < 0) {
                 return part.getKey();
             }
         }
         return null;
     }
 
-    /** The stakes in play are saved with their seats. */
-    public ObjectNode save(Time time) {
+    ObjectNode save() {
         return Json.object()
-                .put("daily", bookedDaily.add(unbookedSum))
+                .put("daily", daily())
                 .put("total", bookedTotal.add(unbookedSum))
                 .put("lost", lostFromBooks)
                 .put("since", Long.toString(totalSince))
-                .put("edition", edition)
-                .put("confirmedAt", known ? time.toWallMillis(confirmedAt) : 0);
+                .put("edition", edition);
     }
 
-    /** Figures that were counted from another date say nothing about this one. */
-    public void restore(JsonNode saved, Time time) {
-        if (saved.path("since").asString("").equals(Long.toString(totalSince))) {
+    /** Says whether it took them. Figures that were counted from another date say nothing about this one. */
+    boolean restore(JsonNode saved) {
+        boolean same = saved.path("since").asString("").equals(Long.toString(totalSince));
+        if (same) {
             bookedDaily = saved.required("daily").decimalValue();
             bookedTotal = saved.required("total").decimalValue();
             lostFromBooks = saved.required("lost").decimalValue();
             edition = saved.required("edition").longValue();
-            confirmedAt = time.now() - Time.span(saved.required("confirmedAt").longValue(), time.wallMillis());
-            expire(time.now());
         }
+        return same;
+    }
+
+    private void count(String tableId, Unbooked figures) {
+        unbookedSum = unbookedSum.add(figures.loss);
+        unbookedByTable.merge(tableId, figures, Unbooked::plus);
     }
 }

@@ -1,18 +1,23 @@
 package a2g.sidecar.limits;
 
+import a2g.sidecar.config.Control;
 import a2g.sidecar.config.LimitSettings;
+import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.Text;
+import a2g.sidecar.limits.price.Price;
+import a2g.sidecar.limits.price.Prices;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
+import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.Permissions;
 import java.math.BigDecimal;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -21,18 +26,20 @@ import tools.jackson.databind.node.ObjectNode;
 public final class SpendingLimits {
 
     private final LimitSettings settings;
-    private final Losses losses;
+    private final Exposure exposure;
     private Caps owner;
     private @Nullable Caps server;
     private Caps caps;
+    private volatile Prices prices;
     private boolean paused;
     private @Nullable String storageError;
 
-    public SpendingLimits(LimitSettings settings) {
+    public SpendingLimits(LimitSettings settings, Time time) {
         this.settings = settings;
         owner = Caps.of(settings, LimitSettings.NONE);
         caps = owner;
-        losses = new Losses(settings.totalLossSinceMillis());
+        prices = Prices.of(Control.NONE.prices(), owner.unpricedActions());
+        exposure = new Exposure(settings.totalLossSinceMillis(), time);
     }
 
     /** Takes the server's limits. */
@@ -41,18 +48,24 @@ public final class SpendingLimits {
         caps = owner.and(server);
     }
 
-    /** Takes the control file's limits, in place of those that it had before. */
-    public void tighten(LimitSettings file) {
-        owner = Caps.of(settings, file);
+    /** Takes the control file's limits and prices, in place of those that it had before. */
+    public void take(Control file) {
+        owner = Caps.of(settings, file.limits());
+        prices = Prices.of(file.prices(), owner.unpricedActions());
         caps = server == null ? owner : owner.and(server);
     }
 
-    public Losses losses() {
-        return losses;
+    public Exposure exposure() {
+        return exposure;
     }
 
-    /** {@code seats} are those held besides this one. */
-    public @Nullable Problem checkJoin(String gameType, @Nullable BigDecimal buyIn, int seats) {
+    /** Any thread may ask. */
+    public Prices prices() {
+        return prices;
+    }
+
+    /** {@code seats} are those held besides this one. {@code buyIn} may be null only while no limit on money is set. */
+    public @Nullable Problem checkJoin(String tableId, String gameType, @Nullable BigDecimal buyIn, int seats) {
         Problem stop = checkStopped(gameType);
         if (stop != null) {
             return stop;
@@ -67,45 +80,59 @@ public final class SpendingLimits {
         }
         Cap tables = caps.tables();
         BigDecimal held = BigDecimal.valueOf(seats);
-        return tables != null && tables.isReachedBy(held)
-                ? tables.refusal(
-                        held,
-                        "The seats held, %d, are at the limit (%s). Leave a table first.".formatted(seats, tables))
+        if (tables != null && tables.isReachedBy(held)) {
+            return tables.refusal(
+                    held, "The seats held, %d, are at the limit (%s). Leave a table first.".formatted(seats, tables));
+        }
+        LossLimit tightest = lossLimits()
+                .min(Comparator.comparing(limit -> limit.roomToJoin(tableId)))
+                .orElse(null);
+        BigDecimal room = tightest == null ? null : tightest.roomToJoin(tableId);
+        return tightest != null && room != null && buyIn != null && buyIn.compareTo(room) > 0
+                ? tightest.refuseJoin(buyIn, room)
                 : null;
     }
 
-    /** {@code staked} is its round's stake and {@code inPlay} that of all rounds, both without this action. */
-    public @Nullable Problem checkAction(String gameType, Spend spend, BigDecimal staked, BigDecimal inPlay) {
-        Problem refusal = spend.plainDefault() ? checkStorage() : checkStopped(gameType);
-        if (refusal == null && contains(caps.deniedActions(), spend.action())) {
-            refusal = named(
-                    "deniedActions", "The owner has denied '%s'. Choose another action.".formatted(spend.action()));
-        }
-        if (refusal != null || spend.isFree()) {
-            return refusal;
-        }
-        return Stream.<Supplier<@Nullable Problem>>of(
-                        this::checkLossReached,
-                        () -> checkPrice(caps.stake(), staked, null, spend),
-                        () -> checkPrice(caps.dailyLoss(), losses.daily(), inPlay, spend),
-                        () -> checkPrice(caps.totalLoss(), losses.total(), inPlay, spend))
-                .map(Supplier::get)
+    /** Under a limit on money, a join must say what it buys in for. */
+    public @Nullable Problem checkUnstatedBuyIn(String why) {
+        Cap cap = Stream.of(caps.buyIn(), caps.dailyLoss(), caps.totalLoss())
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
+        return cap == null
+                ? null
+                : cap.refusal(
+                        null,
+                        "%s, so it cannot be counted against the limit (%s). Send {\"buyIn\": 200}, with your amount."
+                                .formatted(why, cap));
     }
 
-    /** It costs money, though it may state no price. */
-    public boolean isUnpriced(String action) {
-        return contains(caps.unpricedActions(), action);
+    /** {@code added} is to be added to the stakes that are counted, to give those before this action. */
+    public @Nullable Problem checkAction(GameSpec spec, ObjectNode action, Price price, Stake stake, BigDecimal added) {
+        Problem refusal = price.isFree() ? checkStorage() : checkStopped(spec.gameType());
+        if (refusal == null && !price.action().equals(spec.defaultAction())) {
+            refusal = checkGame(spec.gameType());
+        }
+        if (refusal == null && contains(caps.deniedActions(), price.action())) {
+            refusal = named(
+                    "deniedActions", "The owner has denied '%s'. Choose another action.".formatted(price.action()));
+        }
+        if (refusal != null || price.isFree()) {
+            return refusal;
+        }
+        Room room = tightestRoom(stake, added);
+        boolean unknown = price.basis() == Price.Basis.WHOLE_SEAT && exposure.leftToStake(stake) == null;
+        return room == null || (!unknown && price.amount().compareTo(room.left) <= 0)
+                ? null
+                : room.refuse(price, unknown, Prices.linesToAdd(spec, action));
     }
 
     public boolean isTooManyTimeouts(int inARow) {
         return caps.timeouts() != null && caps.timeouts().isReachedBy(BigDecimal.valueOf(inARow));
     }
 
-    public boolean limitsStake() {
-        return caps.stake() != null;
+    public boolean limitsMoney() {
+        return caps.buyIn() != null || limitsLoss();
     }
 
     public boolean limitsLoss() {
@@ -114,17 +141,21 @@ public final class SpendingLimits {
 
     /** The name of a loss limit that is reached, or whose loss is unknown. */
     public @Nullable String lossLimitReached() {
-        Cap reached = reached();
-        return reached == null ? null : reached.name();
+        return nameOf(LossLimit::isReached);
+    }
+
+    /** The name of a loss limit that is reached, or that the chips at our seats could pass. */
+    public @Nullable String lossLimitOverrun() {
+        return nameOf(limit -> !limit.hasRoomForSeats());
     }
 
     /** When the limit on the day's loss lets play go on, on the server's clock. Null if no time is known. */
     public @Nullable Long lossStopEnds() {
         Cap daily = caps.dailyLoss();
-        boolean forGood = caps.totalLoss() != null && caps.totalLoss().isReachedBy(losses.total());
-        return daily == null || forGood || !daily.isReachedBy(losses.daily())
+        boolean forGood = caps.totalLoss() != null && caps.totalLoss().isReachedBy(exposure.totalLoss());
+        return daily == null || forGood || !daily.isReachedBy(exposure.dailyLoss())
                 ? null
-                : losses.dailyFallsBelow(daily.amount());
+                : exposure.dailyLossFallsBelow(daily.amount());
     }
 
     public boolean paused() {
@@ -165,83 +196,96 @@ public final class SpendingLimits {
                 new Use(Caps.STAKE, caps.stake(), usage.stake()),
                 new Use(Caps.BUY_IN, caps.buyIn(), usage.buyIn()),
                 new Use(Caps.TABLES, caps.tables(), BigDecimal.valueOf(usage.tables())),
-                new Use(Caps.DAILY_LOSS, caps.dailyLoss(), losses.daily()),
-                new Use(Caps.TOTAL_LOSS, caps.totalLoss(), losses.total()),
+                new Use(Caps.DAILY_LOSS, caps.dailyLoss(), exposure.dailyLoss()),
+                new Use(Caps.TOTAL_LOSS, caps.totalLoss(), exposure.totalLoss()),
                 new Use(Caps.TIMEOUTS, caps.timeouts(), BigDecimal.valueOf(usage.timeouts())));
     }
 
-    private @Nullable Cap reached() {
-        if (caps.dailyLoss() != null && caps.dailyLoss().isReachedBy(losses.daily())) {
-            return caps.dailyLoss();
-        }
-        return caps.totalLoss() != null && caps.totalLoss().isReachedBy(losses.total()) ? caps.totalLoss() : null;
+    private Stream<LossLimit> lossLimits() {
+        Cap daily = caps.dailyLoss();
+        Cap total = caps.totalLoss();
+        return Stream.concat(
+                Stream.ofNullable(daily == null ? null : new LossLimit(daily, exposure.dailyLoss(), exposure)),
+                Stream.ofNullable(total == null ? null : new LossLimit(total, exposure.totalLoss(), exposure)));
     }
 
-    /** {@code inPlay} is null for a limit that stakes elsewhere do not count against. */
-    private static @Nullable Problem checkPrice(
-            @Nullable Cap cap, @Nullable BigDecimal used, @Nullable BigDecimal inPlay, Spend spend) {
-        if (cap == null || used == null) {
-            return null;
+    private @Nullable String nameOf(Predicate<LossLimit> which) {
+        return limitsLoss()
+                ? lossLimits()
+                        .filter(which)
+                        .map(limit -> limit.cap().name())
+                        .findFirst()
+                        .orElse(null)
+                : null;
+    }
+
+    /** Of the limits on an action's price, the one that leaves least. */
+    private @Nullable Room tightestRoom(Stake stake, BigDecimal added) {
+        Cap perRound = caps.stake();
+        Stream<Room> rooms = lossLimits()
+                .map(limit -> new Room(limit.cap(), limit.roomToStake().subtract(added), "lost or in play"));
+        return Stream.concat(
+                        Stream.ofNullable(
+                                perRound == null
+                                        ? null
+                                        : new Room(
+                                                perRound,
+                                                perRound.amount()
+                                                        .subtract(exposure.inRound(stake))
+                                                        .subtract(added),
+                                                "staked in this round")),
+                        rooms)
+                .min(Comparator.comparing(Room::left))
+                .orElse(null);
+    }
+
+    /** What a limit leaves for an action. {@code usedAs} says how the rest of it is used. */
+    private record Room(Cap cap, BigDecimal left, String usedAs) {
+        Problem refuse(Price price, boolean seatIsUnknown, String linesToAdd) {
+            BigDecimal used = cap.amount().subtract(left);
+            BigDecimal remaining = left.max(BigDecimal.ZERO);
+            String action = Text.oneLine(price.action());
+            String detail = seatIsUnknown
+                    ? "'%s' states no price, and the seat was taken with no buyIn, so it cannot be counted against the limit (%s)."
+                            .formatted(action, cap)
+                    : "'%s' is priced at %s (%s). With %s %s, that would pass the limit (%s). Stake at most %s, or take a free action."
+                            .formatted(
+                                    action,
+                                    price.amount().toPlainString(),
+                                    price.basis().words(),
+                                    used.toPlainString(),
+                                    usedAs,
+                                    cap,
+                                    remaining.toPlainString());
+            if (price.basis() == Price.Basis.WHOLE_SEAT) {
+                detail += " The owner can declare its price in the control file:\n" + linesToAdd;
+            }
+            return cap.refusal(used, detail)
+                    .with("price", price.amount())
+                    .with("priceBasis", price.basis().label())
+                    .with("remaining", remaining);
         }
-        String action = Text.oneLine(spend.action());
-        if (!spend.basis().isCountable()) {
-            return cap.refusal(
-                    used,
-                    "'%s' cannot be counted against the limit (%s): %s.".formatted(action, cap, spend.basis().words));
-        }
-        BigDecimal taken = inPlay == null ? used : used.add(inPlay);
-        if (!cap.isPassedBy(taken.add(spend.stake()))) {
-            return null;
-        }
-        BigDecimal left = cap.amount().subtract(taken).max(BigDecimal.ZERO);
-        String soFar = inPlay == null
-                ? "%s staked in this round".formatted(used.toPlainString())
-                : "a loss of %s and %s in play".formatted(used.toPlainString(), inPlay.toPlainString());
-        String detail =
-                "'%s' is priced at %s (%s). With %s, that would pass the limit (%s). Stake at most %s, or take a free action."
-                        .formatted(
-                                action,
-                                spend.stake().toPlainString(),
-                                spend.basis().words,
-                                soFar,
-                                cap,
-                                left.toPlainString());
-        return cap.refusal(taken, detail)
-                .with("price", spend.stake())
-                .with("priceBasis", spend.basis().name().toLowerCase(Locale.ROOT))
-                .with("remaining", left);
     }
 
     private @Nullable Problem checkStopped(String gameType) {
         if (paused) {
-            return new Problem(
-                    Code.PAUSED, "Spending is paused until it is resumed. Pass, or send the game's default action.");
+            return new Problem(Code.PAUSED, "Spending is paused until it is resumed. Pass, or take a free action.");
         }
-        Problem stop = storageError == null ? checkLossReached() : checkStorage();
-        List<String> allowed = caps.allowedGames();
-        if (stop == null && allowed != null && !allowed.contains(gameType)) {
-            return named("allowedGames", "'%s' is not an allowed game. Choose one of %s.".formatted(gameType, allowed));
-        }
-        return stop;
+        Problem stop = storageError == null
+                ? lossLimits()
+                        .map(LossLimit::checkReached)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null)
+                : checkStorage();
+        return stop == null ? checkGame(gameType) : stop;
     }
 
-    private @Nullable Problem checkLossReached() {
-        Cap cap = reached();
-        if (cap == null) {
-            return null;
-        }
-        boolean isDaily = cap.name().equals(Caps.DAILY_LOSS);
-        BigDecimal loss = isDaily ? losses.daily() : losses.total();
-        return cap.refusal(
-                loss,
-                loss == null
-                        ? "The loss has a limit (%s), and is unknown until the server's transactions can be read. Pass, and try later."
-                                .formatted(cap)
-                        : "The loss, %s, has reached its limit (%s). Pass: play goes on when %s."
-                                .formatted(
-                                        loss.toPlainString(),
-                                        cap,
-                                        isDaily ? "losses are 24 hours old" : "the owner raises it"));
+    private @Nullable Problem checkGame(String gameType) {
+        List<String> allowed = caps.allowedGames();
+        return allowed == null || allowed.contains(gameType)
+                ? null
+                : named("allowedGames", "'%s' is not an allowed game. Choose one of %s.".formatted(gameType, allowed));
     }
 
     /** No action is sent unless it can be written to the history. The server then plays the default itself. */

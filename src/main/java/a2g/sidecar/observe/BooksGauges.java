@@ -1,6 +1,7 @@
 package a2g.sidecar.observe;
 
 import a2g.sidecar.books.Books;
+import a2g.sidecar.books.ledger.Ledger;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
@@ -15,19 +16,19 @@ import java.util.function.Function;
 final class BooksGauges {
     private final Books books;
     private final BoundedLabels<String> games = new BoundedLabels<>(Meters.GAME_FORM, List.of(), game -> game);
-    private final Map<MultiGauge, Function<Books.GameTotals, BigDecimal>> gauges;
+    private final Map<MultiGauge, Function<Ledger.GameTotals, BigDecimal>> gauges;
 
     BooksGauges(MeterRegistry registry, Books books) {
         this.books = books;
         gauges = Map.of(
-                MultiGauge.builder("a2g.net").register(registry), Books.GameTotals::net,
-                MultiGauge.builder("a2g.staked").register(registry), Books.GameTotals::staked,
-                MultiGauge.builder("a2g.rake").register(registry), Books.GameTotals::rake);
+                MultiGauge.builder("a2g.net").register(registry), Ledger.GameTotals::net,
+                MultiGauge.builder("a2g.staked").register(registry), Ledger.GameTotals::staked,
+                MultiGauge.builder("a2g.rake").register(registry), Ledger.GameTotals::rake);
         Gauge.builder("a2g.books.behind", () -> books.isBehind() ? 1 : 0).register(registry);
     }
 
     synchronized void refresh() {
-        Map<String, Books.GameTotals> totals = new TreeMap<>(books.totals());
+        Map<String, Ledger.GameTotals> totals = new TreeMap<>(books.totals());
         gauges.forEach((gauge, figure) -> {
             Map<String, BigDecimal> byLabel = new TreeMap<>();
             totals.forEach((game, sums) -> byLabel.merge(games.get(game), figure.apply(sums), BigDecimal::add));

@@ -5,6 +5,7 @@ import a2g.sidecar.events.Event;
 import a2g.sidecar.events.EventLog;
 import a2g.sidecar.events.Kind;
 import a2g.sidecar.limits.BookedLosses;
+import a2g.sidecar.limits.Exposure;
 import a2g.sidecar.runtime.connection.ServerConnection;
 import a2g.sidecar.runtime.seating.LossWatch;
 import a2g.sidecar.runtime.seating.Seat;
@@ -12,6 +13,7 @@ import a2g.sidecar.runtime.seating.Seats;
 import a2g.sidecar.wire.RestCall;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
@@ -28,6 +30,7 @@ final class BooksFeed implements BooksRuntime {
     private final EventLog events;
     private final ServerConnection connection;
     private final LossWatch lossWatch;
+    private final Set<String> awaitedTables;
     private final Map<String, String> restoredRounds;
 
     BooksFeed(
@@ -37,7 +40,9 @@ final class BooksFeed implements BooksRuntime {
             EventLog events,
             ServerConnection connection,
             LossWatch lossWatch,
+            Exposure exposure,
             Seats seats) {
+        this.awaitedTables = exposure.awaitedTables();
         this.lossWatch = lossWatch;
         this.owner = owner;
         this.calls = calls;
@@ -51,6 +56,21 @@ final class BooksFeed implements BooksRuntime {
     @Override
     public @Nullable Long serverMillis() {
         return status.serverMillis();
+    }
+
+    @Override
+    public @Nullable String serverId() {
+        return status.serverId();
+    }
+
+    @Override
+    public long readingDue() {
+        return lossWatch.readingDue();
+    }
+
+    @Override
+    public Set<String> awaitedTables() {
+        return awaitedTables;
     }
 
     @Override

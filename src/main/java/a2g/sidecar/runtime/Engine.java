@@ -24,7 +24,6 @@ import a2g.sidecar.runtime.seating.Answers;
 import a2g.sidecar.runtime.seating.Decisions;
 import a2g.sidecar.runtime.seating.Departures;
 import a2g.sidecar.runtime.seating.Joins;
-import a2g.sidecar.runtime.seating.LeftStakes;
 import a2g.sidecar.runtime.seating.LossWatch;
 import a2g.sidecar.runtime.seating.Seats;
 import a2g.sidecar.session.Account;
@@ -72,7 +71,7 @@ final class Engine {
         firstControl = setup.control();
         time = wiring.time();
         timers = new Timers(time);
-        limits = new SpendingLimits(setup.limits());
+        limits = new SpendingLimits(setup.limits(), time);
         Upstream upstream = wiring.upstream();
         Ids ids = new Ids(wiring.random());
         SeenIds handled = new SeenIds(wiring.random().nextLong());
@@ -98,10 +97,10 @@ final class Engine {
         lobby = new Lobby(calls);
 
         decisions = new Decisions(outbox, ids, events, time);
-        LeftStakes leftStakes = new LeftStakes(changes, time);
-        seats = new Seats(decisions, leftStakes, limits, connection, account, events, timers, time);
-        answers = new Answers(decisions, seats, time);
-        lossWatch = new LossWatch(seats, limits, calls, changes, timers);
+
+        seats = new Seats(decisions, limits, connection, account, events, timers, time);
+        lossWatch = new LossWatch(seats, limits, connection, calls, changes, timers);
+        answers = new Answers(decisions, seats, lossWatch, time);
         departures = new Departures(seats, lossWatch, calls, outbox, changes, setup.drainTimeout(), timers, time);
         joins = new Joins(seats, departures, lossWatch, lobby, specs, limits, connection, calls, account, events, time);
         ErrorEvents errors = new ErrorEvents(events, wiring.secrets());
@@ -110,8 +109,7 @@ final class Engine {
         router = new MessageRouter(messages, seats, specs, departures, lossWatch, connection, errors, handled, timers);
         Journal journal = new Journal(wiring.files(), setup.server(), setup.wallet());
         SeatRecords records = new SeatRecords(seats, specs, wiring.specParser(), handled, time);
-        resumeState =
-                new ResumeState(journal, records, leftStakes, connection, account, outbox, ids, limits, changes, time);
+        resumeState = new ResumeState(journal, records, connection, account, outbox, ids, limits, changes, time);
         storage = new Storage(resumeState, wiring.history(), limits, changes, timers, time);
         controls = new Controls(wiring.files(), limits, seats, departures, lossWatch, events, changes);
 
@@ -125,7 +123,7 @@ final class Engine {
     void start() throws IOException {
         controls.restore(firstControl);
         resumeState.restore();
-        lossWatch.start();
+
         connection.start(router);
         controls.apply();
     }

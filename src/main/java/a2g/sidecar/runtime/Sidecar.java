@@ -59,7 +59,14 @@ public final class Sidecar {
     /** To be asked before {@link #start}. */
     public BooksRuntime forBooks() {
         return new BooksFeed(
-                loop, this::wallet, engine.status, engine.events, engine.connection, engine.lossWatch, engine.seats);
+                loop,
+                this::wallet,
+                engine.status,
+                engine.events,
+                engine.connection,
+                engine.lossWatch,
+                engine.limits.exposure(),
+                engine.seats);
     }
 
     public void start() {
@@ -106,7 +113,7 @@ public final class Sidecar {
 
     /** The prices now in force. */
     public Prices prices() {
-        return Prices.of(Control.NONE.prices(), List.of());
+        return engine.limits.prices();
     }
 
     public CompletableFuture<JsonNode> lobby(@Nullable String gameType) {

@@ -6,6 +6,7 @@ import a2g.sidecar.events.Event;
 import a2g.sidecar.events.EventLog;
 import a2g.sidecar.events.Kind;
 import a2g.sidecar.json.Json;
+import a2g.sidecar.limits.Exposure;
 import a2g.sidecar.limits.SpendingLimits;
 import a2g.sidecar.runtime.connection.Changes;
 import a2g.sidecar.runtime.connection.ServerConnection;
@@ -53,6 +54,7 @@ final class Status implements CurrentState {
     private ObjectNode published = Json.object();
     private ObjectNode books = Json.object().putNull("error").putNull("notice");
     private volatile boolean ready;
+    private volatile @Nullable String serverId;
     private volatile @Nullable Long serverOriginMillis;
 
     Status(
@@ -92,6 +94,12 @@ final class Status implements CurrentState {
         return origin == null ? null : origin + time.now() / Time.MILLISECOND;
     }
 
+    /** The name that the server gives itself. Any thread may ask. */
+    @Nullable
+    String serverId() {
+        return serverId;
+    }
+
     void books(@Nullable String error, @Nullable String notice) {
         books = Json.object().put("error", error).put("notice", notice);
         changes.statusChanged();
@@ -100,6 +108,7 @@ final class Status implements CurrentState {
     void publishIfChanged() {
         if (changes.takeStatus()) {
             ready = state() == State.READY;
+            serverId = account.serverId();
             serverOriginMillis = connection.isReady() ? account.serverOriginMillis() : null;
             ObjectNode current = view();
             if (!current.equals(published)) {
@@ -116,14 +125,19 @@ final class Status implements CurrentState {
             view.put("notice", PRACTICE_NOTICE);
         }
         Long until = limits.lossStopEnds();
+        Exposure exposure = limits.exposure();
         return view.put("walletAddress", setup.wallet())
+                .put("serverId", account.serverId())
                 .put("balance", account.balance())
                 .set("permissions", account.permissions())
                 .set("supportedGames", Json.strings(account.supportedGames()))
                 .put("paused", limits.paused())
                 .put("stoppedBy", stops().stream().findFirst().orElse(null))
                 .put("stoppedUntil", until == null || limits.paused() ? null : Timestamps.format(until))
-                .put("atStake", limits.losses().inPlay())
+                .put("atStake", exposure.inPlay())
+                .put("atTables", exposure.atTables())
+                .put("atLeftTables", exposure.atLeftTables())
+                .set("lossOutsideBooks", exposure.lossOutsideBooks())
                 .set("limits", limits.view(seats.usage()))
                 .put("storageError", limits.storageError())
                 .set("controlFile", controlFile())
@@ -147,7 +161,7 @@ final class Status implements CurrentState {
                 decisions.count(),
                 streams,
                 balance == null ? Double.NaN : balance.doubleValue(),
-                limits.losses().inPlay().doubleValue(),
+                limits.exposure().inPlay().doubleValue(),
                 expiresAt == Time.NEVER ? Double.NaN : Math.max(0, expiresAt - time.now()) / (double) Time.SECOND,
                 limits.ratios(seats.usage()),
                 stops(),
@@ -190,7 +204,7 @@ final class Status implements CurrentState {
     private List<String> stops() {
         return Stream.of(
                         limits.paused() ? "pause" : null,
-                        limits.lossLimitReached(),
+                        limits.exposure().awaitsReading() ? null : limits.lossLimitReached(),
                         limits.storageError() == null ? null : "storage",
                         departures.isDraining() ? "drain" : null)
                 .filter(Objects::nonNull)

@@ -32,6 +32,7 @@ public final class Account {
     long skewMillis;
 
     private @Nullable Long serverOriginMillis;
+    private @Nullable String serverId;
 
     public @Nullable String token() {
         return token;
@@ -53,6 +54,10 @@ public final class Account {
         return supportedGames;
     }
 
+    public @Nullable String serverId() {
+        return serverId;
+    }
+
     public boolean multiTable() {
         return multiTable;
     }
@@ -72,6 +77,7 @@ public final class Account {
     }
 
     void greeted(ServerMessage.Hello hello, @Nullable Long serverMillis, Time time) {
+        serverId = hello.serverId();
         supportedGames = hello.supportedGames();
         multiTable = hello.multiTable();
         // Below 1e11 it is no time in milliseconds, and says nothing about the server's clock.

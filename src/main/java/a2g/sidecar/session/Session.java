@@ -142,6 +142,18 @@ public final class Session {
         heartbeat.heard(at);
     }
 
+    /** When the socket last showed a sign of life. */
+    public long lastHeard() {
+        return heartbeat.lastHeard();
+    }
+
+    /** Asks for a sign of life. All that the server has sent so far comes before it. */
+    public void probe() {
+        if (phase == Phase.READY) {
+            effects.pingSocket();
+        }
+    }
+
     public void balanceMayHaveChanged() {
         housekeeping.balanceMayHaveChanged(time.now());
     }

@@ -18,15 +18,15 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The resume state, format 2: named records, as JSON lines. The first line says whose state it is. Each later line is
+ * The resume state, format 3: named records, as JSON lines. The first line says whose state it is. Each later line is
  * one commit: an object of the records that changed, null for one that is gone. A line counts only when it is whole,
- * and nothing leaves the process before its line is written. Format 1 has the same lines, with fewer and larger records. The
+ * and nothing leaves the process before its line is written. Earlier formats have the same lines, with other records. The
  * file is read and written a record at a time, so that a heap that could hold a state can also read it.
  */
 public final class Journal {
     private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
     private static final String FORMAT = "a2g-resume";
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
 
     /** More than this cannot have been written under this heap. */
     private static final long MAX_RECORD_BYTES = Runtime.getRuntime().maxMemory() / 8 * 7;

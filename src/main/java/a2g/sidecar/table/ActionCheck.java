@@ -4,7 +4,7 @@ import a2g.sidecar.gamespec.action.Verdict;
 import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.Text;
-import a2g.sidecar.limits.Spend;
+import a2g.sidecar.limits.price.Price;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
 import a2g.sidecar.table.Submission.Checked;
@@ -13,6 +13,7 @@ import a2g.sidecar.wire.ClientMessage;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -31,15 +32,15 @@ final class ActionCheck {
             String pointer = answer.isArray() ? "/" + passed.size() : "";
             Checked checked = one(table, action, answer.notes().get(passed.size()), offers, pointer, added);
             passed.add(checked);
-            added = added.add(checked.spend().stake());
+            added = added.add(checked.price().amount());
         }
         added = BigDecimal.ZERO;
         for (Checked checked : passed) {
-            Problem forbidden = limits(table, checked.spend(), added);
+            Problem forbidden = limits(table, checked, added);
             if (forbidden != null) {
                 throw forbidden;
             }
-            added = added.add(checked.spend().stake());
+            added = added.add(checked.price().amount());
         }
         return passed;
     }
@@ -60,25 +61,11 @@ final class ActionCheck {
 
     /** Why an action that is already counted in the stakes may no longer leave, or null. */
     static @Nullable Problem again(Table table, Checked checked) {
-        return limits(table, checked.spend(), checked.spend().stake().negate());
+        return limits(table, checked, checked.price().amount().negate());
     }
 
-    /** {@code added} is to be added to the stakes that are counted, to give those before this action. */
-    private static @Nullable Problem limits(Table table, Spend spend, BigDecimal added) {
-        return table.limits.checkAction(
-                table.gameType(),
-                spend,
-                table.staked().add(added),
-                table.limits.losses().inPlay().add(added));
-    }
-
-    /** An amount that the action could have left out may be ignored by the server, so it is not taken as the price. */
-    private static boolean statesNoPrice(Table table, Spend spend, List<JsonNode> fitting, JsonNode offers) {
-        if (!table.limits.isUnpriced(spend.action()) || fitting.stream().allMatch(Spend::statesPrice)) {
-            return false;
-        }
-        return spend.stake().signum() == 0
-                || (table.spec().judge(Json.object().put("action", spend.action()), offers) instanceof Verdict.Allowed);
+    private static @Nullable Problem limits(Table table, Checked checked, BigDecimal added) {
+        return table.limits.checkAction(table.spec(), checked.action(), checked.price(), table.round.stake, added);
     }
 
     private static Checked one(
@@ -100,11 +87,12 @@ final class ActionCheck {
             throw new Problem(
                     Code.REQUEST_TOO_LARGE, "With its envelope this action is over A2G's 64 KiB. Make it shorter.");
         }
-        Spend spend = Spend.of(action, allowed.offers(), table.spec().defaultAction());
-        if (statesNoPrice(table, spend, allowed.offers(), offers)) {
-            spend = spend.atWholeSeat(table.chips.left(table.round.staked.add(added)));
-        }
-        return new Checked(action, Json.encoded(payload), spend, note);
+        BigDecimal seatLeft = Objects.requireNonNullElse(table.exposure.leftToStake(table.round.stake), added)
+                .subtract(added);
+        Price price = table.limits
+                .prices()
+                .price(table.spec(), allowed.payload(), allowed.offers(), offers, seatLeft.max(BigDecimal.ZERO));
+        return new Checked(action, Json.encoded(payload), price, note);
     }
 
     private static Problem notOffered(ObjectNode action, JsonNode offers) {

@@ -50,7 +50,7 @@ final class Delivery {
         int first = submissions.size();
         for (Checked checked : actions) {
             submissions.add(new Submission(table, decisionId, submissions.size() + 1, checked, posting, automatic));
-            table.stake(checked.spend());
+            table.exposure.stake(table.round.stake, checked.price());
         }
         return submissions.subList(first, submissions.size());
     }

@@ -1,38 +1,37 @@
 package a2g.sidecar.table;
 
+import a2g.sidecar.limits.Stake;
 import java.math.BigDecimal;
 
 /** All that happens at a table up to and including a result. */
 public final class Round {
-    private final String id;
-
-    /** The prices of our actions in it. */
-    BigDecimal staked = BigDecimal.ZERO;
+    final Stake stake;
 
     /** It has had a request, usable or not. */
     boolean underWay;
 
     boolean hadDecision;
 
-    /** How many of its standing actions were priced at all that the seat may hold. */
-    int wholeSeatActions;
+    /** The table has shown play since the last result, so a forced bet may have been taken. */
+    boolean hasBegun;
 
-    /** Its net is counted, so its stake is no longer in play. */
-    boolean settled;
-
-    Round(String id) {
-        this.id = id;
+    Round(Stake stake) {
+        this.stake = stake;
     }
 
     public String id() {
-        return id;
+        return stake.roundId();
     }
 
     public BigDecimal staked() {
-        return staked;
+        return stake.amount();
     }
 
     public boolean hadDecision() {
         return hadDecision;
+    }
+
+    public boolean hasBegun() {
+        return hasBegun;
     }
 }

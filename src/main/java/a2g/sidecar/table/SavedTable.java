@@ -1,12 +1,12 @@
 package a2g.sidecar.table;
 
 import a2g.sidecar.json.Json;
-import a2g.sidecar.limits.Spend;
+import a2g.sidecar.limits.Stake;
+import a2g.sidecar.limits.price.Price;
 import a2g.sidecar.table.Submission.Stage;
 import a2g.sidecar.table.Table.PastTurn;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.ServerMessage.Failure;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -74,17 +74,17 @@ public final class SavedTable {
     }
 
     public static ObjectNode save(Table table, Time time) {
-        ObjectNode saved = Json.object()
-                .put("staked", table.round.staked)
+        ObjectNode saved = table.round
+                .stake
+                .save()
                 .put("inRound", table.round.underWay)
                 .put("round", table.round.id())
-                .put("lastRound", table.lastRoundId)
-                .put("buyIn", table.buyIn());
-        amount(saved, "net", table.chips.net());
-        amount(saved, "wholeSeat", BigDecimal.valueOf(table.round.wholeSeatActions));
-        amount(saved, "timeouts", BigDecimal.valueOf(table.timeoutsInARow));
+                .put("lastRound", table.lastRoundId);
+        if (table.timeoutsInARow > 0) {
+            saved.put("timeouts", table.timeoutsInARow);
+        }
         flag(saved, "hadDecision", table.round.hadDecision);
-        amount(saved, "carried", table.carried);
+        flag(saved, "idle", !table.round.hasBegun);
 
         Turn turn = table.turn;
         if (turn == null) {
@@ -107,14 +107,11 @@ public final class SavedTable {
 
     /** Fills a new table, and publishes nothing. Gives the receipts of its closed decisions. */
     public static List<Receipts> restore(Table table, JsonNode saved, Parts parts, Time time) {
-        table.round = new Round(saved.path("round").asString(table.round.id()));
+        table.round = new Round(Stake.restore(table.id(), saved.path("round").asString(table.round.id()), saved));
         table.lastRoundId = Json.string(saved.get("lastRound"));
-        table.carried = saved.path("carried").asDecimal(BigDecimal.ZERO);
-        table.boughtIn(Json.decimal(saved.get("buyIn")));
-        table.chips.add(saved.path("net").asDecimal(BigDecimal.ZERO));
+        table.hasSpoken = true;
         table.timeoutsInARow = saved.path("timeouts").asInt(0);
-        table.round.wholeSeatActions = saved.path("wholeSeat").asInt(0);
-        table.round.staked = saved.required("staked").decimalValue();
+        table.round.hasBegun = !saved.has("idle");
         table.round.hadDecision = saved.has("hadDecision") || saved.has("decision");
         table.round.underWay = saved.required("inRound").booleanValue();
         table.pastTurns = Objects.requireNonNullElse(parts.take("past"), Json.array())
@@ -140,7 +137,7 @@ public final class SavedTable {
 
     /** An action that was being written may have left, so its decision closes now as it then would have. */
     public static void resume(Table table) {
-        table.limits.losses().staked(table.round.id(), table.round.staked);
+        table.exposure.resume(table.round.stake);
         if (table.turn != null
                 && table.turn.state() instanceof Turn.Closing closing
                 && closing.action().hasLeft()) {
@@ -259,13 +256,13 @@ public final class SavedTable {
     }
 
     private static JsonNode save(Submission action) {
-        Spend spend = action.checked.spend();
+        Price price = action.checked.price();
         boolean recording = action.isRecording();
         ObjectNode saved = Json.object()
                 .put("decisionId", action.decisionId)
                 .set("action", action.action())
                 .set("payload", action.payload())
-                .put("stake", spend.stake())
+                .put("stake", price.amount())
                 .put("stage", (recording ? Stage.SENT : action.stage).name())
                 .put("messageId", action.messageId)
                 .put("attempts", action.attempts + (recording ? 1 : 0));
@@ -275,10 +272,9 @@ public final class SavedTable {
         if (action.note() != null) {
             saved.set("note", action.note());
         }
-        if (spend.basis() != Spend.Basis.STATED) {
-            saved.put("basis", spend.basis().name());
+        if (price.basis() != Price.Basis.STATED) {
+            saved.put("basis", price.basis().name());
         }
-        flag(saved, "plainDefault", spend.plainDefault());
         flag(saved, "automatic", action.automatic);
         flag(saved, "inDoubt", action.everInDoubt);
         action.saved = action.setback == null || recording ? saved : saved.set("setback", save(action.setback));
@@ -287,16 +283,17 @@ public final class SavedTable {
 
     private static Submission submission(Table table, JsonNode saved, int number, Posting posting) {
         ObjectNode action = (ObjectNode) saved.required("action");
-        Spend spend = new Spend(
+        // Formats 1 and 2 had two bases for a price that could not be told.
+        String basis = saved.path("basis").asString(saved.has("uncountable") ? "NOT_A_NUMBER" : "STATED");
+        Price price = new Price(
                 action.required("action").stringValue(),
                 saved.required("stake").decimalValue(),
-                Spend.Basis.valueOf(saved.path("basis").asString(saved.has("uncountable") ? "NOT_A_NUMBER" : "STATED")),
-                saved.has("plainDefault"));
+                basis.startsWith("NO") ? Price.Basis.WHOLE_SEAT : Price.Basis.valueOf(basis));
         Submission submission = new Submission(
                 table,
                 saved.required("decisionId").stringValue(),
                 number,
-                new Submission.Checked(action, saved.required("payload"), spend, saved.get("note")),
+                new Submission.Checked(action, saved.required("payload"), price, saved.get("note")),
                 posting,
                 saved.has("automatic"));
         submission.messageId = saved.required("messageId").stringValue();
@@ -326,12 +323,6 @@ public final class SavedTable {
     private static void flag(ObjectNode saved, String name, boolean value) {
         if (value) {
             saved.put(name, true);
-        }
-    }
-
-    private static void amount(ObjectNode saved, String name, BigDecimal value) {
-        if (value.signum() != 0) {
-            saved.put(name, value);
         }
     }
 }

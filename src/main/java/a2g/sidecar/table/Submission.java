@@ -1,6 +1,6 @@
 package a2g.sidecar.table;
 
-import a2g.sidecar.limits.Spend;
+import a2g.sidecar.limits.price.Price;
 import a2g.sidecar.wire.ServerMessage.Failure;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ public final class Submission {
     record Checked(
             ObjectNode action,
             JsonNode payload,
-            Spend spend,
+            Price price,
             @Nullable JsonNode note) {}
 
     final Table table;
@@ -78,7 +78,7 @@ public final class Submission {
     }
 
     public BigDecimal price() {
-        return checked.spend().stake();
+        return checked.price().amount();
     }
 
     public @Nullable JsonNode note() {

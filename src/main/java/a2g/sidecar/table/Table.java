@@ -2,11 +2,12 @@ package a2g.sidecar.table;
 
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
-import a2g.sidecar.limits.Chips;
-import a2g.sidecar.limits.Spend;
+import a2g.sidecar.limits.Exposure;
 import a2g.sidecar.limits.SpendingLimits;
+import a2g.sidecar.limits.Stake;
 import a2g.sidecar.table.Submission.Stage;
 import a2g.sidecar.time.Time;
+import a2g.sidecar.wire.Outcome;
 import a2g.sidecar.wire.ServerMessage.Failure;
 import java.math.BigDecimal;
 import java.util.List;
@@ -39,6 +40,7 @@ public final class Table {
     private static final int REMEMBERED_TURNS = 8;
 
     final SpendingLimits limits;
+    final Exposure exposure;
     final TableEffects effects;
 
     /** The receipts of the last closed decisions, oldest first, in their saved form, since they no longer change. */
@@ -53,13 +55,9 @@ public final class Table {
     @Nullable
     String lastRoundId;
 
-    /** What we had staked in this round when we left it, before we came back. */
-    BigDecimal carried = BigDecimal.ZERO;
-
     @Nullable
     Turn turn;
 
-    Chips chips = new Chips(null);
     int timeoutsInARow;
     long lastTimeout;
 
@@ -71,6 +69,7 @@ public final class Table {
     private JsonNode gameState = Json.object();
     private boolean live;
     private boolean leaving;
+    boolean hasSpoken;
 
     /** The last ended turn's actions, since the server's refusal of one may come after its next request. */
     private List<Submission> earlier = List.of();
@@ -82,7 +81,8 @@ public final class Table {
         this.spec = spec;
         this.limits = limits;
         this.effects = effects;
-        this.round = new Round(effects.newRoundId());
+        this.exposure = limits.exposure();
+        this.round = newRound();
     }
 
     public String id() {
@@ -98,15 +98,11 @@ public final class Table {
     }
 
     public BigDecimal staked() {
-        return carried.add(round.staked);
+        return exposure.inRound(round.stake);
     }
 
     public @Nullable BigDecimal buyIn() {
-        return chips.buyIn();
-    }
-
-    public void boughtIn(@Nullable BigDecimal amount) {
-        chips = new Chips(amount);
+        return exposure.buyIn(id);
     }
 
     public int timeoutsInARow() {
@@ -157,6 +153,14 @@ public final class Table {
     public void supersede() {
         endTurn(CloseReason.SUPERSEDED);
         round.underWay = true;
+        round.hasBegun = true;
+        exposure.playsOn(id);
+    }
+
+    /** The table has told of play. Its first update only shows the seat. */
+    public void sawPlay(boolean isUpdate) {
+        round.hasBegun |= !isUpdate || hasSpoken;
+        hasSpoken = true;
     }
 
     /** This request could not be used, so a TIMEOUT about it is about no turn that the agent sees. */
@@ -178,8 +182,8 @@ public final class Table {
         Round ended = round;
         unsettled = ended;
         lastRoundId = ended.id();
-        round = new Round(effects.newRoundId());
-        carried = BigDecimal.ZERO;
+        round = newRound();
+        hasSpoken = true;
         return ended;
     }
 
@@ -188,24 +192,24 @@ public final class Table {
         gameState = Json.object();
     }
 
-    public void countNet(Round ended, BigDecimal net) {
+    /** Gives the outcome as it was counted. */
+    public Outcome countNet(Round ended, Outcome seen) {
         unsettled = null;
-        ended.settled = true;
-        chips.add(net);
-        limits.losses().ended(ended.id(), net);
+        return exposure.settle(ended.stake, seen, ended.underWay);
     }
 
-    /** We will see no result, so what is staked counts as lost. */
-    public void abandon() {
-        Stream.concat(Stream.ofNullable(unsettled), Stream.of(round))
-                .toList()
-                .forEach(lost -> countNet(lost, lost.staked.negate()));
+    /** We will see no result, so what is staked counts as lost. Gives the open round's outcome. */
+    public Outcome abandon() {
+        if (unsettled != null) {
+            exposure.abandon(unsettled.stake, true);
+            unsettled = null;
+        }
+        return exposure.abandon(round.stake, round.hasBegun);
     }
 
     /** Takes over from an earlier seat at this table. */
-    public void carry(BigDecimal staked, @Nullable Table left) {
-        carried = staked;
-        pastTurns = left == null ? pastTurns : left.pastTurns;
+    public void follow(Table left) {
+        pastTurns = left.pastTurns;
     }
 
     public void gameState(JsonNode latest) {
@@ -214,6 +218,7 @@ public final class Table {
 
     public void leaving(boolean value) {
         leaving = value;
+        exposure.leaving(id, value);
     }
 
     public void disconnected() {
@@ -300,7 +305,7 @@ public final class Table {
                 .put("decisionId", open == null ? null : open.id());
     }
 
-    boolean isLive() {
+    public boolean isLive() {
         return live;
     }
 
@@ -318,15 +323,10 @@ public final class Table {
             return false;
         }
         if (!mayHaveCounted && !action.everInDoubt) {
-            giveBack(action.round, action.checked.spend());
+            exposure.giveBack(action.round.stake, action.checked.price());
         }
         effects.failed(action, failure.code(), failure.message());
         return true;
-    }
-
-    void stake(Spend spend) {
-        round.wholeSeatActions += spend.basis() == Spend.Basis.WHOLE_SEAT ? 1 : 0;
-        addStake(round, spend.stake());
     }
 
     /** Once the limit is reached the table is left, whatever the agent does in the rest of the round. */
@@ -342,19 +342,8 @@ public final class Table {
         }
     }
 
-    /** While an action stands that may take the whole seat, it takes what another gives back. */
-    private void giveBack(Round from, Spend spend) {
-        from.wholeSeatActions -= spend.basis() == Spend.Basis.WHOLE_SEAT ? 1 : 0;
-        if (from.wholeSeatActions == 0) {
-            addStake(from, spend.stake().negate());
-        }
-    }
-
-    private void addStake(Round to, BigDecimal amount) {
-        to.staked = to.staked.add(amount);
-        if (!to.settled) {
-            limits.losses().staked(to.id(), to.staked);
-        }
+    private Round newRound() {
+        return new Round(new Stake(id, effects.newRoundId()));
     }
 
     private static boolean hadArrived(Submission action, Failure failure) {

@@ -133,6 +133,7 @@ public final class MessageReader {
     private ServerMessage hello() {
         JsonNode version = redacted(field("protocolVersion"));
         return new ServerMessage.Hello(
+                Fields.id(redacted(field("serverId"))),
                 version.isString() || version.isNumber() ? Text.oneLine(version.asString()) : null,
                 Fields.ids(redacted(field("supportedGames"))),
                 field("capabilities").path("multiTable").asBoolean(true));

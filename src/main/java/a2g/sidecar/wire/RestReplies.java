@@ -76,15 +76,6 @@ public final class RestReplies {
 
     public record ListedGame(String gameType, @Nullable String specVersion) {}
 
-    /** {@code loss} is negative for a win, and zero for a deposit or a withdrawal. */
-    public record Transaction(
-            String id,
-            @Nullable Long atMillis,
-            @Nullable String tableId,
-            @Nullable String gameType,
-            BigDecimal loss,
-            boolean isRake) {}
-
     public record TransactionPage(
             List<Transaction> transactions, @Nullable Long total) {}
 
@@ -150,19 +141,14 @@ public final class RestReplies {
         return table.without("id");
     }
 
-    /** Assumed: {@code amount} may or may not be signed, so only the type says which way it goes. */
     public static TransactionPage transactions(JsonNode body) {
         List<Transaction> transactions = new ArrayList<>();
         Map<String, Integer> alike = new HashMap<>();
         for (JsonNode entry : list(body, "transactions", "transactions")) {
-            String type = entry.path("type").asString("");
-            int sign = switch (type) {
-                case "game_loss", "rake" -> 1;
-                case "game_win" -> -1;
-                default -> 0;
-            };
-            BigDecimal amount = sign == 0 ? BigDecimal.ZERO : Json.decimal(entry.get("amount"));
-            if (amount == null) {
+            String name = Objects.requireNonNullElse(Fields.id(entry.get("type")), "");
+            Transaction.Type type = Transaction.Type.of(name);
+            BigDecimal amount = Json.decimal(entry.get("amount"));
+            if (amount == null && type != Transaction.Type.TRANSFER && type != Transaction.Type.UNKNOWN) {
                 throw lacks("transactions", "number in a transaction's amount");
             }
             // One with no id is known by its content. A win and its rake may share an id.
@@ -171,12 +157,13 @@ public final class RestReplies {
                 return print + "." + alike.merge(print, 1, Integer::sum);
             });
             transactions.add(new Transaction(
-                    id + " " + (sign == 0 ? "" : type),
+                    id + " " + (type == Transaction.Type.TRANSFER ? "" : name),
                     Fields.epochMillis(entry.get("timestamp")),
                     Fields.id(entry.get("tableId")),
                     Fields.id(entry.get("gameType")),
-                    amount.abs().multiply(BigDecimal.valueOf(sign)),
-                    type.equals("rake")));
+                    name,
+                    amount == null ? BigDecimal.ZERO : amount.abs(),
+                    Json.decimal(entry.get("balance"))));
         }
         return new TransactionPage(transactions, Fields.whole(body.get("total")));
     }

@@ -8,7 +8,11 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What a server's message says, apart from its {@link Envelope}. */
 public sealed interface ServerMessage {
-    record Hello(@Nullable String protocolVersion, List<String> supportedGames, boolean multiTable)
+    record Hello(
+            @Nullable String serverId,
+            @Nullable String protocolVersion,
+            List<String> supportedGames,
+            boolean multiTable)
             implements ServerMessage {
         public boolean speaksOurVersion() {
             return protocolVersion == null || protocolVersion.strip().matches("v?1(\\..*)?");

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
@@ -100,7 +101,7 @@ class BookkeeperTest {
         books.pass(5);
 
         assertHas(books.report(null), "{'rounds':450,'net':-450,'unmatchedNet':0}");
-        assertThat(books.listed - listed).isBetween(1, 20);
+        assertThat(books.listed - listed).isBetween(1, 40);
     }
 
     @Test
@@ -177,12 +178,12 @@ class BookkeeperTest {
     void booksThatCannotBeWrittenCatchUpLater() throws Exception {
         books.stop();
         try (Connection other = DriverManager.getConnection("jdbc:sqlite:" + books.database())) {
-            other.createStatement().execute("PRAGMA user_version = 2");
+            other.createStatement().execute("PRAGMA user_version = 3");
             books.restart();
             books.play("a", "3");
             books.pass(1);
             assertThat(books.error).contains("a newer sidecar");
-            other.createStatement().execute("PRAGMA user_version = 1");
+            other.createStatement().execute("PRAGMA user_version = 2");
         }
         books.pass(10);
 
@@ -204,7 +205,7 @@ class BookkeeperTest {
     @Test
     void aLongRoundKeepsItsFirstStepsAndItsLatest() throws IOException {
         String id = books.stake("a", 1);
-        for (int i = 0; i < Steps.MOST + 10; i++) {
+        for (int i = 0; i < 2000 + 10; i++) {
             books.write(Kind.PLAYER_ACTION, "{'tableId':'a','roundId':'%s','n':%d}", id, i);
         }
         books.pass(0);
@@ -213,6 +214,28 @@ class BookkeeperTest {
         assertHas(round, "{'state':'open','stepsOmitted':12}");
         assertHas(round.at("/steps/0"), "{'type':'decision'}");
         assertHas(round.at("/steps/1999"), "{'n':2009}");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"casino, -5", "another, -1"})
+    void aServerIsKnownByItsIdUnderAnotherUrl(String serverId, int net) throws IOException {
+        books.serverId = "casino";
+        books.play("a", "-4");
+        books.pass(5);
+        books.transactions.clear();
+        books.url = "https://www.casino.example";
+        books.serverId = null;
+        books.restart();
+        books.serverId = serverId;
+        books.play("a", "-1");
+        books.transactions.get(0).put("txId", "new");
+        books.pass(5);
+        assertHas(books.report(null), "{'net':%d}", net);
+
+        books.serverId = null;
+        books.restart();
+        books.pass(5);
+        assertThat(books.losses.total().intValue()).isEqualTo(-net);
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import a2g.sidecar.books.file.BooksFile;
 import a2g.sidecar.books.file.BooksSetup;
+import a2g.sidecar.books.ledger.RoundQueries;
 import a2g.sidecar.books.report.Report;
 import a2g.sidecar.books.report.RoundFilter;
 import a2g.sidecar.events.Event;
@@ -25,9 +26,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.springframework.web.util.UriComponentsBuilder;
@@ -41,11 +44,17 @@ final class BooksFixture implements BooksRuntime, AutoCloseable {
 
     final StillTime time = new StillTime();
     final Path directory;
-    final HistoryWriter history;
-    final BooksFile file;
+
     final List<ObjectNode> transactions = new ArrayList<>();
     final List<ObjectNode> announced = new ArrayList<>();
     final Map<String, String> restored = new HashMap<>();
+    HistoryWriter history;
+    BooksFile file;
+    String url = SERVER;
+    String serverId;
+    long lossSince = Long.MIN_VALUE;
+    long serverAhead;
+    boolean givesTotal = true;
     BookedLosses losses;
     String error;
     String notice;
@@ -56,15 +65,14 @@ final class BooksFixture implements BooksRuntime, AutoCloseable {
 
     BooksFixture(Path directory) throws IOException {
         this.directory = directory;
-        history = new HistoryWriter(directory.resolve("history"), 64 << 20, WALLET, SERVER, time);
-        file = new BooksFile(directory.resolve("books"), SERVER, WALLET);
         restart();
     }
 
-    void restart() {
-        stop();
-        BooksSetup setup =
-                new BooksSetup(directory.resolve("books"), SERVER, WALLET, false, time.wallMillis(), Long.MIN_VALUE);
+    void restart() throws IOException {
+        close();
+        history = new HistoryWriter(directory.resolve("history"), 64 << 20, WALLET, url, time);
+        file = new BooksFile(directory.resolve("books"), url, WALLET);
+        BooksSetup setup = new BooksSetup(directory.resolve("books"), url, WALLET, false, time.wallMillis(), lossSince);
         keeper = new Bookkeeper(
                 setup, file, new HistoryLines(directory.resolve("history")), history, this, () -> {}, time);
     }
@@ -99,9 +107,10 @@ final class BooksFixture implements BooksRuntime, AutoCloseable {
     void result(String table, String roundId, String payload) throws IOException {
         write(
                 Kind.ROUND_RESULT,
-                "{'tableId':'%s','roundId':'%s','gameType':'duel','payload':%s}",
+                "{'tableId':'%s','roundId':'%s','gameType':'duel','serverTime':%d,'payload':%s}",
                 table,
                 roundId,
+                serverMillis(),
                 quoted(payload));
     }
 
@@ -114,10 +123,11 @@ final class BooksFixture implements BooksRuntime, AutoCloseable {
         return id;
     }
 
-    void book(String table, String type, String amount) {
+    ObjectNode book(String table, String type, String amount) {
         transactions.add(0, (ObjectNode) json(
                 "{'txId':'x%d','type':'%s','amount':%s,'tableId':'%s','gameType':'duel','timestamp':%d}",
-                transactions.size(), type, amount, table, time.wallMillis()));
+                transactions.size(), type, amount, table, serverMillis()));
+        return transactions.get(0);
     }
 
     /** Lets the books work for this long. */
@@ -141,7 +151,22 @@ final class BooksFixture implements BooksRuntime, AutoCloseable {
 
     @Override
     public Long serverMillis() {
-        return time.wallMillis();
+        return time.wallMillis() + serverAhead;
+    }
+
+    @Override
+    public String serverId() {
+        return serverId;
+    }
+
+    @Override
+    public long readingDue() {
+        return Time.NEVER;
+    }
+
+    @Override
+    public Set<String> awaitedTables() {
+        return Set.of();
     }
 
     @Override
@@ -153,8 +178,10 @@ final class BooksFixture implements BooksRuntime, AutoCloseable {
         long start = Instant.parse(query.get("startDate").replace("%3A", ":")).toEpochMilli();
         List<ObjectNode> recent = transactions.stream()
                 .filter(entry -> entry.path("timestamp").longValue() >= start)
+                .sorted(Comparator.comparingLong(
+                        entry -> -entry.path("timestamp").longValue()))
                 .toList();
-        ObjectNode page = Json.object().put("total", recent.size());
+        ObjectNode page = Json.object().put("total", givesTotal ? recent.size() : null);
         page.putArray("transactions")
                 .addAll(recent.stream()
                         .skip(Long.parseLong(query.get("offset")))
@@ -193,6 +220,8 @@ final class BooksFixture implements BooksRuntime, AutoCloseable {
     @Override
     public void close() throws IOException {
         stop();
-        history.close();
+        if (history != null) {
+            history.close();
+        }
     }
 }

@@ -1,20 +1,25 @@
 package a2g.sidecar.limits;
 
 import static a2g.sidecar.testing.Jsons.assertHas;
-import static a2g.sidecar.testing.Jsons.json;
 import static a2g.sidecar.testing.Jsons.text;
 import static java.math.BigDecimal.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.json.Json;
+import a2g.sidecar.limits.price.Price;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
+import a2g.sidecar.runtime.ModelGames;
 import a2g.sidecar.testing.Jsons;
 import a2g.sidecar.testing.Limits;
+import a2g.sidecar.testing.StillTime;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.Permissions;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -24,8 +29,11 @@ import tools.jackson.databind.JsonNode;
 
 class SpendingLimitsTest {
 
-    private static final Spend DEFAULT = spend("{'action':'land'}", "{}");
-    private static final Spend FREE = spend("{'action':'wave'}", "{}");
+    private static final Price DEFAULT = new Price("fold", ZERO, Price.Basis.FREE);
+    private static final Price FREE = new Price("wave", ZERO, Price.Basis.DECLARED);
+
+    private final StillTime time = new StillTime();
+    private final Stake stake = new Stake("t", "r");
 
     @ParameterizedTest
     @CsvSource({"10, 20, 10, owner", "20, 10, 10, server", "10, , 10, owner", "'', 0, 0, server"})
@@ -35,11 +43,11 @@ class SpendingLimitsTest {
 
         assertThat(limits.view(new Usage(ZERO, ZERO, 0, 0)).findValuesAsString("source"))
                 .containsOnly(source);
-        assertThat(limits.checkJoin("g", limit, 0)).isNull();
-        assertThat(limit(limits.checkJoin("g", limit.add(new BigDecimal("1e-18")), 0)))
+        assertThat(limits.checkJoin("t", "g", limit, 0)).isNull();
+        assertThat(limit(limits.checkJoin("t", "g", limit.add(new BigDecimal("1e-18")), 0)))
                 .isEqualTo("maxStakePerRound");
-        limits.losses().ended("r", limit.add(BigDecimal.ONE).negate());
-        assertThat(limit(limits.checkJoin("g", null, 0))).isEqualTo("dailyLoss");
+        limits.exposure().abandon(staked(limits, stake, limit.add(BigDecimal.ONE)), true);
+        assertThat(limit(limits.checkJoin("t", "g", null, 0))).isEqualTo("dailyLoss");
     }
 
     @ParameterizedTest
@@ -48,7 +56,7 @@ class SpendingLimitsTest {
         SpendingLimits limits = limits(0, "max-stake-per-round=10", "max-buy-in=200", "max-tables=2");
         limits.permit(new Permissions(server, null, null));
 
-        assertThat(limit(limits.checkJoin("g", buyIn, seats))).isEqualTo(refusedBy);
+        assertThat(limit(limits.checkJoin("t", "g", buyIn, seats))).isEqualTo(refusedBy);
     }
 
     @ParameterizedTest
@@ -56,34 +64,59 @@ class SpendingLimitsTest {
         "max-stake-per-round=10, 4, 6, 99, ",
         "max-stake-per-round=10, 4.01, 6, 6, maxStakePerRound",
         "max-stake-per-round=10, 0, 11, 11, ",
-        "max-stake-per-round=10, '\"lots\"', 0, 0, maxStakePerRound",
         "daily-loss=30, 4, 0, 6, ",
         "daily-loss=30, 4.01, 0, 6, dailyLoss",
         "daily-loss=30, 0, 0, 99, ",
-        "total-loss=30, 5, 0, 6, totalLoss",
-        "total-loss=30, '\"lots\"', 0, 0, totalLoss",
-        "max-tables=1, '\"lots\"', 0, 0, "
+        "total-loss=30, 5, 0, 6, totalLoss"
     })
-    void aPriceAddsToWhatIsUsed(String setting, String amount, BigDecimal staked, BigDecimal inPlay, String refusedBy) {
-        Spend spend = spend("{'amount':" + amount + "}", "{}");
+    void aPriceAddsToWhatIsUsed(
+            String setting, BigDecimal price, BigDecimal inRound, BigDecimal inPlay, String refusedBy) {
+        SpendingLimits limits = limits(20, setting);
+        staked(limits, stake, inRound);
+        staked(limits, new Stake("other", "other"), inPlay.subtract(inRound));
 
-        assertThat(limit(limits(20, setting).checkAction("g", spend, staked, inPlay)))
+        assertThat(limit(check(limits, new Price("bet", price, Price.Basis.STATED))))
                 .isEqualTo(refusedBy);
     }
 
     @Test
-    void aRefusalSaysWhatIsUsedAndHowThePriceCameAbout() {
-        Spend allIn = spend("{'action':'all_in'}", "{}").atWholeSeat(BigDecimal.TEN);
+    void aJoinMayBringWhatTheTighterLossLimitLeavesBesideEverySeat() {
+        SpendingLimits limits = limits(20, "daily-loss=300", "total-loss=200");
+        limits.exposure().buyIn("other", BigDecimal.valueOf(100));
 
-        JsonNode problem = Jsons.parse(limits(20, "daily-loss=30")
-                .checkAction("g", allIn, ZERO, BigDecimal.ONE)
+        assertThat(limits.checkJoin("t", "g", BigDecimal.valueOf(80), 1)).isNull();
+        assertHas(
+                Jsons.parse(limits.checkJoin("t", "g", BigDecimal.valueOf(400), 1)
+                        .toJson()
+                        .toString()),
+                "{'limit':'totalLoss','remaining':80}");
+    }
+
+    @Test
+    void aSeatWithNoKnownBuyInLeavesNoRoom() {
+        SpendingLimits limits = limits(0, "daily-loss=300");
+        limits.exposure().buyIn("t", null);
+
+        assertThat(limits.lossLimitOverrun()).isEqualTo("dailyLoss");
+        assertThat(limit(limits.checkJoin("other", "g", BigDecimal.ONE, 1))).isEqualTo("dailyLoss");
+        assertThat(check(limits, new Price("shove", ZERO, Price.Basis.WHOLE_SEAT))
+                        .detail())
+                .contains("no buyIn");
+    }
+
+    @Test
+    void aRefusalSaysWhatIsUsedAndHowThePriceCameAbout() {
+        SpendingLimits limits = limits(20, "daily-loss=30");
+        limits.exposure().buyIn("t", BigDecimal.TEN);
+        staked(limits, new Stake("other", "other"), BigDecimal.ONE);
+        JsonNode problem = Jsons.parse(check(limits, new Price("all_in", BigDecimal.TEN, Price.Basis.WHOLE_SEAT))
                 .toJson()
                 .toString());
 
         assertHas(
                 problem,
                 "{'limit':'dailyLoss','limitValue':30,'used':21,'price':10,'priceBasis':'whole_seat','remaining':9}");
-        assertThat(text(problem, "/detail")).contains("all that the seat may hold", "a loss of 20 and 1 in play");
+        assertThat(text(problem, "/detail")).contains("21 lost or in play", "prices:", "all_in");
     }
 
     @Test
@@ -91,19 +124,19 @@ class SpendingLimitsTest {
         SpendingLimits limits = limits(0, "allowed-games=a,b");
 
         limits.permit(new Permissions(null, null, List.of("b", "c")));
-        assertThat(Stream.of("a", "b", "c").filter(game -> limits.checkJoin(game, null, 0) == null))
+        assertThat(Stream.of("a", "b", "c").filter(game -> limits.checkJoin("t", game, null, 0) == null))
                 .containsExactly("b");
         limits.permit(new Permissions(null, null, List.of("c")));
-        assertThat(Stream.of("a", "b", "c").filter(game -> limits.checkJoin(game, null, 0) == null))
+        assertThat(Stream.of("a", "b", "c").filter(game -> limits.checkJoin("t", game, null, 0) == null))
                 .isEmpty();
     }
 
     @Test
-    void whateverStopsPlayLetsOnlyThePlainDefaultThroughAndAFullDiskNotEvenThat() {
+    void whateverStopsPlayLetsOnlyFreeActionsThroughAndAFullDiskNotEvenThose() {
         Map<Code, Consumer<SpendingLimits>> stops = Map.of(
                 Code.PAUSED, limits -> limits.paused(true),
                 Code.STORAGE_UNAVAILABLE, limits -> limits.storageError("The disk is full."),
-                Code.LIMIT_EXCEEDED, limits -> limits.losses().expire(Time.DAY));
+                Code.LIMIT_EXCEEDED, limits -> time.pass(Time.DAY));
         stops.forEach((code, stop) -> {
             SpendingLimits limits = limits(0, "daily-loss=10");
             assertThat(check(limits, FREE)).isNull();
@@ -111,16 +144,20 @@ class SpendingLimitsTest {
             stop.accept(limits);
 
             assertThat(check(limits, DEFAULT) == null).isEqualTo(code != Code.STORAGE_UNAVAILABLE);
-            assertThat(check(limits, FREE).code()).isEqualTo(code);
-            assertThat(check(limits, spend("{'action':'land','bet':1}", "{}")).code())
+            assertThat(check(limits, FREE) == null).isEqualTo(code != Code.STORAGE_UNAVAILABLE);
+            assertThat(check(limits, new Price("shove", ZERO, Price.Basis.WHOLE_SEAT))
+                            .code())
                     .isEqualTo(code);
-            assertThat(limits.checkJoin("g", null, 0).code()).isEqualTo(code);
+            assertThat(check(limits, new Price("fold", BigDecimal.ONE, Price.Basis.STATED))
+                            .code())
+                    .isEqualTo(code);
+            assertThat(limits.checkJoin("t", "g", null, 0).code()).isEqualTo(code);
         });
     }
 
     @Test
     void aDefaultThatCostsIsHeldByTheLossLimit() {
-        assertThat(limit(check(limits(10, "total-loss=10"), spend("{'action':'land'}", "{'cost':1}"))))
+        assertThat(limit(check(limits(10, "total-loss=10"), new Price("fold", BigDecimal.ONE, Price.Basis.OFFERED))))
                 .isEqualTo("totalLoss");
     }
 
@@ -132,18 +169,26 @@ class SpendingLimitsTest {
         assertThat(check(limits, DEFAULT)).isNull();
     }
 
-    private static SpendingLimits limits(long loss, String... settings) {
-        SpendingLimits limits = new SpendingLimits(Limits.of(settings));
-        limits.losses().booked(LossesTest.books(loss, null, 1), 0);
+    private SpendingLimits limits(long loss, String... settings) {
+        SpendingLimits limits = new SpendingLimits(Limits.of(settings), time);
+        BookedLosses.Reading reading = new BookedLosses.Reading(0, 0, new TreeMap<>(), Map.of());
+        BigDecimal booked = BigDecimal.valueOf(loss);
+        limits.exposure().booked(new BookedLosses(booked, booked, ZERO, Map.of(), Set.of(), null, 1, reading), 0);
         return limits;
     }
 
-    private static Problem check(SpendingLimits limits, Spend spend) {
-        return limits.checkAction("g", spend, ZERO, ZERO);
+    private Problem check(SpendingLimits limits, Price price) {
+        return limits.checkAction(
+                ModelGames.parsed(ModelGames.markdown("duel")),
+                Json.object().put("action", price.action()),
+                price,
+                stake,
+                ZERO);
     }
 
-    private static Spend spend(String action, String offer) {
-        return Spend.of(json(action), List.of(json(offer)), "land");
+    private static Stake staked(SpendingLimits limits, Stake stake, BigDecimal amount) {
+        limits.exposure().stake(stake, new Price("bet", amount, Price.Basis.STATED));
+        return stake;
     }
 
     private static String limit(Problem refusal) {

@@ -68,7 +68,7 @@ final class ModelAgent {
     }
 
     void left(JsonNode payload) {
-        leftTags.add(payload.path("tag").asInt(-1));
+        leftTags.add(ModelGames.number(payload.path("tag"), -1));
     }
 
     void crashed() {
@@ -77,7 +77,7 @@ final class ModelAgent {
     }
 
     void accountedFor(Event event) {
-        owed.put(event.data().path("action").path("tag").asInt(-1), false);
+        owed.put(ModelGames.number(event.data().path("action").path("tag"), -1), false);
     }
 
     /** After a restart it asks after each decision that it had open, as the stream's {@code gap} tells it to. */
@@ -147,16 +147,8 @@ final class ModelAgent {
 
     private void bet(String id, int turn, long patience) {
         int tag = tags++;
-        ObjectNode body = Json.object()
-                .put("action", world.chance(4) ? "shove" : "bet")
-                .put("amount", world.random.nextInt(ModelGames.MIN_BET - 3, ModelGames.MAX_BET + 4))
-                .put("turn", turn)
-                .put("tag", tag);
-        if (world.chance(10)) {
-            body.put("action", "all_in").remove("amount");
-        } else if (world.chance(20)) {
-            body.putArray("side").addObject().put("wager", Integer.toString(world.random.nextInt(30)));
-        }
+        ObjectNode body =
+                simulation.chooseAction().put("turn", ModelGames.label(turn)).put("tag", ModelGames.label(tag));
         Answer answer = Answer.of(world.chance(4) ? body.put("extra", 1) : body, "key-" + tag);
         Runnable post = () -> simulation.ask(
                 engine -> engine.answers.answer(id, answer), (receipt, refusal) -> replied(tag, receipt));

@@ -16,6 +16,7 @@ final class ModelBooks {
 
     private final Map<String, BigDecimal> openStakes = new HashMap<>();
     private BigDecimal loss = BigDecimal.ZERO;
+    private final Map<String, BigDecimal> byTable = new HashMap<>();
     private String lastRound;
     private final Set<String> ended = new HashSet<>();
 
@@ -26,8 +27,8 @@ final class ModelBooks {
         }
         BigDecimal staked = event.forHistory().get("staked").decimalValue();
         switch (event.kind()) {
-            case ROUND_RESULT -> end(round, Outcome.of(event.data().get("payload"), ModelGames.WALLET, staked));
-            case TABLE_LEFT, RESULT_UNREADABLE -> end(round, Outcome.lost(staked));
+            case ROUND_RESULT, RESULT_UNREADABLE -> end(event.field("tableId"), round, Outcome.fromJson(event.data()));
+            case TABLE_LEFT -> end(event.field("tableId"), round, Outcome.fromJson(event.forHistory()));
             default -> openStakes.put(round, staked);
         }
     }
@@ -36,17 +37,21 @@ final class ModelBooks {
     void keepOnly(Collection<String> restoredRounds) {
         Map.copyOf(openStakes).forEach((round, staked) -> {
             if (!restoredRounds.contains(round)) {
-                end(round, Outcome.lost(staked));
+                end("", round, Outcome.lost(staked));
             }
         });
         lastRound = null;
     }
 
-    BookedLosses figures() {
-        return new BookedLosses(loss, loss, lastRound, 1, new TreeMap<>());
+    /** The reading is dated a day ahead, so that a seat that was left frees its chips at once. */
+    BookedLosses figures(long serverMillis) {
+        BookedLosses.Reading reading =
+                new BookedLosses.Reading(0, serverMillis + 86_400_000, new TreeMap<>(), Map.of());
+        return new BookedLosses(loss, loss, BigDecimal.ZERO, Map.copyOf(byTable), Set.of(), lastRound, 1, reading);
     }
 
-    private void end(String round, Outcome outcome) {
+    private void end(String table, String round, Outcome outcome) {
+        byTable.merge(table, outcome.net().negate(), BigDecimal::add);
         openStakes.remove(round);
         ended.add(round);
         loss = loss.subtract(outcome.net());

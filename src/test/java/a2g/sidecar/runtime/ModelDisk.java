@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
 /** State files in memory. A write may be slow or fail, and the process may die before, in or just after one. */
@@ -21,7 +22,6 @@ final class ModelDisk implements StateFiles {
     boolean full;
     boolean historyFull;
     boolean killAtNextWrite;
-    final ModelBooks books = new ModelBooks();
 
     /** Runs in each write, and may take its time. */
     Runnable whileWriting = () -> {};
@@ -32,6 +32,7 @@ final class ModelDisk implements StateFiles {
     private final List<Event> unwritten = new ArrayList<>();
 
     private final World world;
+    private final Consumer<List<Event>> history;
     private final ByteArrayOutputStream resume = new ByteArrayOutputStream();
     private final Set<Flag> flags = new HashSet<>();
 
@@ -45,7 +46,9 @@ final class ModelDisk implements StateFiles {
         }
     }
 
-    ModelDisk(World world) {
+    /** {@code history} gets the events that reach the disk. */
+    ModelDisk(World world, Consumer<List<Event>> history) {
+        this.history = history;
         this.world = world;
     }
 
@@ -65,7 +68,7 @@ final class ModelDisk implements StateFiles {
                 .filter(event -> event.kind() == Kind.ACTION || event.kind() == Kind.ACTION_RESENT)
                 .forEach(event ->
                         recorded.add(event.field("tableId") + event.data().path("action")));
-        unwritten.forEach(books::read);
+        history.accept(unwritten);
         unwritten.clear();
     }
 

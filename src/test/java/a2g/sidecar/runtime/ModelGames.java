@@ -2,9 +2,10 @@ package a2g.sidecar.runtime;
 
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
+import tools.jackson.databind.JsonNode;
 
 /** Two games for the model server. A bet carries the turn that it answers and a tag, so that it can be traced. */
-final class ModelGames {
+public final class ModelGames {
     static final String TURNS = "duel";
     static final String WINDOWS = "wheel";
     static final int MIN_BET = 10;
@@ -18,12 +19,21 @@ final class ModelGames {
 
     private ModelGames() {}
 
-    static String markdown(String gameType) {
+    /** A turn's number or a tag, as a text that no price takes for an amount. */
+    static String label(int number) {
+        return "#" + number;
+    }
+
+    static int number(JsonNode label, int otherwise) {
+        return label.isString() ? Integer.parseInt(label.stringValue().substring(1)) : otherwise;
+    }
+
+    public static String markdown(String gameType) {
         return (gameType.equals(TURNS) ? DUEL : WHEEL).markdown();
     }
 
     /** Parsed once for all seeds. */
-    static GameSpec parsed(String markdown) {
+    public static GameSpec parsed(String markdown) {
         return markdown.equals(DUEL.markdown()) ? DUEL : WHEEL;
     }
 
@@ -41,7 +51,8 @@ final class ModelGames {
                     ```
                     {"oneOf":[{"properties":{"action":{"const":"fold"}},"additionalProperties":false},
                     {"properties":{"action":{"const":"all_in"},"turn":{},"tag":{}},"additionalProperties":false},
-                    {"properties":{"action":{"const":"bet"},"amount":{"type":"integer"},"side":{},"turn":{},"tag":{}},
+                    {"properties":{"action":{"const":"play"},"chips":{},"lines":{},"turn":{},"tag":{}},"additionalProperties":false},
+                     {"properties":{"action":{"const":"bet"},"amount":{"type":"integer"},"side":{},"turn":{},"tag":{}},
                     "required":["amount"],"additionalProperties":false}]}
                     ```
                     # Result Schema

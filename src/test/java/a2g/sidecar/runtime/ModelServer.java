@@ -24,9 +24,9 @@ final class ModelServer {
     private ModelNetwork.Socket socket;
     private int session;
     private int made;
+    boolean listsTransactions = true;
 
-    /** The net loss of the rounds that have ended. */
-    int loss;
+    private final ModelWallet wallet;
 
     /** {@code table} is null for a message that is not replayed. */
     private record Sent(ObjectNode message, ModelTable table, Watch watch) {}
@@ -44,14 +44,27 @@ final class ModelServer {
         }
     }
 
-    ModelServer(World world) {
+    /** With a wallet, its tables are costly ones. */
+    ModelServer(World world, ModelWallet wallet) {
+        this.wallet = wallet;
         this.world = world;
         this.skewMillis = world.random.nextLong(-3_600_000, 3_600_000);
         this.replaysEverything = world.chance(20);
-        tables.add(new ModelTable("d", ModelGames.TURNS, world, this));
+        open("d", ModelGames.TURNS);
         for (String id : world.chance(25) ? List.of("w", "x") : List.of("w")) {
-            tables.add(new ModelTable(id, world.chance(75) ? ModelGames.WINDOWS : ModelGames.TURNS, world, this));
+            open(id, world.chance(75) ? ModelGames.WINDOWS : ModelGames.TURNS);
         }
+    }
+
+    private void open(String id, String gameType) {
+        tables.add(
+                wallet == null
+                        ? new PlainTable(id, gameType, world, this)
+                        : new CostlyTable(id, gameType, world, this, wallet));
+    }
+
+    long millis() {
+        return world.millis() + skewMillis;
     }
 
     ModelTable table(String id) {
@@ -59,10 +72,7 @@ final class ModelServer {
     }
 
     ObjectNode message(String type) {
-        return Json.object()
-                .put("type", type)
-                .put("messageId", "m" + made++)
-                .put("timestamp", world.millis() + skewMillis);
+        return Json.object().put("type", type).put("messageId", "m" + made++).put("timestamp", millis());
     }
 
     void tell(ModelTable table, ObjectNode message) {
@@ -79,9 +89,8 @@ final class ModelServer {
         }
     }
 
-    /** What the wallet has lost if every round in play is lost. */
     int worstLoss() {
-        return loss + tables.stream().mapToInt(table -> table.roundStake).sum();
+        return tables.stream().mapToInt(ModelTable::worstLoss).sum();
     }
 
     Grant signIn() {
@@ -110,6 +119,9 @@ final class ModelServer {
             case "spec" -> {
                 return new RestReply(200, null, ModelGames.markdown(path[3]), null, 0);
             }
+            case "transactions" -> {
+                return reply(listsTransactions ? 200 : 500, wallet.page(call.target()));
+            }
             case "games" -> body.putArray("games");
             case "lobby" -> {
                 ArrayNode rooms = body.putArray("rooms");
@@ -119,7 +131,7 @@ final class ModelServer {
                 if (table(path[3]).seated) {
                     return reply(400, body.put("code", "ALREADY_SEATED"));
                 }
-                table(path[3]).seat();
+                table(path[3]).seat(call.body().path("buyIn").asInt());
             }
             case "leave" -> {
                 table(path[3]).unseat();

@@ -12,19 +12,18 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A table of the model server. It deals turns, and judges every action that leaves the sidecar or reaches it. */
-final class ModelTable {
+/** A table of the model server. It deals turns, and judges every action that leaves the sidecar or reaches it. What play costs is a subclass's. */
+abstract class ModelTable {
     final String id;
     final String gameType;
     boolean seated;
 
-    private final World world;
-    private final ModelServer server;
+    final World world;
+    final ModelServer server;
     private final List<Asked> turns = new ArrayList<>();
     private final Set<Integer> appliedTags = new HashSet<>();
     private Asked open;
-    int roundStake;
-    private boolean allIn;
+
     private int dealing;
     private int sitting;
 
@@ -59,7 +58,19 @@ final class ModelTable {
         this.server = server;
     }
 
-    void seat() {
+    /** What the wallet has lost here if all goes as badly as it still can. */
+    abstract int worstLoss();
+
+    /** Says whether a turn is to be dealt now. If not, the table asks again shortly. */
+    abstract boolean beforeTurn();
+
+    /** {@code action} is null where the turn timed out. */
+    abstract void take(JsonNode action, Asked turn);
+
+    /** Ends the round, and gives its result. */
+    abstract ObjectNode result();
+
+    void seat(int buyIn) {
         seated = true;
         server.tell(this, message("game_state_update").set("payload", Json.object()));
         dealSoon();
@@ -67,9 +78,6 @@ final class ModelTable {
 
     void unseat() {
         seated = false;
-        server.loss += roundStake;
-        allIn = false;
-        roundStake = 0;
         sitting++;
         dealing++;
         if (open != null) {
@@ -80,13 +88,13 @@ final class ModelTable {
 
     /** Checks the first promise, and the second as far as the sidecar could know. Gives the turn that it answers. */
     Asked left(JsonNode payload) {
-        Asked turn = turns.get(payload.path("turn").asInt(turnKnown));
+        Asked turn = turns.get(ModelGames.number(payload.path("turn"), turnKnown));
         int amount = payload.path("amount").asInt(0);
         world.require(turn.valid, "an action answered a request that failed its schema");
         world.require(
                 switch (payload.path("action").asString()) {
                     case "bet" -> turn.offersBet && amount >= ModelGames.MIN_BET && amount <= ModelGames.MAX_BET;
-                    case "all_in" -> turn.offersBet;
+                    case "all_in", "play" -> turn.offersBet;
                     case "fold" -> turn.offersFold;
                     default -> false;
                 },
@@ -108,19 +116,10 @@ final class ModelTable {
 
     void apply(JsonNode payload) {
         world.tally.count(payload.has("tag") ? "bets applied" : "defaults applied");
-        world.require(!payload.has("tag") || appliedTags.add(payload.path("tag").asInt()), "an action was doubled");
-        // A seat that is all in has nothing left for a bet that was held up on its way.
-        roundStake += switch (allIn ? "" : payload.path("action").asString()) {
-            case "bet" ->
-                Math.max(
-                        open.cost,
-                        payload.path("amount").asInt()
-                                + payload.at("/side/0/wager").asInt(0));
-            case "all_in" -> Math.max(0, ModelGames.BUY_IN - roundStake);
-            default -> 0;
-        };
-        allIn |= payload.path("action").asString().equals("all_in");
-        world.require(roundStake <= ModelGames.STAKE_LIMIT, "a round's stakes passed the limit");
+        world.require(
+                !payload.has("tag") || appliedTags.add(ModelGames.number(payload.path("tag"), -1)),
+                "an action was doubled");
+        take(payload, open);
         if (gameType.equals(ModelGames.TURNS)) {
             moveOn();
         }
@@ -129,10 +128,18 @@ final class ModelTable {
     private void dealSoon() {
         int planned = ++dealing;
         world.within(world.chance(50) ? 0 : 700, () -> {
-            if (planned == dealing && world.stormy) {
+            if (planned == dealing && world.stormy && beforeTurn()) {
                 deal();
+            } else if (planned == dealing && world.stormy) {
+                world.at(world.now + Time.SECOND, () -> dealAgain(planned));
             }
         });
+    }
+
+    private void dealAgain(int planned) {
+        if (planned == dealing) {
+            dealSoon();
+        }
     }
 
     private void deal() {
@@ -156,6 +163,7 @@ final class ModelTable {
                     .put("maxBet", ModelGames.MAX_BET)
                     .put("cost", turn.cost);
             offers.addObject().put("type", "all_in");
+            offers.addObject().put("type", "play");
         }
         if (turn.offersFold) {
             offers.addObject().put("type", "fold");
@@ -176,6 +184,7 @@ final class ModelTable {
     private void end(Asked turn, boolean early) {
         if (turn == open) {
             turn.cutShort = early;
+            take(null, turn);
             moveOn();
             int thisSitting = sitting;
             world.within(900, () -> {
@@ -202,16 +211,7 @@ final class ModelTable {
             server.tell(this, message("betting_window_closed"), known);
         }
         if (world.chance(35)) {
-            int won = world.chance(30) ? 2 * roundStake : 0;
-            server.loss += roundStake - won;
-            allIn = false;
-            roundStake = 0;
-            ObjectNode result = Json.object();
-            result.putArray("winners")
-                    .addObject()
-                    .put("playerId", ModelGames.WALLET)
-                    .put("netAmount", won);
-            server.tell(this, message("round_result").set("payload", result), known);
+            server.tell(this, message("round_result").set("payload", result()), known);
         }
         dealSoon();
     }

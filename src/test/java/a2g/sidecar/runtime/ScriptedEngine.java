@@ -31,7 +31,7 @@ import tools.jackson.databind.JsonNode;
 /** The engine with a server that a test speaks for, one message and one batch at a time. JSON is written with '. */
 final class ScriptedEngine implements Upstream, Time {
     final World world = new World(1, new Tally());
-    final ModelDisk disk = new ModelDisk(world);
+    final ModelDisk disk = new ModelDisk(world, entries -> {});
     final List<Event> events = new ArrayList<>();
     final List<JsonNode> sent = new ArrayList<>();
     Engine engine;
@@ -72,7 +72,7 @@ final class ScriptedEngine implements Upstream, Time {
     }
 
     void join() {
-        engine.joins.join("t", Json.object());
+        engine.joins.join("t", Json.object().put("buyIn", ModelGames.BUY_IN));
         settle();
     }
 

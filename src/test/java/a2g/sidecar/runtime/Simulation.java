@@ -1,21 +1,14 @@
 package a2g.sidecar.runtime;
 
-import a2g.sidecar.config.Control;
-import a2g.sidecar.config.LimitSettings;
 import a2g.sidecar.events.Event;
 import a2g.sidecar.events.Kind;
-import a2g.sidecar.json.Json;
-import a2g.sidecar.limits.BookedLosses;
 import a2g.sidecar.problem.Futures;
 import a2g.sidecar.problem.Problem;
-import a2g.sidecar.runtime.control.Caller;
-import a2g.sidecar.testing.Limits;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.Secrets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,21 +18,19 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One seed: the real engine between a model server and a model agent, through a storm of faults and then a calm in
  * which everything must end. The promises are checked after every step.
  */
-final class Simulation {
-    private static final long STORM = 9 * Time.SECOND;
-    private static final long CALM = 14 * Time.SECOND;
-
+abstract class Simulation {
     final World world;
-
-    private final int lossLimit;
-    private final Setup setup;
-    private final ModelServer server;
-    private final ModelDisk disk;
+    final ModelServer server;
+    final ModelDisk disk;
+    final ModelWallet wallet;
+    final long storm;
+    private final long calm;
     private final ModelAgent agent;
 
     /** What the batch in hand has to tell. The agent hears it only if the process outlives the batch. */
@@ -47,37 +38,52 @@ final class Simulation {
 
     private final List<Runnable> replies = new ArrayList<>();
     private final Map<String, Long> deadlines = new HashMap<>();
-    private Engine engine;
-    private ModelProcess process;
+    Engine engine;
+    ModelProcess process;
     private ModelNetwork network;
     private boolean inBatch;
 
-    Simulation(long seed, Tally tally) {
-        world = new World(seed, tally);
-        server = new ModelServer(world);
-        disk = new ModelDisk(world);
+    Simulation(World world, ModelWallet wallet, long storm, long calm) {
+        this.world = world;
+        this.wallet = wallet;
+        this.storm = storm;
+        this.calm = calm;
+        server = new ModelServer(world, wallet);
+        disk = new ModelDisk(world, this::written);
         agent = new ModelAgent(world, this);
-        lossLimit = world.chance(50) ? world.random.nextInt(40, 200) : Integer.MAX_VALUE;
-        LimitSettings limits = Limits.of(
-                "max-stake-per-round=" + ModelGames.STAKE_LIMIT,
-                (world.chance(50) ? "daily-loss=" : "total-loss=") + (lossLimit == Integer.MAX_VALUE ? "" : lossLimit));
-        setup = new Setup(
-                "model", ModelGames.WALLET, false, limits, Control.NONE, Duration.ofSeconds(3), Duration.ofSeconds(2));
     }
+
+    abstract int lossLimit();
+
+    abstract Setup setup();
+
+    abstract void planFaults();
+
+    abstract ObjectNode chooseAction();
+
+    /** These events have reached the history. */
+    abstract void written(List<Event> entries);
+
+    /** A new process has taken up the saved state. */
+    abstract void started();
+
+    /** Whether the calm must go on though the agent is done. */
+    abstract boolean isSettling();
 
     void run() {
         start();
         planFaults();
         for (int steps = 0; ; steps++) {
-            world.require(steps < 20_000, "the engine keeps waking with nothing to do");
+            world.require(steps < 2000 * (storm / Time.SECOND + 1), "the engine keeps waking with nothing to do");
             long next = Math.max(world.now, Math.min(world.nextStep(), nextBatch()));
-            if (next > STORM + CALM || (world.now > STORM + CALM / 4 && engine != null && agent.isDone())) {
+            if (next > storm + calm
+                    || (world.now > storm + calm / 4 && engine != null && agent.isDone() && !isSettling())) {
                 break;
             }
             world.now = next;
-            world.stormy = next < STORM;
+            world.stormy = next < storm;
             world.pass(0);
-            world.require(server.worstLoss() <= lossLimit, "the stakes in play could take the loss past its limit");
+            world.require(server.worstLoss() <= lossLimit(), "the wallet could lose more than its limit");
             if (nextBatch() <= world.now) {
                 runBatch();
             }
@@ -105,14 +111,14 @@ final class Simulation {
         return deadlines.get(decision.field("decisionId"));
     }
 
-    private void tell(Consumer<Engine> call) {
+    void tell(Consumer<Engine> call) {
         start(running -> {
             call.accept(running);
             return CompletableFuture.completedFuture(true);
         });
     }
 
-    private <T> void start(Function<Engine, CompletableFuture<T>> call) {
+    <T> void start(Function<Engine, CompletableFuture<T>> call) {
         ask(call, (value, refusal) -> {});
     }
 
@@ -126,61 +132,15 @@ final class Simulation {
         return Math.max(wake, process.thaw());
     }
 
-    private void planFaults() {
-        sometimes(50, this::crashSoon);
-        sometimes(50, this::crashSoon);
-        sometimes(40, () -> process.freeze(world.standstill()));
-        sometimes(20, () -> {
-            boolean allowed = engine != null && !disk.killAtNextWrite;
-            disk.full = allowed && world.chance(50);
-            disk.historyFull = allowed;
-            world.within(1500, () -> disk.full = disk.historyFull = false);
-        });
-        sometimes(20, () -> {
-            tell(running -> running.controls.pause(Caller.AGENT));
-            world.within(1500, () -> tell(running -> running.controls.resume(Caller.OWNER)));
-        });
-        sometimes(25, () -> start(running -> running.departures.leave(world.chance(50) ? "d" : "w")));
-        sometimes(15, () -> {
-            start(running -> running.controls.drain(Caller.AGENT));
-            world.within(3000, () -> tell(running -> running.controls.undrain(Caller.AGENT)));
-        });
-        sometimes(10, server::forgetSession);
-        sometimes(25, () -> process.stepClock());
-        for (long at = 0; at < STORM; at += world.random.nextLong(2 * Time.SECOND)) {
-            world.at(at, this::tellBooks);
-        }
-        for (long at = 300 * Time.MILLISECOND; at < STORM; at = at * 3 / 2) {
-            world.at(
-                    at,
-                    () -> server.tables.forEach(table -> start(running ->
-                            running.joins.join(table.id, Json.object().put("buyIn", ModelGames.BUY_IN)))));
-        }
-        disk.whileWriting = () -> {
-            if (world.fault(1)) {
-                long stall = world.standstill();
-                world.tally.count("slow writes");
-                if (world.chance(30)) {
-                    process.freeze(stall);
-                }
-                world.pass(stall);
-            }
-        };
-    }
-
-    private void tellBooks() {
-        BookedLosses figures = disk.books.figures();
-        tell(running -> running.lossWatch.booked(figures));
-    }
-
-    private void sometimes(int percent, Runnable fault) {
+    /** At some moment of the storm. */
+    void sometimes(int percent, Runnable fault) {
         if (world.chance(percent)) {
-            world.within(8000, fault);
+            world.within(storm / Time.MILLISECOND - 1000, fault);
         }
     }
 
     /** Not while the disk refuses writes: what is then decided cannot be expected to survive. */
-    private void crashSoon() {
+    void crashSoon() {
         if (engine == null || disk.historyFull || engine.limits.storageError() != null) {
             return;
         }
@@ -258,7 +218,7 @@ final class Simulation {
                 ModelGames::parsed,
                 process,
                 task -> world.within(20, task));
-        engine = new Engine(setup, wiring);
+        engine = new Engine(setup(), wiring);
         try {
             engine.start();
         } catch (IOException e) {
@@ -266,9 +226,7 @@ final class Simulation {
         }
         events.forEach(agent::accountedFor);
         events.clear();
-        disk.books.keepOnly(engine.seats.all().stream()
-                .map(seat -> seat.table().round().id())
-                .toList());
+        started();
         agent.catchUp(engine);
         process.execute(() -> {});
     }

@@ -17,18 +17,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.LoggerFactory;
 
 /**
- * {@code -Dseeds=N} runs more seeds, and {@code -DfirstSeed=S -Dseeds=1 -Dverbose} one that failed. {@code -Dtraces=FILE} writes
+ * {@code -Dseeds=N} runs more seeds, and {@code -DfirstSeed=S -Dseeds=1 -Dverbose=true} one that failed. {@code -Dtraces=FILE} writes
  * a hash of all that each seed showed outside the process, by which a refactoring can be shown to change nothing.
  */
 class SimulationTest {
     private static final int USUAL_SEEDS = 3000;
+    private static final int USUAL_MONEY_SEEDS = 300;
     private static final ThreadLocal<World> RUNNING = new ThreadLocal<>();
 
     private final Logger log = (Logger) LoggerFactory.getLogger("a2g.sidecar");
@@ -61,38 +64,8 @@ class SimulationTest {
 
     @Test
     void thePromisesHoldWhateverFails() throws IOException {
-        long first = Long.getLong("firstSeed", 1);
-        long seeds = Long.getLong("seeds", USUAL_SEEDS);
         Tally tally = new Tally();
-
-        Map<Long, AssertionError> failed = new ConcurrentSkipListMap<>();
-
-        List<String> traces = LongStream.range(first, first + seeds)
-                .parallel()
-                .mapToObj(seed -> {
-                    try {
-                        return run(seed, tally);
-                    } catch (AssertionError e) {
-                        failed.put(seed, e);
-                        return e.getMessage();
-                    }
-                })
-                .toList();
-
-        System.out.println(seeds + " seeds: " + tally.counts());
-        if (!failed.isEmpty()) {
-            List<String> some = failed.values().stream()
-                    .limit(10)
-                    .map(Throwable::getMessage)
-                    .toList();
-            throw new AssertionError(
-                    failed.size() + " seeds failed: " + some,
-                    failed.values().iterator().next());
-        }
-        if (System.getProperty("traces") != null) {
-            Files.write(Path.of(System.getProperty("traces")), traces);
-        }
-        if (seeds >= USUAL_SEEDS) {
+        if (runSeeds(USUAL_SEEDS, tally, seed -> new DeliverySimulation(seed, tally))) {
             assertThat(tally.counts())
                     .containsKeys(
                             "bets applied",
@@ -123,14 +96,34 @@ class SimulationTest {
     }
 
     @Test
+    void theWalletNeverLosesMoreThanItsLimit(@TempDir Path directory) throws IOException {
+        Tally tally = new Tally();
+        if (runSeeds(USUAL_MONEY_SEEDS, tally, seed -> new MoneySimulation(seed, tally, directory))) {
+            assertThat(tally.counts())
+                    .containsKeys(
+                            "blinds",
+                            "costly defaults",
+                            "bets under other names",
+                            "all-ins",
+                            "joins for all that is left",
+                            "crashes in a write",
+                            "crashes between batches",
+                            "tables left: left",
+                            "tables left: limit",
+                            "tables left: session_lost",
+                            "books that agree");
+        }
+    }
+
+    @Test
     void aSeedAlwaysRunsTheSameWay() {
-        LongStream.range(0, 50)
-                .forEach(seed -> assertThat(run(seed, new Tally())).isEqualTo(run(seed, new Tally())));
+        LongFunction<String> trace = seed -> run(seed, new DeliverySimulation(seed, new Tally()));
+        LongStream.range(0, 50).forEach(seed -> assertThat(trace.apply(seed)).isEqualTo(trace.apply(seed)));
     }
 
     @Test
     void anExceptionInACallbackFailsTheSeed() {
-        Simulation simulation = new Simulation(1, new Tally());
+        Simulation simulation = new DeliverySimulation(1, new Tally());
         simulation.world.at(
                 Time.SECOND,
                 () -> Futures.whenDone(CompletableFuture.completedFuture(1), (value, failure) -> {
@@ -140,8 +133,36 @@ class SimulationTest {
         assertThatThrownBy(() -> run(1, simulation)).hasRootCauseMessage("a fault");
     }
 
-    private static String run(long seed, Tally tally) {
-        return run(seed, new Simulation(seed, tally));
+    /** Says whether it ran enough seeds to reach everything. */
+    private static boolean runSeeds(int usual, Tally tally, LongFunction<Simulation> simulation) throws IOException {
+        long first = Long.getLong("firstSeed", 1);
+        long seeds = Long.getLong("seeds", usual);
+        Map<Long, AssertionError> failed = new ConcurrentSkipListMap<>();
+        List<String> traces = LongStream.range(first, first + seeds)
+                .parallel()
+                .mapToObj(seed -> {
+                    try {
+                        return run(seed, simulation.apply(seed));
+                    } catch (AssertionError e) {
+                        failed.put(seed, e);
+                        return e.getMessage();
+                    }
+                })
+                .toList();
+        System.out.println(seeds + " seeds: " + tally.counts());
+        if (!failed.isEmpty()) {
+            List<String> some = failed.values().stream()
+                    .limit(10)
+                    .map(Throwable::getMessage)
+                    .toList();
+            throw new AssertionError(
+                    failed.size() + " seeds failed: " + some,
+                    failed.values().iterator().next());
+        }
+        if (System.getProperty("traces") != null) {
+            Files.write(Path.of(System.getProperty("traces")), traces);
+        }
+        return seeds >= usual;
     }
 
     private static String run(long seed, Simulation simulation) {

@@ -11,7 +11,7 @@ import org.bouncycastle.jcajce.provider.digest.SHA256;
 
 /** A simulation's one clock, its agenda and its dice. */
 final class World {
-    private static final boolean VERBOSE = Boolean.getBoolean("verbose");
+    static final boolean VERBOSE = Boolean.getBoolean("verbose");
 
     final SplittableRandom random;
     final Tally tally;
@@ -19,6 +19,9 @@ final class World {
 
     /** Faults and new turns stop once this is false. */
     boolean stormy = true;
+
+    /** A long run has faults this many times more rarely. */
+    int faultsRarer = 1;
 
     private final PriorityQueue<Step> agenda =
             new PriorityQueue<>(Comparator.comparingLong(Step::at).thenComparingLong(Step::serial));
@@ -81,7 +84,7 @@ final class World {
     }
 
     boolean fault(int percent) {
-        return stormy && chance(percent);
+        return stormy && random.nextInt(100 * faultsRarer) < percent;
     }
 
     long millis() {

@@ -66,7 +66,7 @@ final class SessionFixture implements SessionEffects {
     }
 
     void hello() {
-        receive(new ServerMessage.Hello("1.0", List.of(), true));
+        receive(new ServerMessage.Hello(null, "1.0", List.of(), true));
     }
 
     void authenticated() {

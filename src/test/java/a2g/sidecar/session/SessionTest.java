@@ -305,7 +305,7 @@ class SessionTest {
     void openingToFailedOnAHelloOfAnotherMajorVersion() {
         link.reach(Phase.OPENING);
 
-        link.receive(new ServerMessage.Hello("2.0", List.of(), true));
+        link.receive(new ServerMessage.Hello(null, "2.0", List.of(), true));
 
         assertFailedForGood("VERSION_UNSUPPORTED");
     }

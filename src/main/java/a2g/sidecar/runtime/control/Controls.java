@@ -168,7 +168,7 @@ public final class Controls {
         });
         file = next;
         fileError = null;
-        limits.tighten(next.limits());
+        limits.take(next);
     }
 
     private void lift(String change, Caller caller, Runnable attempt) {

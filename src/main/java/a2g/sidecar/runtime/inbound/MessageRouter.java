@@ -91,7 +91,7 @@ public final class MessageRouter implements ConnectionListener {
         this.errors = errors;
         this.handled = handled;
         this.timers = timers;
-        seats.onGone((seat, wasSeated) -> discard(seat));
+        seats.onGone(seat -> discard(seat));
     }
 
     @Override
@@ -305,9 +305,8 @@ public final class MessageRouter implements ConnectionListener {
         } else if (left == null) {
             String text = "A message was ignored: we do not sit at its tableId, '%s'.";
             errors.violation(Violation.UNEXPECTED_MESSAGE, text.formatted(Text.oneLine(tableId)), tableId);
-        } else if (message instanceof ServerMessage.Result) {
-            seats.leftRoundEnded(tableId);
-            connection.balanceMayHaveChanged();
+        } else if (!(message instanceof ServerMessage.Reveal)) {
+            seats.heardAfterLeaving(tableId, message instanceof ServerMessage.Result);
         }
     }
 

@@ -136,15 +136,18 @@ public final class TableMessages {
         Table table = seat.table();
         if (message instanceof ServerMessage.Update update) {
             JsonNode state = Json.encoded(update.payload());
+            table.sawPlay(true);
             table.gameState(state);
             events.publish(forwarded(Kind.TABLE_UPDATE, seat, table.round(), state));
         } else if (message instanceof ServerMessage.Broadcast broadcast) {
+            table.sawPlay(false);
             events.publish(forwarded(Kind.PLAYER_ACTION, seat, table.round(), broadcast.payload()));
         } else if (message instanceof ServerMessage.Resumed report && report.currentState() != null) {
             table.gameState(Json.encoded(report.currentState()));
         } else if (message instanceof ServerMessage.WindowClosed) {
             table.windowClosed();
         } else if (message instanceof ServerMessage.Commitment commitment) {
+            table.sawPlay(false);
             seat.commitments().add(commitment, table.round().id());
         } else if (message instanceof ServerMessage.Reveal reveal) {
             reveal(seat, reveal);
@@ -252,19 +255,25 @@ public final class TableMessages {
         if (mismatch != null) {
             errors.violation(Violation.RAKE_MISMATCH, Text.oneLine(mismatch), seat.id(), ended);
         }
-        countNet(seat, ended, Outcome.of(result.payload(), wallet, ended.staked()));
-        events.publish(
-                forwarded(Kind.ROUND_RESULT, seat, ended, result.payload()).withHistory(figures));
+        ObjectNode data = countNet(seat, ended, Outcome.of(result.payload(), wallet, ended.staked()));
+        events.publish(new Event(
+                        Kind.ROUND_RESULT,
+                        data.set("payload", result.payload()),
+                        seat.table().gameType(),
+                        -1)
+                .withHistory(figures));
     }
 
-    private void countNet(Seat seat, Round ended, Outcome outcome) {
-        seat.table().countNet(ended, outcome.net());
+    /** A round's net is worked out here alone. Everyone else reads it from the event that this begins. */
+    private ObjectNode countNet(Seat seat, Round ended, Outcome seen) {
+        Outcome counted = seat.table().countNet(ended, seen);
         lossWatch.reviewSoon();
+        return about(seat, ended).setAll(counted.toJson());
     }
 
     private void unreadableResult(Seat seat, Round ended, ObjectNode figures) {
-        countNet(seat, ended, Outcome.lost(ended.staked()));
-        events.publish(new Event(Kind.RESULT_UNREADABLE, about(seat, ended)).withHistory(figures));
+        ObjectNode data = countNet(seat, ended, Outcome.lost(ended.staked()));
+        events.publish(new Event(Kind.RESULT_UNREADABLE, data).withHistory(figures));
     }
 
     /** A seed follows its round's result, unless it was committed to in the round that is still open. */

@@ -7,7 +7,6 @@ import a2g.sidecar.runtime.connection.Changes;
 import a2g.sidecar.runtime.connection.Ids;
 import a2g.sidecar.runtime.connection.Outbox;
 import a2g.sidecar.runtime.connection.ServerConnection;
-import a2g.sidecar.runtime.seating.LeftStakes;
 import a2g.sidecar.runtime.seating.Seat;
 import a2g.sidecar.session.Account;
 import a2g.sidecar.session.Session;
@@ -23,11 +22,11 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Saves what a restart needs, and takes it up again: the records {@code account} and {@code cursor}, and the seats'. */
+/** Saves what a restart needs, and takes it up again: the records {@code account}, {@code cursor} and {@code money:<tableId>}, and the seats'. */
 public record ResumeState(
         Journal journal,
         SeatRecords seats,
-        LeftStakes leftStakes,
+
         ServerConnection connection,
         Account account,
         Outbox outbox,
@@ -36,6 +35,7 @@ public record ResumeState(
         Changes changes,
         Time time) {
     private static final Logger LOG = LoggerFactory.getLogger(ResumeState.class);
+    private static final String MONEY = "money:";
 
     /** Also proves that the state can be written. */
     public void restore() throws IOException {
@@ -53,13 +53,14 @@ public record ResumeState(
     /** Writes what has changed, or after a failed write everything. */
     void save() throws IOException {
         List<Seat> changed = seats.takeUnsaved();
-        if (changed.isEmpty() && !changes.anyIsUnsaved() && !journal.hasFailed()) {
+        ObjectNode money = money(false);
+        if (changed.isEmpty() && money.isEmpty() && !changes.anyIsUnsaved() && !journal.hasFailed()) {
             return;
         }
         if (journal.needsRewrite()) {
             rewrite();
         } else {
-            ObjectNode records = commonRecords(changes.accountIsUnsaved());
+            ObjectNode records = commonRecords(changes.accountIsUnsaved()).setAll(money);
             changed.forEach(seat -> seats.addChanges(records, seat));
             journal.append(records);
         }
@@ -67,7 +68,13 @@ public record ResumeState(
     }
 
     private void rewrite() throws IOException {
-        journal.rewrite(Stream.concat(Stream.of(commonRecords(true)), seats.all()));
+        journal.rewrite(Stream.concat(Stream.of(commonRecords(true), money(true)), seats.all()));
+    }
+
+    private ObjectNode money(boolean all) {
+        ObjectNode records = Json.object();
+        limits.exposure().savePositions(all, (tableId, saved) -> records.set(MONEY + tableId, saved));
+        return records;
     }
 
     private ObjectNode commonRecords(boolean withAccount) {
@@ -77,8 +84,7 @@ public record ResumeState(
                     "account",
                     account.save()
                             .put("salt", ids.salt())
-                            .set("losses", limits.limitsLoss() ? limits.losses().save(time) : null)
-                            .set("leftStakes", leftStakes.save()));
+                            .set("losses", limits.exposure().saveLosses(limits.limitsLoss())));
         }
         Session session = connection.session();
         records.putObject("cursor")
@@ -90,15 +96,17 @@ public record ResumeState(
 
     /** Reads everything before it changes anything, so that a damaged record leaves the runtime new. */
     private void restore(Records records) throws InvalidSpecException {
-        Map<Seat, List<Receipts>> saved = seats.read(records);
         JsonNode savedAccount = records.require("account");
+        Map<String, JsonNode> positions = EarlierPositions.left(savedAccount);
+        Map<Seat, List<Receipts>> saved =
+                seats.read(records, (tableId, seat) -> positions.put(tableId, EarlierPositions.seated(seat)));
+        records.namesAfter(MONEY).forEach(tableId -> positions.put(tableId, records.require(MONEY + tableId)));
         JsonNode cursor = records.require("cursor");
         long sequence = cursor.required("sequence").longValue();
         long downFor = Time.span(cursor.required("at").longValue(), time.wallMillis());
         ids.salt(savedAccount.required("salt").stringValue());
         account.restore(savedAccount);
-        limits.losses().restore(savedAccount.path("losses"), time);
-        leftStakes.restore(savedAccount.path("leftStakes"));
+        limits.exposure().restore(savedAccount.path("losses"), positions);
         outbox.sequence(sequence);
         connection.restore(Json.string(cursor.get("lastSeen")), time.now() - downFor);
         seats.adopt(saved);

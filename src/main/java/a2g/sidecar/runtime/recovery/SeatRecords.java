@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.web3j.crypto.Hash;
 import tools.jackson.databind.JsonNode;
@@ -85,11 +86,13 @@ public final class SeatRecords {
     }
 
     /** Reads the seats, each with the receipts of its closed decisions, and changes nothing yet. */
-    Map<Seat, List<Receipts>> read(Records records) throws InvalidSpecException {
+    Map<Seat, List<Receipts>> read(Records records, BiConsumer<String, JsonNode> eachRecord)
+            throws InvalidSpecException {
         Map<String, GameSpec> parsed = new HashMap<>();
         Map<Seat, List<Receipts>> read = new LinkedHashMap<>();
         for (String tableId : records.namesAfter("seat:")) {
             JsonNode saved = records.require("seat:" + tableId);
+            eachRecord.accept(tableId, saved);
             String specKey = saved.required("spec").stringValue();
             GameSpec spec = parsed.get(specKey);
             if (spec == null) {

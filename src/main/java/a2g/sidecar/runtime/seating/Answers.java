@@ -11,14 +11,23 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Takes the agent's answer or pass to its table, or to the receipts of a decision that has closed. */
-public record Answers(Decisions decisions, Seats seats, Time time) {
+public record Answers(Decisions decisions, Seats seats, LossWatch lossWatch, Time time) {
     public CompletableFuture<Receipt> answer(String decisionId, Answer answer) {
+        return answer(decisionId, answer, true);
+    }
+
+    private CompletableFuture<Receipt> answer(String decisionId, Answer answer, boolean mayWait) {
         Decision decision = decisions.get(decisionId);
         try {
             return decision == null
                     ? decisions.requireClosed(decisionId).answerLate(answer)
                     : decision.table().answer(decision, answer, time.now());
         } catch (Problem refusal) {
+            if (mayWait && decision != null && lossWatch.mayBeLifted(refusal)) {
+                // Half of its time is left to the agent, to choose again.
+                long longest = Math.min(LossWatch.REFUSAL_WAITS, (decision.deadline() - time.now()) / 2);
+                return lossWatch.afterReading(longest).thenCompose(read -> answer(decisionId, answer, false));
+            }
             decisions.refused(decisionId, answer, refusal);
             throw refusal;
         } finally {

@@ -58,7 +58,7 @@ public final class Departures {
         this.roundsTimeout = timers.timer(this::stopWaitingForRounds);
         this.leaveTimeout = timers.timer(this::giveUp);
         this.retry = timers.timer(this::considerAll);
-        seats.onGone((seat, wasSeated) -> seatGone());
+        seats.onGone(seat -> seatGone());
         lossWatch.onStop(this::considerAll);
     }
 
@@ -68,7 +68,7 @@ public final class Departures {
 
     public CompletableFuture<Boolean> leave(String tableId) {
         Seat seat = seats.get(tableId);
-        return leave(seat != null && seat.isUnconfirmed() ? seat : seats.require(tableId), "left");
+        return leave(seat != null && seat.isUnconfirmed() ? seat : seats.require(tableId), "left", null);
     }
 
     /** Completes when every table is left. With {@code forGood}, the drain cannot be undone. */
@@ -120,11 +120,15 @@ public final class Departures {
 
     /** Leaves the table if that is due. */
     public void consider(Seat seat) {
-        boolean due = draining || lossWatch.endsPlay() || seat.table().hasTimedOutTooOften();
         boolean held = seat.isSeated() || seat.isUnconfirmed();
         boolean betweenRounds = !seat.table().inRound() && !seat.isHeldUp();
-        if (due && held && seat.leaving() == null && (betweenRounds || overdue)) {
-            Futures.whenDone(leave(seat, draining ? "shutdown" : "limit"), (left, failure) -> {
+        if (!held || seat.leaving() != null || !(betweenRounds || overdue)) {
+            return;
+        }
+        String limit =
+                draining ? null : seat.table().hasTimedOutTooOften() ? "maxTimeouts" : lossWatch.limitThatEndsSeats();
+        if (draining || limit != null) {
+            Futures.whenDone(leave(seat, draining ? "shutdown" : "limit", limit), (left, failure) -> {
                 if (failure != null) {
                     retry.setNoLaterThan(time.now() + RETRY_AFTER);
                 }
@@ -140,7 +144,7 @@ public final class Departures {
         }
     }
 
-    private CompletableFuture<Boolean> leave(Seat seat, String reason) {
+    private CompletableFuture<Boolean> leave(Seat seat, String reason, @Nullable String limit) {
         CompletableFuture<Boolean> running = seat.leaving();
         if (running != null) {
             return running.copy();
@@ -155,7 +159,7 @@ public final class Departures {
                 problem = reply.problem(call);
             }
             if (isGone(seat, problem, reply != null && reply.isRefusal())) {
-                seats.remove(seat, reason);
+                seats.remove(seat, reason, limit);
                 left.complete(true);
             } else if (problem != null) {
                 seats.changed(seat);

@@ -4,6 +4,7 @@ import a2g.sidecar.events.EventLog;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.limits.SpendingLimits;
+import a2g.sidecar.limits.price.Prices;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Futures;
 import a2g.sidecar.problem.Problem;
@@ -82,13 +83,13 @@ public final class Joins {
             return CompletableFuture.completedFuture(seat.table().view());
         }
         Annotations annotations = Annotations.of(body);
-        RestCall call = RestCall.join(tableId, Annotations.without(body));
+        JsonNode terms = Annotations.without(body);
         BigDecimal buyIn = buyIn(body);
         requireOpen(running.size());
         CompletableFuture<JsonNode> joined = lobby.room(tableId)
                 .thenCompose(room -> specs.current(gameType(room))
-                        .thenCompose(spec -> CompletableFuture.allOf(lossWatch.firstReading(), silence(seat))
-                                .thenCompose(waited -> sit(room, spec, buyIn, annotations, call))));
+                        .thenCompose(spec -> CompletableFuture.allOf(lossWatch.beforeJoin(), silence(seat))
+                                .thenCompose(waited -> sit(room, spec, buyIn, annotations, terms))));
         running.put(tableId, joined);
         Futures.whenDone(joined, (table, failure) -> running.remove(tableId));
         return joined.copy();
@@ -101,14 +102,23 @@ public final class Joins {
     }
 
     private CompletableFuture<JsonNode> sit(
-            Room room, GameSpec spec, @Nullable BigDecimal buyIn, Annotations annotations, RestCall call) {
+            Room room, GameSpec spec, @Nullable BigDecimal stated, Annotations annotations, JsonNode terms) {
         Seat earlier = seats.get(room.tableId());
         if (earlier != null && earlier.isSeated()) {
             return CompletableFuture.completedFuture(earlier.table().view());
         }
         requireOpen(0);
         int others = seats.count() - (earlier == null ? 0 : 1);
-        Problem forbidden = limits.checkJoin(spec.gameType(), buyIn == null ? room.minBuyin() : buyIn, others);
+        // The server's own default could be any amount, so under a limit we name the smallest.
+        boolean mustName = stated == null && limits.limitsMoney();
+        BigDecimal buyIn = mustName && !Prices.hasNumber(terms) ? room.minBuyin() : stated;
+        Problem forbidden = limits.checkJoin(room.tableId(), spec.gameType(), buyIn, others);
+        if (forbidden == null && mustName && buyIn == null) {
+            forbidden = limits.checkUnstatedBuyIn(
+                    Prices.hasNumber(terms)
+                            ? "This join has a number, but no buyIn"
+                            : "Neither this join nor its room names a buy-in");
+        }
         if (forbidden != null) {
             ObjectNode join = Json.object().put("tableId", room.tableId());
             join.putObject("action").put("action", "join").put("buyIn", buyIn);
@@ -121,7 +131,10 @@ public final class Joins {
                     "This server allows one table at a time (multiTable: false). Leave the other table first.");
         }
         Seat seat = earlier == null ? seats.make(room.tableId(), spec) : earlier;
-        seat.joining(buyIn, annotations);
+        RestCall call = RestCall.join(
+                room.tableId(), mustName ? terms.asObject().deepCopy().put("buyIn", buyIn) : terms);
+        limits.exposure().buyIn(seat.id(), buyIn);
+        seat.joining(annotations);
         seats.add(seat);
         // A seat that went with its session must not be bought in the next one, where no one would play it.
         return calls.call(call, () -> !seat.isGone()).handle((reply, failure) -> {
@@ -129,6 +142,7 @@ public final class Joins {
                 return joined(seat, earlier != null, call, reply, failure);
             } finally {
                 departures.consider(seat);
+                lossWatch.reviewSoon();
                 seats.changed(seat);
             }
         });
@@ -143,7 +157,7 @@ public final class Joins {
         if (reply != null && reply.isOk()) {
             seats.confirm(seat);
         } else if (refused && !wasUnconfirmed) {
-            seats.remove(seat, "left");
+            seats.refused(seat);
         } else if (!seat.isSeated()) {
             seats.unconfirmed(seat);
         }

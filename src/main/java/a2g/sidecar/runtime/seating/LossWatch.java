@@ -1,19 +1,29 @@
 package a2g.sidecar.runtime.seating;
 
 import a2g.sidecar.limits.BookedLosses;
-import a2g.sidecar.limits.Losses;
+import a2g.sidecar.limits.Exposure;
 import a2g.sidecar.limits.SpendingLimits;
+import a2g.sidecar.problem.Code;
+import a2g.sidecar.problem.Futures;
+import a2g.sidecar.problem.Problem;
 import a2g.sidecar.runtime.connection.Changes;
 import a2g.sidecar.runtime.connection.ServerCalls;
+import a2g.sidecar.runtime.connection.ServerConnection;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.time.Timers;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes the books' figures for the loss limits, and says when those end play. */
+/** Brings the books' figures to the loss limits, asks for readings when those need them, and says when they end play. */
 public final class LossWatch {
-
     private static final Logger LOG = LoggerFactory.getLogger(LossWatch.class);
 
     /** After connecting, how long an unknown loss may take to be read before a join is refused, and tables are left. */
@@ -21,109 +31,175 @@ public final class LossWatch {
 
     private static final long TABLES_WAIT = 30 * Time.SECOND;
 
+    /** The longest wait for a reading that may lift a refusal. */
+    static final long REFUSAL_WAITS = 2 * Time.SECOND;
+
+    /** Under a loss limit, the time between readings while we have chips at a table. */
+    private static final long READ_EVERY = 5 * Time.SECOND;
+
     private final Seats seats;
     private final SpendingLimits limits;
-    private final Losses losses;
+    private final Exposure exposure;
+    private final ServerConnection connection;
     private final ServerCalls calls;
     private final Changes changes;
     private final Timers timers;
-    private final Timers.Timer expiry;
-    private final Timers.Timer readingOverdue;
-    private CompletableFuture<Boolean> reading = new CompletableFuture<>();
-    private boolean endedPlay;
+    private final Timers.Timer nextReview;
+    private final Set<Waiter> waiters = new LinkedHashSet<>();
+
+    /** Until then, an unknown loss is only waiting for its first reading on this connection. */
+    private long readingAwaitedUntil = Time.NEVER;
+
+    private long lastReadingBegan = Time.LONG_AGO;
+    private volatile long readingDue = Time.NEVER;
+    private @Nullable String stoppedBy;
     private Runnable onStop = () -> {};
 
-    public LossWatch(Seats seats, SpendingLimits limits, ServerCalls calls, Changes changes, Timers timers) {
+    private record Waiter(BooleanSupplier waits, CompletableFuture<Boolean> over) {}
+
+    public LossWatch(
+            Seats seats,
+            SpendingLimits limits,
+            ServerConnection connection,
+            ServerCalls calls,
+            Changes changes,
+            Timers timers) {
         this.seats = seats;
         this.limits = limits;
-        this.losses = limits.losses();
+        this.exposure = limits.exposure();
+        this.connection = connection;
         this.calls = calls;
         this.changes = changes;
         this.timers = timers;
-        this.expiry = timers.timer(() -> {
-            losses.expire(timers.now());
-            review();
-        });
-        this.readingOverdue = timers.timer(() -> {
-            reading.complete(false);
-            review();
-        });
-        seats.onGone((seat, wasSeated) -> reviewSoon());
+        this.nextReview = timers.timer(this::review);
+        seats.onGone(seat -> reviewSoon());
     }
 
-    /** To be called once the saved figures are restored. */
-    public void start() {
-        expiry.set(losses.isKnown() ? losses.trustedUntil() : Time.NEVER);
+    /** When the next reading of the transactions should begin at the latest. Any thread may ask. */
+    public long readingDue() {
+        return readingDue;
     }
 
     /** The transactions could not be read while we were away, so they get their time now. */
     public void connected() {
-        if (!losses.isKnown()) {
-            reading = reading.isDone() && !endedPlay ? new CompletableFuture<>() : reading;
-            readingOverdue.setNoLaterThan(timers.now() + TABLES_WAIT);
-        }
+        readingAwaitedUntil = Math.min(readingAwaitedUntil, timers.now() + TABLES_WAIT);
         review();
     }
 
     public void booked(BookedLosses books) {
-        losses.booked(books, timers.now());
-        if (books.ageing() != null) {
-            expiry.set(losses.trustedUntil());
-            reading.complete(true);
+        exposure.booked(books, connection.session().lastHeard());
+        if (books.reading() != null) {
+            lastReadingBegan = books.reading().beganAt();
+            readingAwaitedUntil = Time.NEVER;
             if (limits.limitsLoss()) {
                 changes.statusChanged();
             }
         }
-        if (limits.limitsLoss()) {
-            changes.accountChanged();
-        }
-        review();
+        limitsChanged();
     }
 
     /** A round has ended. The tables hear of it after the message in hand, as that is still being applied. */
     public void reviewSoon() {
         if (limits.limitsLoss()) {
             changes.accountChanged();
-            timers.after(Time.LONG_AGO, this::review);
+            nextReview.set(Time.LONG_AGO);
         }
     }
 
     public void limitsChanged() {
-        changes.accountChanged();
+        if (limits.limitsLoss() || stoppedBy != null) {
+            changes.accountChanged();
+        }
         review();
     }
 
-    /** Runs when a loss limit ends play. */
+    /** Runs when a loss limit has tables left. */
     void onStop(Runnable listener) {
         onStop = listener;
     }
 
-    /** Tables are to be left. They are not while the loss is only waiting for its first reading. */
-    boolean endsPlay() {
-        return limits.lossLimitReached() != null && (losses.isKnown() || reading.isDone());
+    /** The loss limit for which a table is to be left between rounds. None is while a reading may still lift it. */
+    @Nullable
+    String limitThatEndsSeats() {
+        return exposure.awaitsReading() || isUnread() ? null : limits.lossLimitOverrun();
     }
 
-    CompletableFuture<Boolean> firstReading() {
-        return limits.limitsLoss() && !losses.isKnown() && !reading.isDone()
-                ? calls.atMost(JOIN_WAITS, reading)
-                : CompletableFuture.completedFuture(true);
+    /** Completes when the figures that a join is judged by are as good as they will soon be. */
+    CompletableFuture<Boolean> beforeJoin() {
+        if (!limits.limitsLoss()) {
+            return CompletableFuture.completedFuture(true);
+        }
+        return isUnread()
+                ? await(JOIN_WAITS, this::isUnread)
+                : await(REFUSAL_WAITS, () -> exposure.awaitsReading() || exposure.awaitsRelease());
+    }
+
+    /** Whether this refusal may rest on a figure that the next reading corrects. */
+    boolean mayBeLifted(Problem refusal) {
+        return refusal.code() == Code.LIMIT_EXCEEDED && refusal.toJson().has("limitValue") && awaitsFigures();
+    }
+
+    CompletableFuture<Boolean> afterReading(long longest) {
+        return await(longest, this::awaitsFigures);
+    }
+
+    private boolean awaitsFigures() {
+        return exposure.awaitsReading() || (limits.limitsLoss() && connection.isReady() && isUnread());
+    }
+
+    /** The loss is unknown only because we were not connected. */
+    private boolean isUnread() {
+        return !exposure.isKnown()
+                && (!connection.isReady() || (readingAwaitedUntil != Time.NEVER && timers.now() < readingAwaitedUntil));
+    }
+
+    private CompletableFuture<Boolean> await(long longest, BooleanSupplier waits) {
+        if (!waits.getAsBoolean()) {
+            return CompletableFuture.completedFuture(true);
+        }
+        Waiter waiter = new Waiter(waits, new CompletableFuture<>());
+        waiters.add(waiter);
+        readingDue = Time.LONG_AGO;
+        CompletableFuture<Boolean> ended = calls.atMost(longest, waiter.over);
+        Futures.whenDone(ended, (inTime, failure) -> {
+            waiters.remove(waiter);
+            nextReview.set(Time.LONG_AGO);
+        });
+        return ended;
     }
 
     private void review() {
-        if (endedPlay == endsPlay()) {
+        long now = timers.now();
+        List.copyOf(waiters).stream()
+                .filter(waiter -> !waiter.waits.getAsBoolean())
+                .forEach(waiter -> waiter.over.complete(true));
+        boolean urgent = !waiters.isEmpty() || (exposure.awaitsReading() && limits.lossLimitOverrun() != null);
+        boolean watching = limits.limitsLoss() && !exposure.isEmpty();
+        readingDue = urgent ? Time.LONG_AGO : watching ? lastReadingBegan + READ_EVERY : Time.NEVER;
+        nextReview.set(LongStream.of(exposure.trustedUntil(), readingAwaitedUntil)
+                .filter(moment -> moment > now)
+                .min()
+                .orElse(Time.NEVER));
+        tellOfStop(exposure.awaitsReading() || isUnread() ? stoppedBy : limits.lossLimitReached());
+        if (limitThatEndsSeats() != null) {
+            onStop.run();
+        }
+    }
+
+    private void tellOfStop(@Nullable String limit) {
+        if (Objects.equals(stoppedBy, limit)) {
             return;
         }
-        endedPlay = !endedPlay;
+        stoppedBy = limit;
         changes.statusChanged();
-        if (!endedPlay) {
+        if (limit == null) {
             LOG.info("No loss limit stops play any more");
             return;
         }
         LOG.warn(
                 "{} stops play, as the loss {}. Each table is left when its round ends.",
-                limits.lossLimitReached(),
-                losses.isKnown() ? "has reached it" : "cannot be read from the server's transactions");
+                limit,
+                exposure.isKnown() ? "has reached it" : "cannot be read from the server's transactions");
         seats.allChanged();
-        onStop.run();
     }
 }

@@ -9,7 +9,6 @@ import a2g.sidecar.table.Table;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.time.Timers;
 import a2g.sidecar.wire.Annotations;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -149,10 +148,7 @@ public final class Seat {
         return unconfirmedSince;
     }
 
-    void joining(@Nullable BigDecimal amount, Annotations given) {
-        // The join whose reply was lost may be the one that counts.
-        BigDecimal earlier = standing == Standing.UNCONFIRMED ? table.buyIn() : amount;
-        table.boughtIn(earlier == null || amount == null ? null : earlier.max(amount));
+    void joining(Annotations given) {
         standing = Standing.JOINING;
         annotations = given;
     }
@@ -183,12 +179,9 @@ public final class Seat {
         return news;
     }
 
-    void gone(boolean wasSeated) {
+    void gone() {
         standing = Standing.GONE;
         table.seatGone();
-        if (wasSeated) {
-            table.abandon();
-        }
         timer.cancel();
     }
 

@@ -6,6 +6,7 @@ import a2g.sidecar.events.Kind;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.Text;
+import a2g.sidecar.limits.Exposure;
 import a2g.sidecar.limits.SpendingLimits;
 import a2g.sidecar.limits.Usage;
 import a2g.sidecar.memory.Recent;
@@ -18,6 +19,7 @@ import a2g.sidecar.table.SavedTable;
 import a2g.sidecar.table.Table;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.time.Timers;
+import a2g.sidecar.wire.Outcome;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -36,8 +39,16 @@ public final class Seats {
 
     private static final long UNCONFIRMED_FOR = 10 * Time.MINUTE;
 
+    /** We may not hear that a round which we left has ended, so it is taken to last this long, or as long as its last turn. */
+    private static final long ROUND_LASTS = Time.MINUTE;
+
+    /** A server keeps the seats of a lost session for this long, and plays their defaults. */
+    private static final long SEAT_OUTLASTS_SESSION = 2 * Time.MINUTE;
+
+    private static final String SESSION_LOST = "session_lost";
+
     private final Decisions decisions;
-    private final LeftStakes leftStakes;
+
     private final SpendingLimits limits;
     private final ServerConnection connection;
     private final Account account;
@@ -47,20 +58,15 @@ public final class Seats {
     private final Map<String, Seat> seats = new LinkedHashMap<>();
     private final Set<Seat> unsaved = new LinkedHashSet<>();
     private final List<Seat> justReported = new ArrayList<>();
-    private final List<GoneListener> goneListeners = new ArrayList<>();
+    private final List<Consumer<Seat>> goneListeners = new ArrayList<>();
 
     /** A message from a table that we have just left is no violation, and may be about an action of ours. */
     private final Recent<Table> left = new Recent<>(MAX_TABLES);
 
     private int awaited;
 
-    public interface GoneListener {
-        void gone(Seat seat, boolean wasSeated);
-    }
-
     public Seats(
             Decisions decisions,
-            LeftStakes leftStakes,
             SpendingLimits limits,
             ServerConnection connection,
             Account account,
@@ -68,7 +74,7 @@ public final class Seats {
             Timers timers,
             Time time) {
         this.decisions = decisions;
-        this.leftStakes = leftStakes;
+
         this.limits = limits;
         this.connection = connection;
         this.account = account;
@@ -77,7 +83,7 @@ public final class Seats {
         this.time = time;
     }
 
-    public void onGone(GoneListener listener) {
+    public void onGone(Consumer<Seat> listener) {
         goneListeners.add(listener);
     }
 
@@ -120,9 +126,11 @@ public final class Seats {
         return left.values();
     }
 
-    /** The round that we left at this table has had its result. */
-    public void leftRoundEnded(String tableId) {
-        leftStakes.forget(tableId);
+    public void heardAfterLeaving(String tableId, boolean isResult) {
+        limits.exposure().heardAfterLeaving(tableId, isResult);
+        if (isResult) {
+            connection.balanceMayHaveChanged();
+        }
     }
 
     public Usage usage() {
@@ -141,7 +149,10 @@ public final class Seats {
     /** A seat that is not among ours yet. */
     public Seat make(String tableId, GameSpec spec) {
         Table table = new Table(tableId, spec, limits, decisions);
-        table.carry(leftStakes.at(tableId), left.get(tableId));
+        Table earlier = left.get(tableId);
+        if (earlier != null) {
+            table.follow(earlier);
+        }
         return new Seat(table, timers, this::changed);
     }
 
@@ -157,7 +168,11 @@ public final class Seats {
 
     public void confirm(Seat seat) {
         if (seat.confirm()) {
-            publish(Kind.TABLE_JOINED, seat, "gameType", seat.table().gameType(), seat.terms());
+            publish(
+                    Kind.TABLE_JOINED,
+                    seat,
+                    Json.object().put("gameType", seat.table().gameType()),
+                    seat.terms());
             connection.balanceMayHaveChanged();
             unsaved.add(seat);
         }
@@ -191,6 +206,7 @@ public final class Seats {
     }
 
     public void awaitReports() {
+        limits.exposure().socketDropped();
         all().forEach(seat -> {
             seat.disconnected();
             changed(seat);
@@ -218,7 +234,7 @@ public final class Seats {
     public void loseUnreported() {
         for (Seat seat : all()) {
             if (seat.isAwaitingReport()) {
-                remove(seat, "session_lost");
+                remove(seat, SESSION_LOST, null);
             } else {
                 changed(seat);
             }
@@ -226,7 +242,7 @@ public final class Seats {
     }
 
     public void loseAll() {
-        all().forEach(seat -> remove(seat, "session_lost"));
+        all().forEach(seat -> remove(seat, SESSION_LOST, null));
     }
 
     void add(Seat seat) {
@@ -240,40 +256,68 @@ public final class Seats {
         seat.unconfirmed(since);
         timers.after(UNCONFIRMED_FOR, () -> {
             if (seat.isUnconfirmed() && seat.unconfirmedSince() == since) {
-                remove(seat, "left");
+                remove(seat, "left", null);
             }
         });
     }
 
-    void remove(Seat seat, String reason) {
-        if (!seats.remove(seat.id(), seat)) {
-            return;
-        }
-        boolean wasSeated = seat.isSeated();
-        seat.gone(wasSeated);
-        goneListeners.forEach(listener -> listener.gone(seat, wasSeated));
-        unsaved.add(seat);
-        if (wasSeated) {
-            left.put(seat.id(), seat.table());
-            if (limits.limitsStake()) {
-                leftStakes.left(seat.table());
-            }
-            publish(
-                    Kind.TABLE_LEFT,
-                    seat,
-                    "reason",
-                    reason,
-                    seat.closingFigures(seat.table().round(), account.serverMillis(time))
-                            .put("gameType", seat.table().gameType()));
-            connection.balanceMayHaveChanged();
+    /** The server has refused the join, so nothing was bought. */
+    void refused(Seat seat) {
+        if (seat.isSeated()) {
+            remove(seat, "left", null);
+        } else if (forget(seat)) {
+            limits.exposure().joinRefused(seat.id());
         }
     }
 
-    private void publish(Kind kind, Seat seat, String field, String value, ObjectNode forHistory) {
+    /** {@code limit} names the one that it is left for, if any. */
+    void remove(Seat seat, String reason, @Nullable String limit) {
+        Table table = seat.table();
+        boolean wasSeated = seat.isSeated();
+        boolean lost = reason.equals(SESSION_LOST);
+        boolean sawEveryRound = wasSeated && !lost && table.isLive();
+        if (!forget(seat)) {
+            return;
+        }
+        Outcome outcome = wasSeated ? table.abandon() : Outcome.NONE;
+        long playsOnFor = Math.max(lost ? SEAT_OUTLASTS_SESSION : ROUND_LASTS, table.lastTimeout());
+        long serverMillis = account.serverMillis(time);
+        limits.exposure()
+                .left(
+                        seat.id(),
+                        new Exposure.Departure(table.round().hasBegun(), sawEveryRound, playsOnFor, serverMillis));
+        if (wasSeated) {
+            left.put(seat.id(), table);
+            publish(
+                    Kind.TABLE_LEFT,
+                    seat,
+                    Json.object().put("reason", reason).put("limit", limit).removeNulls(),
+                    seat.closingFigures(table.round(), serverMillis)
+                            .put("gameType", table.gameType())
+                            .setAll(outcome.toJson()));
+            connection.balanceMayHaveChanged();
+        }
+        if (sawEveryRound && limits.limitsLoss()) {
+            connection.session().probe();
+        }
+    }
+
+    /** Says whether it was still among ours. */
+    private boolean forget(Seat seat) {
+        if (!seats.remove(seat.id(), seat)) {
+            return false;
+        }
+        seat.gone();
+        goneListeners.forEach(listener -> listener.accept(seat));
+        unsaved.add(seat);
+        return true;
+    }
+
+    private void publish(Kind kind, Seat seat, ObjectNode fields, ObjectNode forHistory) {
         ObjectNode data = Json.object()
                 .put("tableId", seat.id())
                 .put("roundId", seat.table().round().id())
-                .put(field, value);
+                .setAll(fields);
         events.publish(new Event(kind, data, seat.table().gameType(), -1).withHistory(forHistory));
     }
 }

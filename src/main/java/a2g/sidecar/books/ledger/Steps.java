@@ -1,4 +1,4 @@
-package a2g.sidecar.books;
+package a2g.sidecar.books.ledger;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;

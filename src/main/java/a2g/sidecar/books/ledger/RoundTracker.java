@@ -1,14 +1,16 @@
-package a2g.sidecar.books;
+package a2g.sidecar.books.ledger;
 
 import a2g.sidecar.json.Json;
-import a2g.sidecar.limits.Spend;
+import a2g.sidecar.limits.price.Prices;
 import a2g.sidecar.wire.Outcome;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -17,6 +19,9 @@ import tools.jackson.databind.JsonNode;
  * is a table's entries up to a result, and its stake is summed from its actions.
  */
 final class RoundTracker {
+    /** The fact that says how far the server's clock was ahead of ours at the last result. */
+    static final String SERVER_AHEAD = "server ahead";
+
     private static final String UNNUMBERED = "h-";
     private static final String AGENT_AT = "agent at ";
     private static final String GAME_AT = "game at ";
@@ -26,6 +31,7 @@ final class RoundTracker {
             Set.of("fairness", "action_failed", "action_unconfirmed", "action_refused", "server_error", "violation");
 
     private final Store store;
+    private final Consumer<Round> onEnd;
     private final Map<String, Round> open = new HashMap<>();
 
     /** For entries of the first release: by table, the last offers, and the prices of the round's actions. */
@@ -33,10 +39,10 @@ final class RoundTracker {
 
     private final Map<String, Map<String, BigDecimal>> prices = new HashMap<>();
     private @Nullable String lastEnded;
-    private long lastEndedAt = Long.MIN_VALUE;
 
-    RoundTracker(Store store) {
+    RoundTracker(Store store, Consumer<Round> onEnd) {
         this.store = store;
+        this.onEnd = onEnd;
         store.select("state = 'open'").forEach(round -> open.put(round.tableId, round));
     }
 
@@ -50,14 +56,24 @@ final class RoundTracker {
         return store.fact(AGENT_AT + tableId);
     }
 
+    boolean isSeatedAt(String tableId) {
+        return store.fact(GAME_AT + tableId) != null;
+    }
+
+    /** We do not sit there, and nothing there has been booked for a day. */
+    boolean isLongLeft(String tableId, long serverMillis) {
+        return !isSeatedAt(tableId)
+                && store.select(
+                                "table_id = ? AND server_end > ? LIMIT 1",
+                                tableId,
+                                serverMillis - Duration.ofDays(1).toMillis())
+                        .isEmpty();
+    }
+
     /** The last round whose end has been read. */
     @Nullable
     String lastEnded() {
         return lastEnded;
-    }
-
-    long lastEndedAt() {
-        return lastEndedAt;
     }
 
     void read(JsonNode entry, long position, long at) {
@@ -147,17 +163,17 @@ final class RoundTracker {
         }
         long serverAt = entry.path("serverTime").asLong(at);
         switch (type) {
-            case "result" ->
-                end(
-                        round,
-                        Round.State.ENDED,
-                        Outcome.of(entry.path("payload"), entry.path("wallet").asString(""), round.staked),
-                        at,
-                        serverAt);
-            case "result_unreadable" -> end(round, Round.State.ENDED, Outcome.lost(round.staked), at, serverAt);
-            case "table_left" -> end(round, Round.State.ABANDONED, Outcome.lost(round.staked), at, serverAt);
+            case "result", "result_unreadable" -> end(round, Round.State.ENDED, outcome(entry, round), at, serverAt);
+            case "table_left" -> end(round, Round.State.ABANDONED, outcome(entry, round), at, serverAt);
             default -> {}
         }
+    }
+
+    /** An entry of an earlier release has no net of its own. */
+    private static Outcome outcome(JsonNode entry, Round round) {
+        return Objects.requireNonNullElseGet(
+                Outcome.fromJson(entry),
+                () -> Outcome.of(entry.path("payload"), entry.path("wallet").asString(""), round.staked));
     }
 
     private void sumStake(Round round, JsonNode entry, String type) {
@@ -171,7 +187,7 @@ final class RoundTracker {
                     .valueStream()
                     .filter(offer -> offer.path("type").equals(action.path("action")))
                     .toList();
-            BigDecimal price = Spend.of(action, fitting, "").stake();
+            BigDecimal price = Prices.stated(action, fitting);
             priced.put(actionId, price);
             round.staked = round.staked.add(price);
         } else if (type.equals("action_failed")) {
@@ -183,7 +199,7 @@ final class RoundTracker {
     private void endUnfinished(String tableId, Round.State how, long at) {
         Round round = open.get(tableId);
         if (round != null) {
-            end(round, how, Outcome.lost(round.staked), at, at + store.number("server ahead", 0));
+            end(round, how, Outcome.lost(round.staked), at, at + store.number(SERVER_AHEAD, 0));
         }
     }
 
@@ -192,8 +208,8 @@ final class RoundTracker {
         open.remove(round.tableId);
         prices.remove(round.tableId);
         store.changed(round);
-        store.fact("server ahead", serverAt - at);
+        store.fact(SERVER_AHEAD, serverAt - at);
         lastEnded = round.id;
-        lastEndedAt = at;
+        onEnd.accept(round);
     }
 }

@@ -1,4 +1,4 @@
-package a2g.sidecar.books;
+package a2g.sidecar.books.ledger;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -28,6 +28,7 @@ final class Store implements AutoCloseable {
     private final Set<String> changedFacts = new HashSet<>();
     private final Map<String, Round> changed = new LinkedHashMap<>();
     private final List<Round> news = new ArrayList<>();
+    private final long lossSince;
     private long lastRow;
 
     /** {@code lossSince} is the moment from which the total loss is counted. */
@@ -41,7 +42,20 @@ final class Store implements AutoCloseable {
         lastRow = sql.sql("SELECT coalesce(max(row), 0) FROM rounds")
                 .query(Long.class)
                 .single();
-        totals = new Totals(sql, lossSince);
+        this.lossSince = lossSince;
+        totals = new Totals(sql, lossSince, number(firstRowFact(), Long.MAX_VALUE));
+    }
+
+    /** Our clock has shown this time, so no later round is from before it. */
+    void reached(long millis) {
+        if (lossSince != Long.MIN_VALUE && millis >= lossSince && fact(firstRowFact()) == null) {
+            fact(firstRowFact(), lastRow + 1);
+            totals.firstRowSince(lastRow + 1);
+        }
+    }
+
+    private String firstRowFact() {
+        return "first row since " + lossSince;
     }
 
     @Nullable
@@ -74,6 +88,12 @@ final class Store implements AutoCloseable {
         return unsaved != null
                 ? unsaved
                 : select("round_id = ?", roundId).stream().findAny().orElse(null);
+    }
+
+    @Nullable
+    Round byRow(long row) {
+        flush();
+        return select("row = ?", row).stream().findAny().orElse(null);
     }
 
     /** The condition sees the rows as they were last written; a round that has changed since is given as it is now. */

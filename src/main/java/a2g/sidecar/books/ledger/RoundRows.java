@@ -1,4 +1,4 @@
-package a2g.sidecar.books;
+package a2g.sidecar.books.ledger;
 
 import a2g.sidecar.wire.Outcome;
 import java.math.BigDecimal;
@@ -14,7 +14,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 final class RoundRows {
     static final String SELECT = "SELECT * FROM rounds ";
 
-    private static final String SAVE = "INSERT OR REPLACE INTO rounds VALUES (?" + ", ?".repeat(24) + ")";
+    private static final String SAVE = "INSERT OR REPLACE INTO rounds VALUES (?" + ", ?".repeat(23) + ")";
 
     private RoundRows() {}
 
@@ -40,14 +40,16 @@ final class RoundRows {
                 row.getBoolean("own_exact"));
         round.bookedGain = amount(row.getString("booked_gain"));
         round.bookedRake = amount(row.getString("booked_rake"));
-        round.bookedNothing = row.getBoolean("booked_nothing");
+        round.settled = row.getBoolean("settled");
         round.steps =
                 new Steps(Objects.requireNonNullElse(row.getBytes("steps"), new byte[0]), row.getInt("steps_omitted"));
-        round.counted = round.figures();
+        round.counted = row.getBoolean("booked")
+                ? new Round.Figures(
+                        new BigDecimal(row.getString("net")), round.staked, new BigDecimal(row.getString("rake")))
+                : null;
         return round;
     }
 
-    @SuppressWarnings("EnumOrdinal")
     private static @Nullable Object[] values(Round round) {
         return new @Nullable Object[] {
             round.row,
@@ -63,8 +65,7 @@ final class RoundRows {
             text(round.net()),
             text(round.rake()),
             round.netSource(),
-            text(Objects.requireNonNullElse(round.figures(), Round.Figures.NONE).loss()),
-            round.wait.ordinal(),
+            round.wait.stored(),
             round.serverEnd,
             round.hadDecision,
             text(round.own.net()),
@@ -72,7 +73,7 @@ final class RoundRows {
             round.own.exact(),
             text(round.bookedGain),
             text(round.bookedRake),
-            round.bookedNothing,
+            round.settled,
             round.steps.bytes(),
             round.steps.omitted()
         };

@@ -1,4 +1,4 @@
-package a2g.sidecar.books;
+package a2g.sidecar.books.ledger;
 
 import a2g.sidecar.books.report.RoundFilter;
 import a2g.sidecar.books.report.RoundOrder;
@@ -18,11 +18,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads rounds from the file, and their steps from the history. It may run on any thread that can wait for the disk. */
-record RoundQueries(JdbcClient sql, HistoryLines history) {
+public record RoundQueries(JdbcClient sql, HistoryLines history) {
     /** Beyond this, the steps in the middle are left out. */
     static final int MAX_STEP_BYTES = 1 << 20;
 
-    ObjectNode page(RoundFilter filter, RoundOrder order, int limit, @Nullable String before) {
+    public ObjectNode page(RoundFilter filter, RoundOrder order, int limit, @Nullable String before) {
         List<Object> values = new ArrayList<>();
         String condition = filter.condition(values) + " AND state <> 'unmatched'";
         String select = RoundRows.SELECT;
@@ -41,7 +41,7 @@ record RoundQueries(JdbcClient sql, HistoryLines history) {
         return page.put("next", last == null ? null : order.cursor(last.endedAt, last.net(), last.row));
     }
 
-    ObjectNode round(String roundId) throws IOException {
+    public ObjectNode round(String roundId) throws IOException {
         Round round = sql.sql(RoundRows.SELECT
                         + "WHERE round_id = ? AND state <> 'unmatched' AND (booked = 1 OR state = 'open')")
                 .param(roundId)

@@ -2,6 +2,7 @@ package a2g.sidecar.servercheck;
 
 /** The rows of "Assumptions about the wire" in docs/conformance.md, each with why it may stay untried. */
 enum Assumption {
+    SERVER_ID("serverId", "no hello came"),
     TIMEOUT("timeoutSeconds", "it needs a seat"),
     EXTEND("session_expiring, session_extend", "the server may answer session_extend only after its own warning"),
     EXTENDED("session_extended", "none came"),
@@ -15,6 +16,12 @@ enum Assumption {
     JOIN("POST /api/rooms/{id}/join", "it would buy in"),
     BALANCE("GET /api/wallet/balance", "we are not signed in"),
     AMOUNT("A transaction's amount", "no game's transaction was read"),
+    TYPE("A transaction's type", "no transaction was read"),
+    BALANCE_AFTER("A transaction's balance", "no transaction was read"),
+    RAKE("A rake transaction", "none was read"),
+    TOTAL("The transactions' total", "the list was not read"),
+    PAGES("The transactions' order", "only one page is read"),
+    TIME_TO_LIST("When a transaction is listed", "it needs a seat"),
     ERROR("A REST error", "no call was refused"),
     UNAUTHORIZED("REST 401", "we are not signed in"),
     RATE_LIMIT("REST 429", "no call was rate limited");

@@ -38,6 +38,11 @@ final class CheckReport {
         lines.put(assumption, line(held ? "held" : "differed", assumption.subject, seen));
     }
 
+    /** What was seen does not decide it. */
+    void untried(Assumption assumption, String seen) {
+        lines.put(assumption, line("not tried", assumption.subject, seen));
+    }
+
     /** Says whether play could work. */
     boolean close() {
         out.println();

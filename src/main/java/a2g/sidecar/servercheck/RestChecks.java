@@ -23,6 +23,7 @@ import tools.jackson.databind.JsonNode;
 record RestChecks(Upstream upstream, String token, CheckReport report) {
 
     private static final int MAX_SPECS = 200;
+    private static final String TRANSACTIONS = "200";
     private static final int ATTEMPTS = 3;
     private static final long LONGEST_WAIT = 10 * Time.SECOND;
 
@@ -111,21 +112,8 @@ record RestChecks(Upstream upstream, String token, CheckReport report) {
 
     private boolean transactions() {
         try {
-            JsonNode body = fetch(RestCall.transactions(Map.of()));
-            List<String> strange = body.path("transactions")
-                    .valueStream()
-                    .map(entry -> entry.path("type").asString("(none)"))
-                    .filter(type -> !type.matches("deposit|withdrawal|game_win|game_loss|rake"))
-                    .distinct()
-                    .toList();
-            long counted = RestReplies.transactions(body).transactions().stream()
-                    .filter(entry -> entry.loss().signum() != 0)
-                    .count();
-            if (!strange.isEmpty()) {
-                report.tried(Assumption.AMOUNT, false, "these types are not counted: " + String.join(", ", strange));
-            } else if (counted > 0) {
-                report.tried(Assumption.AMOUNT, true, counted + " of a game's transactions were read");
-            }
+            JsonNode body = fetch(RestCall.transactions(Map.of("limit", TRANSACTIONS)));
+            new TransactionChecks(report).run(RestReplies.transactions(body));
             return true;
         } catch (Problem problem) {
             report.tried(Assumption.AMOUNT, false, problem.detail() + " With a loss limit, that stops play.");

@@ -36,6 +36,11 @@ record SocketChecks(Upstream upstream, Secrets secrets, Time time, CheckReport r
             report.failed("Socket", greeting.words());
             return null;
         }
+        String serverId = hello.serverId();
+        report.tried(
+                Assumption.SERVER_ID,
+                serverId != null,
+                serverId == null ? "hello has none, so the server is known by its URL alone" : "it is " + serverId);
         if (!hello.speaksOurVersion()) {
             report.failed(
                     "Socket", "the server speaks A2G %s, and this sidecar 1.x".formatted(hello.protocolVersion()));

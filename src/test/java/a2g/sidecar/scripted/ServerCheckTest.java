@@ -12,6 +12,7 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -30,6 +31,7 @@ class ServerCheckTest {
 
     @BeforeEach
     void keepToEveryAssumption() {
+        server.socket.hello = "{'protocolVersion':'1.0','serverId':'kites'}";
         server.openRoom("meadow", ScriptedServer.GAME);
         server.next("/api/wallet/balance", Scripted.ok("{'balance':5}"), Scripted.error(401, "AUTH_INVALID"));
         server.socket.on("heartbeat", message -> server.socket.send("heartbeat", "{'direction':'pong'}"));
@@ -53,7 +55,8 @@ class ServerCheckTest {
         assertThat(lines("held|not tried").stream()
                         .map(line -> line.substring(11).split(": ")[0]))
                 .containsExactlyElementsOf(documented);
-        assertThat(lines("held")).hasSize(8);
+        assertThat(lines("held")).hasSize(11);
+        assertThat(lines("held").get(0)).contains("serverId: it is ");
         assertThat(lines("differed|warning|FAILED")).isEmpty();
     }
 
@@ -74,7 +77,7 @@ class ServerCheckTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            /api/wallet/transactions     | 200 | {'transactions':[{'type':'bet','amount':1}]} | 0 | differed.*not counted: bet
+            /api/wallet/transactions     | 200 | {'transactions':[]}                          | 0 | differed.*total: the list has none
             /api/wallet/transactions     | 200 | {'transactions':[{'type':'rake'}]}           | 0 | differed.*amount
             /api/games/no-such-game/spec | 404 | {'title':'No'}                               | 0 | differed.*404 with the fields title
             /api/lobby                   | 200 | {'rooms':[{'roomId':'a'}]}                   | 1 | differed.*no room has an id
@@ -87,6 +90,53 @@ class ServerCheckTest {
 
         assertThat(check()).isEqualTo(exit);
         assertThat(printed.toString(StandardCharsets.UTF_8)).containsPattern(said);
+    }
+
+    /** Each transaction is its type, its amount and perhaps its balance, oldest first. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            deposit 100 100, game_loss 10 90, game_win 20 110, rake 1 109  | held.*wins are before their rake
+            deposit 100 100, game_loss 10 90, game_win 19 109, rake 1 109  | differed.*wins are after their rake: 1 of 1
+            deposit 100 100, game_loss 10 100, game_win 20 100, rake 1 100 | not tried.*taken to be before their rake
+            game_win 20, rake 1                                            | not tried.*taken to be before their rake
+            deposit 100 100, rake 1 101                                    | differed.*1 of 1 raised the balance
+            deposit 100 100, game_loss 10 90                               | held.*balance: it is there, and moves with play
+            deposit 100 100, game_loss 10 100                              | differed.*balance: it is there, but stands still
+            deposit 100 100                                                | not tried.*balance: it is there, but no game_loss
+            game_loss 10                                                   | differed.*balance: none has
+            GAME_LOSS 10, withdrawal 5                                     | held.*type: each is one of
+            bonus 5                                                        | differed.*type: 'bonus' counts as a loss
+            deposit 9 9, fee 4 5, bonus 2 7, memo 3 7                      | 'fee' counts as a loss, 'bonus' counts as a gain, 'memo' counts as nothing
+            game_loss 10, game_win 5                                       | held.*total: the list has one, 2
+            """)
+    void itSaysHowTheTransactionsCount(String transactions, String said) throws Exception {
+        List<String> listed = new ArrayList<>();
+        for (String transaction : transactions.split(", ")) {
+            String[] words = transaction.split(" ");
+            listed.add(
+                    0,
+                    "{'id':'t%d','timestamp':%d,'type':'%s','amount':%s,'balance':%s}"
+                            .formatted(
+                                    listed.size(),
+                                    1_900_000_000_000L + listed.size(),
+                                    words[0],
+                                    words[1],
+                                    words.length > 2 ? words[2] : "null"));
+        }
+        server.always(
+                "/api/wallet/transactions",
+                new Scripted(200, Jsons.quoted("{'transactions':" + listed + ",'total':" + listed.size() + "}")));
+
+        assertThat(check()).isZero();
+        assertThat(printed.toString(StandardCharsets.UTF_8)).containsPattern(said);
+    }
+
+    @Test
+    void aServerWithNoIdIsKnownByItsUrl() throws Exception {
+        server.socket.hello = "{'protocolVersion':'1.0'}";
+
+        assertThat(check()).isZero();
+        assertThat(lines("differed")).singleElement().asString().contains("serverId: hello has none");
     }
 
     @Test

@@ -21,9 +21,12 @@ def call(path: str, body: object = None) -> Any:
         with DIRECT.open(request.Request(f"{URL}/v1{path}", data, HEADERS), timeout=30) as reply:
             return json.load(reply)
     except error.HTTPError as refusal:
+        text = refusal.read().decode()
         if path.endswith("/action"):  # no harm done: the sidecar plays the default when time runs out
-            return print("Refused:", json.load(refusal)["detail"], file=sys.stderr)
-        sys.exit(f"The sidecar answered {refusal.code}: {refusal.read().decode()}")
+            return print("Refused:", json.loads(text)["detail"], file=sys.stderr)
+        if path.endswith("/join") and refusal.code == 403:
+            return json.loads(text)
+        sys.exit(f"The sidecar answered {refusal.code}: {text}")
 
 
 def decide(decision: Any) -> dict[str, Any]:
@@ -35,17 +38,19 @@ def decide(decision: Any) -> dict[str, Any]:
     return {"action": next((name for name in ("check", "call", "stand") if name in offers), decision["defaultAction"])}
 
 
-def outcome(result: Any, wallet: str, was_asked: bool) -> str:
-    """How a round went for us, or nothing if we only watched. A2G lists the winners; the practice house, every seat."""
-    seats, wins = (
-        [entry for entry in result.get(key, []) if entry["playerId"].lower() == wallet.lower()]
-        for key in ("players", "winners")
-    )
-    if seats:
-        return f"staked {seats[0]['staked']}, net {seats[0]['net']:+}"
-    if wins:
-        return "won " + " and ".join(str(win["netAmount"]) for win in wins)
-    return "no win" if was_asked else ""
+def join(table: str, buy_in: object) -> None:
+    """Under a loss limit, the chips at a table that we have just left may stand in the way for a while."""
+    has_waited = False
+    while "code" in (reply := call(f"/tables/{table}/join", {"buyIn": buy_in})):
+        if "retryAfterSeconds" not in reply:
+            sys.exit(f"{reply['code']}: {reply['detail']}")
+        if not has_waited:
+            print(f"Waiting up to {reply['retryAfterSeconds']} s to join: {reply['detail']}", file=sys.stderr)
+        has_waited = True
+        for _ in range(reply["retryAfterSeconds"]):
+            time.sleep(1)
+            if not call("/status")["atLeftTables"]:
+                break
 
 
 def status_once_ready() -> Any:
@@ -63,7 +68,7 @@ def play(game: str, rounds: int) -> None:
         sys.exit(f"No table plays {game}. The games are: {', '.join(status['supportedGames'])}")
     table, after, played, was_asked = tables[0]["tableId"], "", 0, False
     try:
-        call(f"/tables/{table}/join", {"buyIn": tables[0]["minBuyin"]})
+        join(table, tables[0]["minBuyin"])
         print(f"Playing {game} at {table}", flush=True)
         while True:
             batch = call(f"/events/poll?tableId={table}&after={after}")
@@ -74,9 +79,10 @@ def play(game: str, rounds: int) -> None:
                     call(f"/decisions/{data['decisionId']}/action", decide(data))
                 elif name == "table_left":
                     sys.exit(f"Lost the seat at {table}: {data['reason']}")
-                elif name == "round_result" and (news := outcome(data["payload"], status["walletAddress"], was_asked)):
+                elif name == "round_result" and (was_asked or data["net"]):  # else we only watched
                     played, was_asked = played + 1, False
-                    print(f"Round {played}: {news}", flush=True)
+                    doubt = ", by estimate" if data["netSource"] == "estimate" else ""
+                    print(f"Round {played}: net {data['net']:+}{doubt}", flush=True)
                     if played == rounds:
                         return
     finally:

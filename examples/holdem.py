@@ -89,4 +89,4 @@ def decide(decision: Decision) -> Answer:
 if __name__ == "__main__":
     rounds = command_line.parser(__doc__).parse_args().rounds
     with command_line.short_errors():
-        print(Agent(decide, "texas-holdem", rounds=rounds, buy_in=200, on_result=command_line.show).run())
+        print(Agent(decide, "texas-holdem", rounds=rounds, max_buy_in=200, on_result=command_line.show).run())

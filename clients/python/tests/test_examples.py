@@ -27,7 +27,7 @@ def test_the_plain_http_agent_plays_a_thousand_rounds_cleanly(sidecar):
     rounds = {HOLDEM: 400, BLACKJACK: 400, ROULETTE: 200}
     agents = {game: sidecar.start_program("examples/agent.py", game, "--rounds", str(rounds[game])) for game in rounds}
     for game, agent in agents.items():
-        assert finish(agent).splitlines()[-1].startswith(f"Round {rounds[game]}: staked")
+        assert finish(agent).splitlines()[-1].startswith(f"Round {rounds[game]}: net ")
     assert sidecar.metric("a2g_rounds_total") - rounds_before >= 1000
     assert faults() == faults_before
 

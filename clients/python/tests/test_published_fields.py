@@ -168,11 +168,11 @@ def test_a_result_of_winners_alone_is_shown(load, capsys, payload):
 
 @pytest.mark.parametrize("asked", [BLACKJACK_TURNS[0][0], HOLDEM_TURNS[0][0], WINDOW])
 def test_the_plain_agent_counts_the_rounds_it_played_or_won(monkeypatch, capsys, asked):
-    def result(*winners):
-        return {"name": "round_result", "data": {"payload": won_by(*winners)}}
+    def result(net):
+        return {"name": "round_result", "data": {"payload": won_by(), "net": net, "netSource": "estimate"}}
 
     turn = {"name": "decision", "data": asked}
-    events = [result(RIVAL), turn, result(RIVAL, US.lower()), result(RIVAL), turn, result(), result(US, US)]
+    events = [result(0), turn, result(72), result(0), turn, result(0), result(97)]
     replies = {
         "/status": {"state": "READY", "walletAddress": US},
         "/lobby": {"tables": [{"tableId": "t1", "gameType": asked["gameType"], "minBuyin": 100}]},
@@ -183,5 +183,7 @@ def test_the_plain_agent_counts_the_rounds_it_played_or_won(monkeypatch, capsys,
     }
     monkeypatch.setattr(agent, "call", sent := Mock(side_effect=lambda path, body=None: replies[path]))
     agent.play(asked["gameType"], 3)
-    assert capsys.readouterr().out.splitlines()[1:] == ["Round 1: won 97", "Round 2: no win", "Round 3: won 97 and 97"]
+    assert capsys.readouterr().out.splitlines()[1:] == [
+        f"Round {number}: net {net}, by estimate" for number, net in enumerate(["+72", "+0", "+97"], 1)
+    ]
     assert sent.call_args.args[0] == "/tables/t1/leave"

@@ -36,6 +36,7 @@ class Agent:
         name: What the sidecar books these rounds under, such as ``tight-v2``.
         rounds: How many to play at each table. None or 0 plays until stopped.
         buy_in: What to bring to each table. By default its ``minBuyin``.
+        max_buy_in: In place of ``buy_in``: brings this much, or what a loss limit leaves if the table allows that.
         rejoin: Whether to buy in again after a lost session or a restart of the sidecar.
         on_result: Called after each of our rounds, before that table's next decision.
         on_seat_lost: Called when a seat goes without this agent asking.
@@ -53,6 +54,7 @@ class Agent:
         name: str | None = None,
         rounds: int | None = None,
         buy_in: Decimal | int | None = None,
+        max_buy_in: Decimal | int | None = None,
         rejoin: bool = True,
         on_result: Callable[[Result], object] | None = None,
         on_seat_lost: Callable[[LostSeat], object] | None = None,
@@ -68,9 +70,12 @@ class Agent:
             raise ValueError('Name a game or a table: Agent(decide, "blackjack") or Agent(decide, tables="table-1")')
         if rounds is not None and (not isinstance(rounds, int) or rounds < 0):
             raise ValueError(f"rounds must be a whole number, or None to play until stopped, not {rounds!r}")
+        if buy_in is not None and max_buy_in is not None:
+            raise ValueError("Give buy_in or max_buy_in, not both")
         self._games = [games] if isinstance(games, str) else list(games)
         self._tables = [tables] if isinstance(tables, str) else list(tables)
-        self._buy_in = buy_in
+        self._buy_in = buy_in if max_buy_in is None else max_buy_in
+        self._may_shrink = max_buy_in is not None
         self._connection = (url, token, patience)
         self._plan = Plan(
             decide=decide,
@@ -126,7 +131,9 @@ class Agent:
 
     async def _play(self, sidecar: Sidecar, stopping: asyncio.Event) -> None:
         stopped = asyncio.create_task(stopping.wait())
-        choosing = asyncio.create_task(choose_tables(sidecar, self._games, self._tables, self._buy_in))
+        choosing = asyncio.create_task(
+            choose_tables(sidecar, self._games, self._tables, self._buy_in, self._may_shrink)
+        )
         try:
             await asyncio.wait([stopped, choosing], return_when=asyncio.FIRST_COMPLETED)
         finally:

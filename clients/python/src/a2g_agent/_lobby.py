@@ -1,8 +1,10 @@
-"""Before play: waiting for the sidecar, and choosing the tables."""
+"""Before play: waiting for the sidecar and its limits, and choosing the tables."""
 
 import asyncio
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from ._errors import SidecarError, log
@@ -15,6 +17,8 @@ _POLL_SECONDS = 0.25
 class Table:
     id: str
     buy_in: object
+    least_buy_in: Decimal | None = None
+    """Set if the buy-in may shrink to what a loss limit leaves."""
 
 
 def is_ready(status: Mapping[str, Any]) -> bool:
@@ -46,11 +50,11 @@ async def wait_until_ready(sidecar: Sidecar) -> Mapping[str, Any]:
 
 
 async def choose_tables(
-    sidecar: Sidecar, games: Sequence[str], table_ids: Sequence[str], buy_in: object
+    sidecar: Sidecar, games: Sequence[str], table_ids: Sequence[str], buy_in: object, may_shrink: bool
 ) -> list[Table]:
     """The named tables, and one more for each game. Seats that an earlier run left behind come first."""
     status = await wait_until_ready(sidecar)
-    if not games and buy_in is not None:
+    if not games and buy_in is not None and not may_shrink:
         return [Table(name, buy_in) for name in dict.fromkeys(table_ids)]
     lobby = {table["tableId"]: table for table in await sidecar.lobby()}
     # A practice table with options is someone's experiment, so it comes last.
@@ -62,7 +66,19 @@ async def choose_tables(
             known = ", ".join(status["supportedGames"])
             raise SidecarError("TABLE_NOT_FOUND", f"The lobby has no table left for {game!r}. The games are: {known}.")
         chosen.append(table["tableId"])
-    return [Table(name, lobby.get(name, {}).get("minBuyin") if buy_in is None else buy_in) for name in chosen]
+    least = {name: lobby.get(name, {}).get("minBuyin") for name in chosen}
+    if may_shrink:
+        return [Table(name, buy_in, least[name] or Decimal(0)) for name in chosen]
+    return [Table(name, least[name] if buy_in is None else buy_in) for name in chosen]
+
+
+async def wait_for_left_tables(sidecar: Sidecar, seconds: float) -> None:
+    """Their chips count for that long at most, and usually for far less."""
+    give_up_at = time.monotonic() + seconds
+    while True:
+        await asyncio.sleep(_POLL_SECONDS)
+        if time.monotonic() >= give_up_at or not (await sidecar.status())["atLeftTables"]:
+            return
 
 
 def _is_full(table: Mapping[str, Any]) -> bool:

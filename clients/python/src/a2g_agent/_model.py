@@ -119,13 +119,3 @@ def read_decision(data: Mapping[str, Any], player_id: str, steps: Sequence[Mappi
         round={key: data.get(key) for key in ("roundId", "tableId", "gameType")} | {"steps": list(steps)},
         deadline=time.monotonic() + float(data["timeoutSeconds"]),
     )
-
-
-def listed_net(payload: Mapping[str, Any], player_id: str) -> Decimal | None:
-    """Reads ``players: [{playerId, net}]``, as the practice games give it. A2G itself lists only winners."""
-    players = payload.get("players")
-    for player in players if isinstance(players, list) else ():
-        if isinstance(player, dict) and str(player.get("playerId")).lower() == player_id.lower():
-            net = player.get("net")
-            return net if isinstance(net, Decimal) else None
-    return None

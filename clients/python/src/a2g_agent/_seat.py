@@ -9,7 +9,7 @@ from ._answering import Answering, Means
 from ._callbacks import Callbacks
 from ._calls import Caller
 from ._errors import NO_REPLY, SidecarError, log
-from ._lobby import Table, is_ready
+from ._lobby import Table, is_ready, wait_for_left_tables
 from ._model import Answer, Decision, LostSeat, Result, read_decision
 from ._round import RoundSoFar, steps_until
 from ._sidecar import Sidecar
@@ -132,7 +132,7 @@ class Seat:
             log.warning("Taking over the seat at %r. If another agent still plays it, stop one of them", self._table.id)
             return
         try:
-            await self._sidecar.join(self._table.id, self._table.buy_in, self._plan.name)
+            await self._buy_in()
         except SidecarError as error:
             if error.code in _JOIN_IN_DOUBT and await self._seat_appears():
                 return
@@ -140,6 +140,31 @@ class Seat:
             if error.code not in _JOIN_LATER:
                 raise
             log.warning("Waiting to join %r: %s", self._table.id, error)
+
+    async def _buy_in(self) -> None:
+        """Fits a loss limit where it can: with fewer chips, or once those at the tables that we left stop counting."""
+        table, amount, has_waited = self._table, self._table.buy_in, False
+        while not self._stopping.is_set():
+            try:
+                self.may_be_seated = True
+                await self._sidecar.join(table.id, amount, self._plan.name)
+                return
+            except SidecarError as error:
+                if error.code != "LIMIT_EXCEEDED":
+                    raise
+                self.may_be_seated = False
+                remaining, wait = error.problem.get("remaining"), error.problem.get("retryAfterSeconds")
+                if remaining and table.least_buy_in is not None and table.least_buy_in <= remaining:
+                    log.warning("Buying in at %r for %s, which is what the loss limit leaves", table.id, remaining)
+                    amount = remaining
+                elif wait is None:
+                    raise
+                else:
+                    if not has_waited:
+                        log.warning("Waiting up to %s s to join %r: %s", wait, table.id, error)
+                    amount, has_waited = table.buy_in, True
+                    await wait_for_left_tables(self._sidecar, float(wait))
+        self.may_be_seated = False
 
     async def _seat_appears(self) -> bool:
         """A join without a reply may have bought in, so we look for the seat and do not ask again."""
@@ -185,7 +210,7 @@ class Seat:
             )
 
     async def _end_round(self, data: Mapping[str, Any]) -> None:
-        net, was_asked, self._asked_in = await self.tally.net(data, self._player_id), self._asked_in, None
+        net, was_asked, self._asked_in = self.tally.net(data, self._player_id), self._asked_in, None
         if not net and not was_asked:  # we only watched, or had left it with nothing staked
             self.tally.watch(data["roundId"])
             return

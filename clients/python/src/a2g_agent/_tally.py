@@ -7,7 +7,6 @@ from decimal import Decimal
 from typing import Any
 
 from ._errors import SidecarError, log
-from ._model import listed_net
 from ._sidecar import Sidecar
 from ._summary import Summary
 
@@ -29,7 +28,7 @@ class Tally:
         self._uncounted: set[str] = set()
         self._has_estimates = False
 
-    async def net(self, result: Mapping[str, Any], player_id: str) -> Decimal | None:
+    def net(self, result: Mapping[str, Any], player_id: str) -> Decimal | None:
         if self._net_of:
             try:
                 value = self._net_of(result["payload"], player_id)
@@ -38,15 +37,8 @@ class Tally:
                 self._summary.errors += 1
                 log.exception("net_of() failed at %r", self._table_id)
                 return None
-        # The books take a listed net as it is, so they need not be asked.
-        net = listed_net(result["payload"], player_id)
-        if net is None:
-            self._has_estimates = True
-            try:
-                net = (await self._sidecar.round(result["roundId"]) or {}).get("net")
-            except SidecarError as error:
-                log.warning("The books gave no net at %r: %s", self._table_id, error)
-        return net
+        self._has_estimates |= result["netSource"] == "estimate"
+        return Decimal(result["net"])
 
     def count(self, round_id: str, net: Decimal | None) -> None:
         self._summary.add_round(net)

@@ -12,9 +12,9 @@ function choose({ gameType, availableActions }) {
 }
 
 /** Opens a fast table whose deals follow from the seed, and sits down. Resolves to its id. */
-export async function sit(sidecar, gameType, { agent, ...options } = {}) {
+export async function sit(sidecar, gameType, { agent, buyIn = 200, ...options } = {}) {
   const { tableId } = await sidecar.post('/lobby', { gameType, seed: 1, pace: 'fast', resetStacks: true, ...options });
-  await sidecar.post(`/tables/${tableId}/join`, { buyIn: 200, $agent: agent });
+  await sidecar.post(`/tables/${tableId}/join`, { buyIn, $agent: agent });
   return tableId;
 }
 

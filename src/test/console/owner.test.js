@@ -32,7 +32,7 @@ before(async () => {
     A2G_OWNER_TOKEN: OWNER_TOKEN,
     A2G_LIMITS_MAX_STAKE_PER_ROUND: '50',
     A2G_LIMITS_MAX_BUY_IN: '200',
-    A2G_LIMITS_DAILY_LOSS: '50',
+    A2G_LIMITS_DAILY_LOSS: '100',
     A2G_LIMITS_DENIED_ACTIONS: 'all_in',
   });
   await until('the loss to be known', async () => (await sidecar.get('/status')).stoppedBy === null);
@@ -141,7 +141,12 @@ unlocked('Pause gets through with eight tabs open, which share one slow report a
 });
 
 unlocked('the loss limit says what it refused, why play is stopped, and until when', async (page) => {
-  const tableId = await sit(sidecar, 'european-roulette');
+  const tableId = await sit(sidecar, 'european-roulette', { buyIn: 100 });
+  await press(roomOn(page, 'blackjack-1'), 'Join');
+  await sees(
+    roomOn(page, 'blackjack-1').getByRole('alert'),
+    'A buy-in of 50 could pass the limit on the loss in 24 hours, 100. There is room for 0.',
+  );
   const view = tableOn(page, tableId);
   await view.getByLabel('Numbers').fill('0');
   await view.getByLabel('Amount').fill('60');
@@ -149,17 +154,23 @@ unlocked('the loss limit says what it refused, why play is stopped, and until wh
   const refusal =
     'That counts as 60, and would pass the limit on the stake in one round, 50. At most 50 more may be staked.';
   await sees(view.getByRole('alert'), refusal);
-  await view.getByLabel('Amount').fill('50');
-  await press(view, 'Place bet');
-  await sees(page, /^Play is stopped until .*\d\d:\d\d.*: the loss in 24 hours, 50, has reached its limit of 50\.$/);
+  const betAll = async () => {
+    await view.getByLabel('Numbers').fill('0');
+    await view.getByLabel('Amount').fill('50');
+    await press(view, 'Place bet');
+  };
+  await betAll();
+  await sees(view, 'You lost 50');
+  await betAll();
+  await sees(page, /^Play is stopped until .*\d\d:\d\d.*: the loss in 24 hours, 100, has reached its limit of 100\.$/);
   await sidecar.post('/tables/blackjack-1/join', { buyIn: 50 });
   await goTo(page, 'Overview');
   for (const step of [() => {}, () => page.reload()]) {
     await step();
-    await sees(region(page, 'Refused by the sidecar'), 'Play has reached the limit on the loss in 24 hours, 50.');
+    await sees(region(page, 'Refused by the sidecar'), 'Play has reached the limit on the loss in 24 hours, 100.');
     await sees(region(page, 'Refused by the sidecar'), refusal);
     assert.equal(await region(page, 'Refused by the sidecar').getByText(refusal).count(), 1);
   }
   await sees(region(page, 'Connection'), 'Stopped');
-  for (const text of ['50 of 50', '0 of 200', 'All in']) await sees(region(page, 'Limits'), text);
+  for (const text of ['100 of 100', '0 of 200', 'All in']) await sees(region(page, 'Limits'), text);
 });

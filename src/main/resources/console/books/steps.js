@@ -1,6 +1,6 @@
 // A round's steps as a person goes through them: each with its sentence, the scene after it, and its details.
 import { advance, NO_SCENE } from '../games/scene.js';
-import { bookedText, sentence } from '../games/sentences.js';
+import { outcomeText, sentence } from '../games/sentences.js';
 import { el, facts } from '../lib/dom.js';
 import { drawFields } from '../lib/fields.js';
 import { isScalar, objectsIn } from '../lib/json.js';
@@ -16,7 +16,7 @@ export function stepsOf(round) {
   for (const entry of round.steps ?? []) {
     scene = advance(scene, entry);
     if (entry.type === 'decision') decisions.set(entry.decisionId, entry);
-    const told = entry.type === 'result' ? { text: `Round over. ${bookedText(round)}` } : sentence(entry);
+    const told = entry.type === 'result' ? { text: `Round over. ${outcomeText(round)}` } : sentence(entry);
     if (told) steps.push({ ...told, entry, scene, decision: decisions.get(entry.decisionId) });
     else if (steps.length > 0) steps.at(-1).scene = scene;
   }

@@ -1,6 +1,5 @@
 // A round at one moment, made from its history entries. The live table and the replay both draw this.
-import { isObject, objectsIn } from '../lib/json.js';
-import { isUs } from '../lib/players.js';
+import { isObject } from '../lib/json.js';
 
 const MAX_KEPT = 200;
 
@@ -18,7 +17,9 @@ export const NO_SCENE = {
   /** Everyone's moves in the round. */
   allMoves: [],
   result: null,
-  staked: 0,
+  /** Our net by that result, as the sidecar counted it. The entries of earlier releases have none. */
+  net: null,
+  netSource: null,
   fairness: null,
 };
 
@@ -77,19 +78,10 @@ export function advance(scene, entry) {
       return { ...scene, actions: scene.actions.map(marked) };
     }
     case 'result':
-      return { ...scene, result: entry.payload, staked: entry.staked, decision: null };
+      return { ...scene, result: entry.payload, net: entry.net, netSource: entry.netSource, decision: null };
     case 'fairness':
       return { ...scene, fairness: entry };
     default:
       return scene;
   }
-}
-
-/** Our net by a result: `{net, isEstimate}`. Many games list only their winners. */
-export function outcome(result, staked) {
-  const ours = (list) => objectsIn(list).filter((player) => isUs(player.playerId));
-  const stated = ours(result?.players)[0]?.net;
-  if (stated != null) return { net: stated, isEstimate: false };
-  const paid = ours(result?.winners).reduce((sum, winner) => sum + (Number(winner.netAmount) || 0), 0);
-  return { net: Number((paid - Number(staked ?? 0)).toPrecision(12)), isEstimate: true };
 }

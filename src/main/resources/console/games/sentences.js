@@ -3,7 +3,7 @@ import { isObject } from '../lib/json.js';
 import { isUs, playerName } from '../lib/players.js';
 import { limitName, refusalText } from '../lib/refusals.js';
 import { actionText, amount, clip, label, phrase } from '../lib/words.js';
-import { moveOf, outcome } from './scene.js';
+import { moveOf } from './scene.js';
 
 const CLOSINGS = new Map([
   ['passed', 'You passed'],
@@ -19,13 +19,13 @@ const DEPARTURES = new Map([
   ['shutdown', 'You left the table to drain'],
 ]);
 
-export function outcomeText({ net, isEstimate }) {
+/** Takes a round of the books, or its result's entry. */
+export function outcomeText({ net, netSource }) {
+  if (net == null) return '';
   const size = amount(String(net).replace('-', ''));
   const text = net > 0 ? `You won ${size}` : net < 0 ? `You lost ${size}` : 'No gain or loss';
-  return isEstimate ? `${text}, by estimate` : text;
+  return netSource === 'estimate' ? `${text}, by estimate` : text;
 }
-
-export const bookedText = ({ net, netSource }) => outcomeText({ net, isEstimate: netSource === 'estimate' });
 
 export function moveText(move) {
   if (!isObject(move) || move.action === undefined) return `A player acted: ${phrase(move)}`;
@@ -77,7 +77,7 @@ const KINDS = new Map(
     action_resent: { text: ({ action }) => `${actionText(action)} was sent again after a reconnect` },
     action_unconfirmed: { text: ({ action }) => `${actionText(action)} may not have arrived`, isProblem: always },
     player_action: { text: ({ payload }) => !isEcho(moveOf(payload)) && moveText(moveOf(payload)) },
-    result: { text: ({ payload, staked }) => `Round over. ${outcomeText(outcome(payload, staked))}` },
+    result: { text: (entry) => `Round over. ${outcomeText(entry)}` },
     result_unreadable: { text: () => 'The round ended in a result that could not be read', isProblem: always },
     table_left: {
       text: ({ reason }) => DEPARTURES.get(reason) ?? `You left the table: ${clip(reason)}`,

@@ -27,10 +27,18 @@ const FIXED = new Map([
 export const limitNames = () => [...LIMITS.keys()];
 export const limitName = (limit) => LIMITS.get(limit) ?? label(limit);
 
-function limitText({ limit, limitValue, price, remaining, used }) {
+function limitText({ limit, limitValue, price, priceBasis, remaining, used, action, retryAfterSeconds }) {
   if (limit === 'allowedGames') return 'This game is not among the allowed games.';
   if (limit === 'deniedActions') return 'The owner has ruled this move out.';
   const bound = `the limit on the ${limitName(limit).toLowerCase()}${limitValue == null ? '' : `, ${amount(limitValue)}`}`;
+  const isJoin = action ? action.action === 'join' : priceBasis == null;
+  if (isJoin && price != null && remaining != null) {
+    const later =
+      retryAfterSeconds == null
+        ? ''
+        : ` Or try again within ${retryAfterSeconds} s, when the tables that you left are booked.`;
+    return `A buy-in of ${amount(price)} could pass ${bound}. There is room for ${amount(remaining)}.${later}`;
+  }
   if (price != null) {
     const left = remaining == null ? '' : ` At most ${amount(remaining)} more may be staked.`;
     return `That counts as ${amount(price)}, and would pass ${bound}.${left}`;

@@ -1,6 +1,5 @@
 // A table's last result, which stays until it is dismissed or replaced.
-import { outcome } from '../games/scene.js';
-import { bookedText, outcomeText } from '../games/sentences.js';
+import { outcomeText } from '../games/sentences.js';
 import { drawResult } from '../games/views.js';
 import { get, path } from '../lib/api.js';
 import { button, el, fill, setText } from '../lib/dom.js';
@@ -38,7 +37,7 @@ export class LastRound {
     if (last !== this.#last || round.isGone) return;
     if (round.netSource !== 'transactions') this.#nextCheck = performance.now() + CHECK_EVERY_MS;
     if (round.state !== 'ended') return;
-    setText(this.#outcome, bookedText(round));
+    setText(this.#outcome, outcomeText(round));
     this.#outcome.className = toneOf(round.net);
   }
 
@@ -51,10 +50,9 @@ export class LastRound {
     this.element.hidden = !last || last.roundId === this.#dismissed;
     if (this.element.hidden) return;
     const { scene, roundId } = last;
-    const ours = outcome(scene.result, scene.staked);
-    this.#nextCheck = ours.isEstimate ? now + CHECK_EVERY_MS : Infinity;
-    setText(this.#outcome, outcomeText(ours));
-    this.#outcome.className = toneOf(ours.net);
+    this.#nextCheck = scene.netSource === 'result' ? Infinity : now + (scene.net == null ? 0 : CHECK_EVERY_MS);
+    setText(this.#outcome, outcomeText(scene));
+    this.#outcome.className = toneOf(scene.net ?? 0);
     this.#replay.href = path`#/rounds/${roundId}`;
     const doubt =
       scene.fairness?.verified === false && el('p.refusal', {}, 'The revealed seed does not match the one promised.');

@@ -6,7 +6,7 @@ import a2g.sidecar.problem.Problem;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.time.Timestamps;
 import a2g.sidecar.wire.RestReplies.TransactionPage;
-import a2g.sidecar.wire.Transaction;
+import a2g.sidecar.wire.money.Transaction;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -27,6 +27,8 @@ public record BookedLosses(
         @Nullable Reading reading) {
 
     /**
+     * What a reading of the transactions has shown.
+     *
      * @param beganAt on our monotonic clock, and {@code serverMillis} on the server's
      * @param ageing the parts of the day's loss by when each leaves the 24 hours, on the server's clock
      * @param estimates for each of {@link Exposure#awaitedTables}

@@ -2,7 +2,7 @@ package a2g.sidecar.limits;
 
 import a2g.sidecar.limits.price.Price;
 import a2g.sidecar.time.Time;
-import a2g.sidecar.wire.Outcome;
+import a2g.sidecar.wire.money.Outcome;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package a2g.sidecar.servercheck;
 
 import a2g.sidecar.wire.RestReplies.TransactionPage;
-import a2g.sidecar.wire.Transaction;
-import a2g.sidecar.wire.Transaction.Type;
+import a2g.sidecar.wire.money.Transaction;
+import a2g.sidecar.wire.money.Transaction.Type;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -5,6 +5,7 @@ import a2g.sidecar.json.Json;
 import a2g.sidecar.json.MalformedJsonException;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.problem.Problem;
+import a2g.sidecar.wire.money.Transaction;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -10,6 +10,7 @@ import a2g.sidecar.events.Kind;
 import a2g.sidecar.history.HistoryWriter;
 import a2g.sidecar.json.Json;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -189,6 +190,26 @@ class BookkeeperTest {
 
         assertThat(books.error).isNull();
         assertHas(books.report(null), "{'rounds':1,'net':3}");
+    }
+
+    @Test
+    void format1OpensWithNoLossDroppedOrCountedAgain() throws Exception {
+        books.stop();
+        Path file = books.database();
+        Files.delete(file);
+        String tables = Files.readString(Path.of("src/test/resources/books/format-1.sql"));
+        try (Connection old = DriverManager.getConnection("jdbc:sqlite:" + file)) {
+            old.createStatement().executeUpdate(tables.replace("@NOW", "" + books.time.wallMillis()));
+        }
+        // The second is older than the ids that those books kept, so they may have counted it.
+        books.book("a", "game_loss", "37.5");
+        books.book("a", "game_loss", "5").put("timestamp", books.time.wallMillis() - 200_000);
+
+        books.restart();
+        books.pass(5);
+
+        assertHas(books.report(null), "{'rounds':2,'net':-47.5,'estimatedRounds':1}");
+        assertThat(List.of(books.losses.daily(), books.losses.total())).containsOnly(new BigDecimal("47.5"));
     }
 
     @Test

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import a2g.sidecar.limits.price.Price;
 import a2g.sidecar.testing.StillTime;
 import a2g.sidecar.time.Time;
-import a2g.sidecar.wire.Outcome;
+import a2g.sidecar.wire.money.Outcome;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;

@@ -30,7 +30,7 @@ import tools.jackson.databind.JsonNode;
 class SpendingLimitsTest {
 
     private static final Price DEFAULT = new Price("fold", ZERO, Price.Basis.FREE);
-    private static final Price FREE = new Price("wave", ZERO, Price.Basis.DECLARED);
+    private static final Price FREE = new Price("check", ZERO, Price.Basis.DECLARED);
 
     private final StillTime time = new StillTime();
     private final Stake stake = new Stake("t", "r");
@@ -163,7 +163,7 @@ class SpendingLimitsTest {
 
     @Test
     void aDeniedActionIsRefusedInAnyLetterCase() {
-        SpendingLimits limits = limits(0, "denied-actions=WAVE");
+        SpendingLimits limits = limits(0, "denied-actions=CHECK");
 
         assertThat(limit(check(limits, FREE))).isEqualTo("deniedActions");
         assertThat(check(limits, DEFAULT)).isNull();

@@ -2,7 +2,7 @@ package a2g.sidecar.runtime;
 
 import a2g.sidecar.events.Event;
 import a2g.sidecar.limits.BookedLosses;
-import a2g.sidecar.wire.Outcome;
+import a2g.sidecar.wire.money.Outcome;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.HashMap;

@@ -25,7 +25,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class MoneySimulation extends Simulation {
     /** Most seeds are short, since the books take most of the time. A long one outlasts the count of a left seat's chips. */
-    private static final int LONG_EVERY = Integer.getInteger("longEvery", 25);
+    private static final int LONG_EVERY = 25;
 
     private static final long SHORT_STORM = 24 * Time.SECOND;
     private static final long LONG_STORM = 170 * Time.SECOND;

@@ -79,7 +79,7 @@ class DecisionsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            {'action':'wager','colour':'teal','amount':2} | 422 | ACTION_NOT_AVAILABLE | land, wave, dive, follow, climb
+            {'action':'wager','colour':'teal','amount':2} | 422 | ACTION_NOT_AVAILABLE | land, check, dive, follow, climb
             {'action':'climb','amount':50.01}             | 422 | INVALID_PARAMETERS   | 50
             {'action':'climb','amount':4}                 | 422 | INVALID_PARAMETERS   | 5
             {'action':'climb','amount':'10'}              | 422 | INVALID_PARAMETERS   | amount
@@ -253,7 +253,7 @@ class DecisionsTest {
                 STAGE.sidecar.get(Stage.path(table.turn()) + "/tools").json().get("tools");
 
         assertThat(tools.valueStream().map(tool -> text(tool, "/name")))
-                .containsExactly("land", "wave", "dive", "follow", "climb");
+                .containsExactly("land", "check", "dive", "follow", "climb");
         assertHas(tools.at("/4/inputSchema/properties/amount"), "{'minimum':5,'maximum':50}");
     }
 }

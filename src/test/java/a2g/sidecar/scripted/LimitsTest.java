@@ -75,7 +75,7 @@ class LimitsTest {
         resting.result();
 
         assertHas(resting.event("table_left"), "{'reason':'limit'}");
-        assertExceeds("dailyLoss", stage.act(decision, "{'action':'wave'}"));
+        assertExceeds("dailyLoss", stage.act(decision, "{'action':'dive'}"));
         assertExceeds("dailyLoss", resting.join(""));
         assertThat(stage.act(decision, "{'action':'land'}").status()).isEqualTo(202);
         assertThat(stage.server.calls(playing.room("leave"))).isEmpty();
@@ -84,19 +84,27 @@ class LimitsTest {
     }
 
     @Test
-    void anActionWithNoPriceCostsWhatTheSeatMayHoldWhateverAmountItCarries() {
+    void anActionWithNoPriceCostsWhatTheSeatMayHoldAndItsRefusalShowsTheLinesToAdd() {
         KiteTable table = stage.ready("a2g.limits.max-stake-per-round=15", "a2g.limits.unpriced-actions=dive")
                 .seat();
-        KiteTable unknown = stage.table();
-        unknown.join("");
 
-        assertExceeds("maxStakePerRound", stage.act(unknown.turn(), "{'action':'dive'}"));
-        assertThat(stage.act(table.turn(), "{'action':'dive'}").status()).isEqualTo(202);
-        table.say(
-                "round_result",
-                "{'payload':{'winners':[{'playerId':'%s','grossAmount':20,'rake':0,'netAmount':20}],'totalRake':0}}",
-                Stage.ADDRESS);
-        assertHas(stage.act(table.turn(), "{'action':'dive'}").json(), "{'price':20,'priceBasis':'whole_seat'}");
+        JsonNode refusal = stage.act(table.turn(), "{'action':'dive'}").json();
+
+        assertHas(refusal, "{'limit':'maxStakePerRound','price':50,'priceBasis':'whole_seat'}");
+        assertThat(refusal.path("detail").asString()).contains("prices:", "kite-duel:", "dive:");
+    }
+
+    @Test
+    void underALimitAJoinNamesItsBuyIn() {
+        KiteTable table = stage.ready("a2g.limits.daily-loss=100").table();
+
+        assertExceeds("dailyLoss", table.join("{'seat':{'chips':'500'}}"));
+        table.join("");
+
+        assertThat(stage.server.calls(table.room("join")))
+                .singleElement()
+                .matches(call -> call.body().equals("{\"buyIn\":10}"));
+        assertHas(stage.sidecar.get("/v1/status").json(), "{'atTables':10}");
     }
 
     @Test

@@ -66,9 +66,9 @@ class OtherServersTest {
                 "9.0",
                 ScriptedServer.spec()
                         .replaceFirst("(?m)^version:.*", "version: 9.0.0")
-                        .replaceFirst("(defaultTimeoutAction:).*", "$1 wave"));
+                        .replaceFirst("(defaultTimeoutAction:).*", "$1 check"));
 
-        assertHas(stage.seat().turn(), "{'defaultAction':'wave'}");
+        assertHas(stage.seat().turn(), "{'defaultAction':'check'}");
     }
 
     @Test

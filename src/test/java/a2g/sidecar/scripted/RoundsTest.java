@@ -118,7 +118,7 @@ class RoundsTest {
         }
         assertRefused(stage.table().join("{'$agent':'%s'}".formatted("x".repeat(65))), 400, "MALFORMED_REQUEST");
         assertRefused(
-                stage.act(stage.seat().turn(), "{'action':'wave','$note':'%s'}".formatted("x".repeat(8192))),
+                stage.act(stage.seat().turn(), "{'action':'check','$note':'%s'}".formatted("x".repeat(8192))),
                 400,
                 "MALFORMED_REQUEST");
     }

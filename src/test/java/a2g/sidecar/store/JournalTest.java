@@ -48,12 +48,14 @@ class JournalTest {
     }
 
     @Test
-    void writesFormat2AndOpensBoth() throws IOException {
+    void writesFormat3AndOpensEach() throws IOException {
         String format2 = FORMAT_1.replace("\"version\":1", "\"version\":2");
         journal.rewrite(Stream.of((ObjectNode) json(FORMAT_1.lines().toList().get(1))));
         journal.append((ObjectNode) json(FORMAT_1.lines().toList().get(2)));
 
-        assertThat(file).hasContent(format2);
+        String format3 = FORMAT_1.replace("\"version\":1", "\"version\":3");
+        assertThat(file).hasContent(format3);
+        assertThat(load(format3)).isEqualTo(RECORDS);
         assertThat(load(format2)).isEqualTo(RECORDS);
         assertThat(load(FORMAT_1)).isEqualTo(RECORDS);
     }
@@ -72,7 +74,7 @@ class JournalTest {
     @CsvSource(delimiter = '|', textBlock = """
             0xA          | 0xB          | another wallet
             casino       | arcade       | another server
-            "version":1  | "version":3  | a newer sidecar
+            "version":1  | "version":4  | a newer sidecar
             a2g-resume   | diary        | not a resume state
             "staked":2}} | "staked":2   | not valid JSON
             """)

@@ -13,7 +13,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** One table of a {@link Stage}: what the server says there, and what the agent and the server then get. */
 public record KiteTable(Stage stage, String id, String gameType) {
-    public static final String TURN = "{'wind':4,'availableActions':[{'type':'land'},{'type':'wave'},{'type':'dive'},"
+    public static final String TURN = "{'wind':4,'availableActions':[{'type':'land'},{'type':'check'},{'type':'dive'},"
             + "{'type':'follow','callAmount':30},{'type':'climb','minAmount':5,'maxAmount':50}]}";
     public static final String WINDOW =
             "{'wind':0,'availableActions':[{'type':'wager','colours':['teal','amber'],'minBet':1,'maxBet':40}]}";
@@ -96,11 +96,11 @@ public record KiteTable(Stage stage, String id, String gameType) {
 
     /** Plays a last turn, whose answer shows that all before it has arrived, and checks the earlier actions. */
     public void assertServerGot(String... payloads) {
-        assertThat(stage.act(turn(), "{'action':'wave'}").status()).isEqualTo(202);
+        assertThat(stage.act(turn(), "{'action':'check'}").status()).isEqualTo(202);
         stage.socket.received.take(
                 "the last turn's action",
                 message -> is(message, "submit_action")
-                        && text(message, "/payload/action").equals("wave"));
+                        && text(message, "/payload/action").equals("check"));
         List<String> got = stage.socket.received.all(message -> is(message, "submit_action")).stream()
                 .map(message -> Json.text(message.get("payload")))
                 .toList();

@@ -1,7 +1,7 @@
 package a2g.sidecar.books.ledger;
 
 import a2g.sidecar.books.ledger.TransactionRows.Entry;
-import a2g.sidecar.wire.Transaction;
+import a2g.sidecar.wire.money.Transaction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

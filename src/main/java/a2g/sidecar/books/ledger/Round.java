@@ -2,8 +2,8 @@ package a2g.sidecar.books.ledger;
 
 import a2g.sidecar.json.Json;
 import a2g.sidecar.time.Timestamps;
-import a2g.sidecar.wire.Outcome;
-import a2g.sidecar.wire.Transaction;
+import a2g.sidecar.wire.money.Outcome;
+import a2g.sidecar.wire.money.Transaction;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;

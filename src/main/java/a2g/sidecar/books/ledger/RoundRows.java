@@ -1,6 +1,6 @@
 package a2g.sidecar.books.ledger;
 
-import a2g.sidecar.wire.Outcome;
+import a2g.sidecar.wire.money.Outcome;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;

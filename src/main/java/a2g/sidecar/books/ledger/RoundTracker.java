@@ -2,7 +2,7 @@ package a2g.sidecar.books.ledger;
 
 import a2g.sidecar.json.Json;
 import a2g.sidecar.limits.price.Prices;
-import a2g.sidecar.wire.Outcome;
+import a2g.sidecar.wire.money.Outcome;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package a2g.sidecar.books.ledger;
 
-import a2g.sidecar.wire.Transaction;
+import a2g.sidecar.wire.money.Transaction;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;

@@ -19,7 +19,7 @@ import a2g.sidecar.table.SavedTable;
 import a2g.sidecar.table.Table;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.time.Timers;
-import a2g.sidecar.wire.Outcome;
+import a2g.sidecar.wire.money.Outcome;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,4 +1,4 @@
-package a2g.sidecar.wire;
+package a2g.sidecar.wire.money;
 
 import a2g.sidecar.json.Json;
 import java.math.BigDecimal;

@@ -1,4 +1,4 @@
-package a2g.sidecar.wire;
+package a2g.sidecar.wire.money;
 
 import java.math.BigDecimal;
 import java.util.List;
@@ -29,7 +29,7 @@ public record Transaction(
         TRANSFER,
         UNKNOWN;
 
-        static Type of(String name) {
+        public static Type of(String name) {
             return switch (name.toLowerCase(Locale.ROOT)) {
                 case "game_loss" -> LOSS;
                 case "game_win" -> WIN;

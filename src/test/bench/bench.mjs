@@ -62,6 +62,7 @@ const port = await freePort();
 const state = mkdtempSync(`${tmpdir()}/a2g-bench-`);
 const settings = {
   A2G_SERVER_URL: server.url,
+  A2G_PLAY_WITHOUT_LOSS_LIMIT: 'true',
   A2G_WALLET_PRIVATE_KEY: randomBytes(32).toString('hex'),
   A2G_STATE_DIR: state,
   SERVER_PORT: port,

@@ -32,6 +32,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -126,6 +127,9 @@ class RuntimeConfiguration {
                 identity.address(),
                 server.isPractice(),
                 properties.limits(),
+                !Objects.requireNonNullElse(
+                        properties.playWithoutLossLimit(),
+                        server.isPractice() || properties.wallet().throwaway()),
                 control,
                 properties.server().idleTimeout(),
                 properties.shutdown().drainTimeout());
@@ -159,10 +163,7 @@ class RuntimeConfiguration {
         if (server.isPractice()) {
             return;
         }
-        if (!properties.limits().limitsLoss() && !control.limits().limitsLoss()) {
-            LOG.warn(
-                    "You have set no loss limit, so the agent may lose all that the server allows. Set A2G_LIMITS_DAILY_LOSS.");
-        }
+
         if (!properties.owner().isGiven()) {
             LOG.warn("No owner's token is set, so the agent can lift your pause or drain. Set A2G_OWNER_TOKEN.");
         }

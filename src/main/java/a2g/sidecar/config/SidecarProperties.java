@@ -17,6 +17,8 @@ import org.springframework.util.unit.DataSize;
 /**
  * Every setting under {@code a2g}. Each record validates itself as it is bound, and throws a {@link SettingException}
  * that names the variable. Bean Validation is not used, since its errors carry the rejected value, which may be a key.
+ *
+ * @param playWithoutLossLimit Whether a table may be joined while no loss limit is set. If unset, only with a throwaway key.
  */
 @ConfigurationProperties("a2g")
 public record SidecarProperties(
@@ -30,6 +32,7 @@ public record SidecarProperties(
         @DefaultValue History history,
         @DefaultValue Shutdown shutdown,
         @DefaultValue @NestedConfigurationProperty LimitSettings limits,
+        @Nullable Boolean playWithoutLossLimit,
         @DefaultValue Log log,
         @DefaultValue Practice practice) {
 

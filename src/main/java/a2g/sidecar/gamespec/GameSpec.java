@@ -35,6 +35,7 @@ public final class GameSpec {
     private final PayloadSchema result;
     private final ToolWriter tools;
     private final ActionShapes shapes;
+    private final int weight;
 
     GameSpec(
             String markdown,
@@ -42,7 +43,9 @@ public final class GameSpec {
             PayloadSchema state,
             ActionSchema actions,
             PayloadSchema result,
-            ToolWriter tools) {
+            ToolWriter tools,
+            int weight) {
+        this.weight = weight;
         this.markdown = markdown;
         this.description = description;
         this.gameType = description.path("gameType").stringValue();
@@ -85,6 +88,11 @@ public final class GameSpec {
 
     public ActionShape shape(String action) {
         return shapes.of(action);
+    }
+
+    /** The bytes of heap that it holds, estimated from above. */
+    public int weight() {
+        return weight;
     }
 
     /** The document exactly as it was given. */

@@ -8,6 +8,7 @@ import a2g.sidecar.gamespec.document.Section;
 import a2g.sidecar.gamespec.document.Sections;
 import a2g.sidecar.gamespec.document.Titles;
 import a2g.sidecar.gamespec.fault.Findings;
+import a2g.sidecar.gamespec.regex.EcmaPattern;
 import a2g.sidecar.gamespec.review.SpecReview;
 import a2g.sidecar.gamespec.schema.Drafts;
 import a2g.sidecar.gamespec.schema.Keywords;
@@ -27,6 +28,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -36,6 +38,11 @@ final class SpecReader {
     private static final int MAX_LINES = 50_000;
     private static final int MAX_MARKERS = 20_000;
     private static final int MAX_HEADINGS = 2000;
+    // Measured on the heap, for specs of prose, of subschemas, of enums and of patterns.
+    private static final int BYTES_A_CHARACTER = 5;
+    private static final int BYTES_A_VALUE = 450;
+    private static final int BYTES_AN_INSTRUCTION = 32;
+
     private static final Pattern WHOLE_PAYLOAD =
             Pattern.compile("(full|complete|whole|main)?(game|round)?(state|result|request|definition)?");
 
@@ -109,7 +116,18 @@ final class SpecReader {
         texts.forEach(description.putObject("sections")::put);
         findings.warnings().forEach(description.putArray("warnings")::add);
         ToolWriter tools = new ToolWriter(actions, texts.getOrDefault(Section.ACTIONS.title(), ""));
-        return new GameSpec(markdown, description, states, actions, results, tools);
+        int programs = Stream.of(state, action, result)
+                .flatMap(linked -> linked.schema().patterns().values().stream())
+                .mapToInt(EcmaPattern::programSize)
+                .sum();
+        int weight = BYTES_A_CHARACTER * markdown.length() + BYTES_AN_INSTRUCTION * programs + weight(description);
+        return new GameSpec(markdown, description, states, actions, results, tools, weight);
+    }
+
+    /** An object is most often a subschema, which has a validator of its own. */
+    private static int weight(JsonNode value) {
+        return (value.isObject() ? 2 : 1) * BYTES_A_VALUE
+                + value.valueStream().mapToInt(SpecReader::weight).sum();
     }
 
     private SchemaLinker.@Nullable Result link(Section section, String name, Sections sections) {

@@ -5,6 +5,7 @@ import a2g.sidecar.config.LimitSettings;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.json.Text;
+import a2g.sidecar.limits.price.ActionSpelling;
 import a2g.sidecar.limits.price.Price;
 import a2g.sidecar.limits.price.Prices;
 import a2g.sidecar.problem.Code;
@@ -25,7 +26,11 @@ import tools.jackson.databind.node.ObjectNode;
 /** The one check that every join and action passes. Each method that checks gives a refusal, or null. */
 public final class SpendingLimits {
 
+    public static final String NO_LOSS_LIMIT =
+            "No loss limit is set, so joins are refused. Set A2G_LIMITS_DAILY_LOSS, or else A2G_PLAY_WITHOUT_LOSS_LIMIT=true.";
+
     private final LimitSettings settings;
+    private final boolean needsLossLimit;
     private final Exposure exposure;
     private Caps owner;
     private @Nullable Caps server;
@@ -34,7 +39,8 @@ public final class SpendingLimits {
     private boolean paused;
     private @Nullable String storageError;
 
-    public SpendingLimits(LimitSettings settings, Time time) {
+    public SpendingLimits(LimitSettings settings, boolean needsLossLimit, Time time) {
+        this.needsLossLimit = needsLossLimit;
         this.settings = settings;
         owner = Caps.of(settings, LimitSettings.NONE);
         caps = owner;
@@ -69,6 +75,9 @@ public final class SpendingLimits {
         Problem stop = checkStopped(gameType);
         if (stop != null) {
             return stop;
+        }
+        if (lacksLossLimit()) {
+            return named(Caps.DAILY_LOSS, NO_LOSS_LIMIT);
         }
         Cap most = caps.buyIn();
         if (most != null && buyIn != null && most.isPassedBy(buyIn)) {
@@ -137,6 +146,18 @@ public final class SpendingLimits {
 
     public boolean limitsLoss() {
         return caps.dailyLoss() != null || caps.totalLoss() != null;
+    }
+
+    public boolean lacksLossLimit() {
+        return needsLossLimit && !limitsLoss();
+    }
+
+    public List<String> deniedActions() {
+        return caps.deniedActions();
+    }
+
+    public List<String> unpricedActions() {
+        return caps.unpricedActions();
     }
 
     /** The name of a loss limit that is reached, or whose loss is unknown. */
@@ -298,6 +319,6 @@ public final class SpendingLimits {
     }
 
     private static boolean contains(List<String> names, String action) {
-        return names.stream().anyMatch(action::equalsIgnoreCase);
+        return names.stream().anyMatch(name -> ActionSpelling.of(name).equals(ActionSpelling.of(action)));
     }
 }

@@ -6,7 +6,7 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A map that forgets its oldest entries when their total weight passes a limit. A value's weight must not change. */
+/** A map that forgets its oldest entries when their total weight passes a limit. A value's weight must not change while it is in the map. */
 public final class Recent<V> {
     private final LinkedHashMap<String, V> entries = new LinkedHashMap<>();
     private final long limit;
@@ -34,6 +34,11 @@ public final class Recent<V> {
                 total -= weight.applyAsInt(oldest.next());
             }
         }
+    }
+
+    public void remove(String key) {
+        V old = entries.remove(key);
+        total -= old == null ? 0 : weight.applyAsInt(old);
     }
 
     public Stream<V> values() {

@@ -49,9 +49,20 @@ final class RuntimeGauges {
         gauge("a2g.event.streams", Vitals::streams);
         gauge("a2g.balance", Vitals::balance);
         gauge("a2g.at.stake", Vitals::atStake);
+        gauge("a2g.at.tables", Vitals::atTables);
         gauge("a2g.session.time.left.seconds", Vitals::sessionSecondsLeft);
         LIMIT_LABELS.forEach((name, label) ->
                 gauge("a2g.limit.use.ratio", now -> now.limitUse().getOrDefault(name, 0.0), "limit", label));
+        for (String limit : List.of(
+                "maxStakePerRound",
+                "maxBuyIn",
+                "maxTables",
+                "dailyLoss",
+                "totalLoss",
+                "allowedGames",
+                "deniedActions")) {
+            gauge("a2g.limited", now -> limit.equals(now.limitedBy()) ? 1 : 0, "limit", limit);
+        }
         for (String cause : List.of("pause", "dailyLoss", "totalLoss", "storage", "drain")) {
             gauge("a2g.stopped", now -> now.stops().contains(cause) ? 1 : 0, "by", cause);
         }

@@ -15,6 +15,7 @@ import a2g.sidecar.runtime.connection.Outbox;
 import a2g.sidecar.runtime.connection.ServerCalls;
 import a2g.sidecar.runtime.connection.ServerConnection;
 import a2g.sidecar.runtime.control.Controls;
+import a2g.sidecar.runtime.control.Warnings;
 import a2g.sidecar.runtime.inbound.MessageRouter;
 import a2g.sidecar.runtime.inbound.TableMessages;
 import a2g.sidecar.runtime.recovery.ResumeState;
@@ -25,6 +26,7 @@ import a2g.sidecar.runtime.seating.Decisions;
 import a2g.sidecar.runtime.seating.Departures;
 import a2g.sidecar.runtime.seating.Joins;
 import a2g.sidecar.runtime.seating.LossWatch;
+import a2g.sidecar.runtime.seating.Refusals;
 import a2g.sidecar.runtime.seating.Seats;
 import a2g.sidecar.session.Account;
 import a2g.sidecar.session.Session;
@@ -71,7 +73,7 @@ final class Engine {
         firstControl = setup.control();
         time = wiring.time();
         timers = new Timers(time);
-        limits = new SpendingLimits(setup.limits(), time);
+        limits = new SpendingLimits(setup.limits(), setup.needsLossLimit(), time);
         Upstream upstream = wiring.upstream();
         Ids ids = new Ids(wiring.random());
         SeenIds handled = new SeenIds(wiring.random().nextLong());
@@ -96,13 +98,15 @@ final class Engine {
         specs = new Specs(calls, wiring.specParser(), wiring.owner(), wiring.workers(), time);
         lobby = new Lobby(calls);
 
-        decisions = new Decisions(outbox, ids, events, time);
+        Refusals refusals = new Refusals(events, changes, time);
+        decisions = new Decisions(outbox, ids, events, refusals, time);
 
         seats = new Seats(decisions, limits, connection, account, events, timers, time);
         lossWatch = new LossWatch(seats, limits, connection, calls, changes, timers);
         answers = new Answers(decisions, seats, lossWatch, time);
         departures = new Departures(seats, lossWatch, calls, outbox, changes, setup.drainTimeout(), timers, time);
-        joins = new Joins(seats, departures, lossWatch, lobby, specs, limits, connection, calls, account, events, time);
+        joins = new Joins(
+                seats, departures, lossWatch, lobby, specs, limits, connection, calls, account, refusals, time);
         ErrorEvents errors = new ErrorEvents(events, wiring.secrets());
         TableMessages messages = new TableMessages(
                 specs, lossWatch, connection, account, setup.wallet(), outbox, ids, errors, events, time);
@@ -113,8 +117,21 @@ final class Engine {
         storage = new Storage(resumeState, wiring.history(), limits, changes, timers, time);
         controls = new Controls(wiring.files(), limits, seats, departures, lossWatch, events, changes);
 
+        Warnings warnings = new Warnings(limits, specs, connection, changes, timers, time);
         status = new Status(
-                setup, connection, account, limits, seats, decisions, departures, controls, changes, events, time);
+                setup,
+                connection,
+                account,
+                limits,
+                seats,
+                decisions,
+                departures,
+                controls,
+                refusals,
+                warnings,
+                changes,
+                events,
+                time);
         streams = new Streams(events, status, time, timers);
         longPolls = new LongPolls(timers, time);
     }

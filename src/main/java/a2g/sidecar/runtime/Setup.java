@@ -10,6 +10,7 @@ public record Setup(
         String wallet,
         boolean practice,
         LimitSettings limits,
+        boolean needsLossLimit,
         Control control,
         Duration idleTimeout,
         Duration drainTimeout) {}

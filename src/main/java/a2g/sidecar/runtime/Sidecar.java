@@ -128,10 +128,10 @@ public final class Sidecar {
         return onRuntimeAsync(() -> engine.joins.join(tableId, body));
     }
 
-    public CompletableFuture<JsonNode> leave(String tableId) {
-        return onRuntimeAsync(() -> engine.departures
-                .leave(tableId)
-                .thenApply(left -> Json.object().put("tableId", tableId).put("status", "left")));
+    public CompletableFuture<JsonNode> leave(String tableId, boolean afterRound) {
+        return onRuntimeAsync(
+                () -> (afterRound ? engine.departures.leaveAfterRound(tableId) : engine.departures.leave(tableId))
+                        .thenApply(left -> Json.object().put("tableId", tableId).put("status", "left")));
     }
 
     public CompletableFuture<JsonNode> tables() {
@@ -169,10 +169,10 @@ public final class Sidecar {
         if (providerName != null && provider == null) {
             throw new Problem(Code.MALFORMED_REQUEST, "for must be openai, anthropic or gemini, or left out.");
         }
-        return onRuntime(() -> engine.decisions.require(decisionId))
+        return onRuntime(() -> engine.decisions.require(decisionId).tools())
                 .thenApplyAsync(
-                        decision -> {
-                            ArrayNode tools = decision.table().spec().tools(decision.offers());
+                        write -> {
+                            ArrayNode tools = write.get();
                             return Json.object().set("tools", provider == null ? tools : provider.adapt(tools));
                         },
                         workers);

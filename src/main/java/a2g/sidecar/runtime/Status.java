@@ -11,8 +11,10 @@ import a2g.sidecar.limits.SpendingLimits;
 import a2g.sidecar.runtime.connection.Changes;
 import a2g.sidecar.runtime.connection.ServerConnection;
 import a2g.sidecar.runtime.control.Controls;
+import a2g.sidecar.runtime.control.Warnings;
 import a2g.sidecar.runtime.seating.Decisions;
 import a2g.sidecar.runtime.seating.Departures;
+import a2g.sidecar.runtime.seating.Refusals;
 import a2g.sidecar.runtime.seating.Seats;
 import a2g.sidecar.session.Account;
 import a2g.sidecar.table.Decision;
@@ -48,6 +50,8 @@ final class Status implements CurrentState {
     private final Decisions decisions;
     private final Departures departures;
     private final Controls controls;
+    private final Refusals refusals;
+    private final Warnings warnings;
     private final Changes changes;
     private final EventLog events;
     private final Time time;
@@ -66,6 +70,8 @@ final class Status implements CurrentState {
             Decisions decisions,
             Departures departures,
             Controls controls,
+            Refusals refusals,
+            Warnings warnings,
             Changes changes,
             EventLog events,
             Time time) {
@@ -77,6 +83,8 @@ final class Status implements CurrentState {
         this.decisions = decisions;
         this.departures = departures;
         this.controls = controls;
+        this.refusals = refusals;
+        this.warnings = warnings;
         this.changes = changes;
         this.events = events;
         this.time = time;
@@ -110,6 +118,7 @@ final class Status implements CurrentState {
             ready = state() == State.READY;
             serverId = account.serverId();
             serverOriginMillis = connection.isReady() ? account.serverOriginMillis() : null;
+            warnings.review();
             ObjectNode current = view();
             if (!current.equals(published)) {
                 published = current;
@@ -134,6 +143,8 @@ final class Status implements CurrentState {
                 .put("paused", limits.paused())
                 .put("stoppedBy", stops().stream().findFirst().orElse(null))
                 .put("stoppedUntil", until == null || limits.paused() ? null : Timestamps.format(until))
+                .set("limitedBy", refusals.limitedBy())
+                .set("warnings", Json.strings(warnings.all()))
                 .put("atStake", exposure.inPlay())
                 .put("atTables", exposure.atTables())
                 .put("atLeftTables", exposure.atLeftTables())
@@ -152,6 +163,8 @@ final class Status implements CurrentState {
 
     Vitals vitals(int streams) {
         BigDecimal balance = account.balance();
+        BigDecimal atTables = limits.exposure().atTables();
+        ObjectNode limitedBy = refusals.limitedBy();
         long expiresAt = connection.expiresAt();
         return new Vitals(
                 state() == State.READY,
@@ -162,9 +175,11 @@ final class Status implements CurrentState {
                 streams,
                 balance == null ? Double.NaN : balance.doubleValue(),
                 limits.exposure().inPlay().doubleValue(),
+                atTables == null ? Double.NaN : atTables.doubleValue(),
                 expiresAt == Time.NEVER ? Double.NaN : Math.max(0, expiresAt - time.now()) / (double) Time.SECOND,
                 limits.ratios(seats.usage()),
                 stops(),
+                limitedBy == null ? null : limitedBy.path("limit").asString(""),
                 controls.isDrainedByOwner(),
                 controls.file().version(),
                 controls.fileError() == null);

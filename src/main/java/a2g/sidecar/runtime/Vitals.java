@@ -14,13 +14,15 @@ public record Vitals(
         int streams,
         double balance,
         double atStake,
+        double atTables,
         double sessionSecondsLeft,
         Map<String, Double> limitUse,
         List<String> stops,
+        @Nullable String limitedBy,
         boolean drainedByOwner,
         @Nullable String controlVersion,
         boolean controlOk) {
 
-    public static final Vitals UNKNOWN =
-            new Vitals(false, false, true, 0, 0, 0, Double.NaN, 0, Double.NaN, Map.of(), List.of(), false, null, true);
+    public static final Vitals UNKNOWN = new Vitals(
+            false, false, true, 0, 0, 0, Double.NaN, 0, 0, Double.NaN, Map.of(), List.of(), null, false, null, true);
 }

@@ -1,13 +1,16 @@
 package a2g.sidecar.table;
 
+import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.time.Timestamps;
 import a2g.sidecar.wire.ServerMessage.Failure;
 import java.math.BigDecimal;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One asking of the agent. A turn whose answer the server refuses is asked again as a new decision. */
@@ -65,6 +68,12 @@ public final class Decision {
 
     public JsonNode offers() {
         return turn.prompt.offers();
+    }
+
+    /** Writes its tools, which is slow, on any thread and also after it has closed. */
+    public Supplier<ArrayNode> tools() {
+        GameSpec spec = table().spec();
+        return () -> spec.tools(offers());
     }
 
     /** Open, with no answer waiting to go out, and in a window no bet that stands. */

@@ -75,6 +75,7 @@ final class Delivery {
         action.attempts++;
         action.setback = null;
         action.enter(Stage.SENT);
+        action.dropNote();
     }
 
     long nextWake(long lastCall) {

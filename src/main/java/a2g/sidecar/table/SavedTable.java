@@ -293,7 +293,11 @@ public final class SavedTable {
                 table,
                 saved.required("decisionId").stringValue(),
                 number,
-                new Submission.Checked(action, saved.required("payload"), price, saved.get("note")),
+                new Submission.Checked(
+                        action,
+                        saved.required("payload"),
+                        price,
+                        saved.has("note") ? Json.encoded(saved.path("note")) : null),
                 posting,
                 saved.has("automatic"));
         submission.messageId = saved.required("messageId").stringValue();

@@ -32,7 +32,7 @@ public final class Submission {
     final Round round;
     final String decisionId;
     final int number;
-    final Checked checked;
+    Checked checked;
     final Posting posting;
 
     /** The default, sent by a timeout or a pass. */
@@ -122,6 +122,16 @@ public final class Submission {
     /** It is to be sent once it is on disk and the socket has been read. */
     public boolean isRecording() {
         return stage == Stage.RECORDING;
+    }
+
+    /** The history has the note by now, and a window may hold a thousand bets. */
+    void dropNote() {
+        if (checked.note() != null) {
+            checked = new Checked(checked.action(), checked.payload(), checked.price(), null);
+            if (saved instanceof ObjectNode record) {
+                record.remove("note");
+            }
+        }
     }
 
     boolean isWaiting() {

@@ -65,7 +65,8 @@ public final class Table {
     private @Nullable Round unsettled;
 
     private final String id;
-    private GameSpec spec;
+    private final String gameType;
+    private @Nullable GameSpec spec;
     private JsonNode gameState = Json.object();
     private boolean live;
     private boolean leaving;
@@ -78,6 +79,7 @@ public final class Table {
 
     public Table(String id, GameSpec spec, SpendingLimits limits, TableEffects effects) {
         this.id = id;
+        this.gameType = spec.gameType();
         this.spec = spec;
         this.limits = limits;
         this.effects = effects;
@@ -90,11 +92,16 @@ public final class Table {
     }
 
     public String gameType() {
-        return spec.gameType();
+        return gameType;
     }
 
     public GameSpec spec() {
-        return spec;
+        return Objects.requireNonNull(spec);
+    }
+
+    /** A table that was left is remembered for its late messages, which need no spec. One may weigh megabytes. */
+    public void releaseSpec() {
+        spec = null;
     }
 
     public BigDecimal staked() {

@@ -18,6 +18,7 @@ import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
 
 /** Games, the lobby, and the tables at which we sit. */
 @Configuration(proxyBeanMethods = false)
@@ -49,13 +50,28 @@ class TableRoutes {
                 .POST(
                         "/v1/tables/{tableId}/join",
                         changing(200, (request, body) -> sidecar.join(id(request), Requests.object(body))))
-                .POST("/v1/tables/{tableId}/leave", changing(200, (request, body) -> sidecar.leave(id(request))))
+                .POST(
+                        "/v1/tables/{tableId}/leave",
+                        changing(200, (request, body) -> sidecar.leave(id(request), afterRound(body))))
                 .build();
     }
 
     private static Mono<ServerResponse> markdown(GameSpec spec) {
         return Responses.bytes(
                 ServerResponse.ok().contentType(MARKDOWN), spec.markdown().getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** A misspelt option must not leave in the middle of a round. */
+    private static boolean afterRound(byte[] body) {
+        JsonNode options = Requests.object(body);
+        JsonNode afterRound = options.path("afterRound");
+        boolean misspelt = options.propertyNames().stream()
+                .anyMatch(name -> !name.equals("afterRound") && name.matches("(?i)after.?round"));
+        if (misspelt || !(afterRound.isBoolean() || afterRound.isMissingNode() || afterRound.isNull())) {
+            throw Requests.malformed(
+                    "Send {\"afterRound\": true} to leave when the round ends, or no body to leave now.");
+        }
+        return afterRound.asBoolean(false);
     }
 
     private static String id(ServerRequest request) {

@@ -29,7 +29,8 @@ public record Annotations(@Nullable JsonNode note, @Nullable String agent) {
             throw new Problem(
                     Code.MALFORMED_REQUEST, "$agent must be a string of 1 to 64 characters, such as \"tight-v2\".");
         }
-        return new Annotations(note, agent);
+        // As a tree, a note takes many times its size.
+        return new Annotations(note == null ? null : Json.encoded(note), agent);
     }
 
     /** A copy of the body's top level without them. */

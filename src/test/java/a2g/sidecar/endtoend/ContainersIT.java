@@ -54,6 +54,7 @@ class ContainersIT {
             Testcontainers.exposeHostPorts(serverPort);
             sidecar.withEnv(settings)
                     .withEnv("A2G_SERVER_URL", "http://host.testcontainers.internal:" + serverPort)
+                    .withEnv("A2G_PLAY_WITHOUT_LOSS_LIMIT", "true")
                     .withEnv("A2G_SERVER_ALLOW_INSECURE", "true")
                     .withEnv("SERVER_ADDRESS", "0.0.0.0")
                     .withExposedPorts(API_PORT)

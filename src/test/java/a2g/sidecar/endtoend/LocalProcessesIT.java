@@ -40,6 +40,7 @@ class LocalProcessesIT {
             int port = JarProcess.freePort();
             Map<String, String> all = new HashMap<>(settings);
             all.put("A2G_SERVER_URL", "http://127.0.0.1:" + serverPort);
+            all.put("A2G_PLAY_WITHOUT_LOSS_LIMIT", "true");
             all.put("A2G_STATE_DIR", directory.resolve("state").toString());
             all.put("SERVER_PORT", String.valueOf(port));
             all.put("MANAGEMENT_SERVER_PORT", "0");

@@ -170,7 +170,7 @@ class SpendingLimitsTest {
     }
 
     private SpendingLimits limits(long loss, String... settings) {
-        SpendingLimits limits = new SpendingLimits(Limits.of(settings), time);
+        SpendingLimits limits = new SpendingLimits(Limits.of(settings), false, time);
         BookedLosses.Reading reading = new BookedLosses.Reading(0, 0, new TreeMap<>(), Map.of());
         BigDecimal booked = BigDecimal.valueOf(loss);
         limits.exposure().booked(new BookedLosses(booked, booked, ZERO, Map.of(), Set.of(), null, 1, reading), 0);

@@ -30,7 +30,7 @@ final class DeliverySimulation extends Simulation {
                 "max-stake-per-round=" + ModelGames.STAKE_LIMIT,
                 (world.chance(50) ? "daily-loss=" : "total-loss=") + (lossLimit == Integer.MAX_VALUE ? "" : lossLimit));
         setup = new Setup(
-                "model", ModelGames.WALLET, false, limits, PRICES, Duration.ofSeconds(3), Duration.ofSeconds(2));
+                "model", ModelGames.WALLET, false, limits, false, PRICES, Duration.ofSeconds(3), Duration.ofSeconds(2));
     }
 
     @Override

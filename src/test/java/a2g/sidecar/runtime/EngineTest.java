@@ -1,5 +1,7 @@
 package a2g.sidecar.runtime;
 
+import static a2g.sidecar.runtime.ScriptedEngine.RESULT;
+import static a2g.sidecar.runtime.ScriptedEngine.turn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,6 +9,7 @@ import a2g.sidecar.events.Kind;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.table.Answer;
 import a2g.sidecar.table.Receipt;
+import a2g.sidecar.table.SavedTable;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.wire.RestCall;
 import a2g.sidecar.wire.RestReply;
@@ -17,10 +20,10 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** Orders of events that are too rare, or too far outside the model, for the simulation to be relied on. */
 class EngineTest {
-    private static final String RESULT = "{'type':'round_result','tableId':'t','payload':{}}";
 
     private ScriptedEngine play;
 
@@ -40,6 +43,22 @@ class EngineTest {
         assertThat(reply).isCompletedExceptionally();
         assertThat(play.fields(Kind.DECISION_CLOSED, "reason")).containsExactly("superseded");
         assertThat(play.fields(Kind.ACTION_HELD_BACK, "code")).containsExactly("NOT_SENT");
+    }
+
+    @Test
+    void aNoteIsLetGoOnceTheHistoryHasIt() {
+        play.say(turn("a"));
+        JsonNode bet = Json.object().put("action", "bet").put("amount", 10).put("$note", "a hunch");
+        play.engine.answers.answer(play.engine.decisions.next("t").id(), Answer.of(bet, null));
+        play.settle();
+        assertThat(play.events)
+                .filteredOn(event -> event.kind() == Kind.ACTION)
+                .singleElement()
+                .satisfies(event -> assertThat(Json.text(event.forHistory())).contains("a hunch"));
+        assertThat(SavedTable.parts(play.engine.seats.require("t").table()).get("action.1"))
+                .asString()
+                .contains("amount")
+                .doesNotContain("a hunch");
     }
 
     @Test
@@ -224,11 +243,6 @@ class EngineTest {
         play.say(report(turn("a")));
         assertThat(play.sent("reconnect")).hasSize(1);
         assertThat(play.fields(Kind.DECISION, "decisionId")).isEmpty();
-    }
-
-    private static String turn(String messageId) {
-        return "{'type':'game_action_request','messageId':'" + messageId + "','tableId':'t','timeoutSeconds':10,"
-                + "'payload':{'turn':1,'availableActions':[{'type':'fold'},{'type':'bet'}]}}";
     }
 
     private static String report(String... missed) {

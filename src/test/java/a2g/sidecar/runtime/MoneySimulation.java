@@ -51,7 +51,14 @@ final class MoneySimulation extends Simulation {
         lossLimit = world.random.nextInt(100, 600);
         LimitSettings limits = Limits.of((world.chance(50) ? "daily-loss=" : "total-loss=") + lossLimit);
         setup = new Setup(
-                "model", ModelGames.WALLET, false, limits, Control.NONE, Duration.ofSeconds(30), Duration.ofSeconds(2));
+                "model",
+                ModelGames.WALLET,
+                false,
+                limits,
+                false,
+                Control.NONE,
+                Duration.ofSeconds(30),
+                Duration.ofSeconds(2));
     }
 
     @Override

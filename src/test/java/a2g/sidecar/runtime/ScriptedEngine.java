@@ -30,6 +30,8 @@ import tools.jackson.databind.JsonNode;
 
 /** The engine with a server that a test speaks for, one message and one batch at a time. JSON is written with '. */
 final class ScriptedEngine implements Upstream, Time {
+    static final String RESULT = "{'type':'round_result','tableId':'t','payload':{}}";
+
     final World world = new World(1, new Tally());
     final ModelDisk disk = new ModelDisk(world, entries -> {});
     final List<Event> events = new ArrayList<>();
@@ -40,11 +42,17 @@ final class ScriptedEngine implements Upstream, Time {
     /** A reply of null never comes. */
     Function<RestCall, RestReply> rest = ScriptedEngine::usualReply;
 
+    private final LimitSettings limits;
     private final Queue<Runnable> tasks = new ArrayDeque<>();
     private SocketListener socket;
 
     /** Signed in, and seated at the turn-based table "t". */
     ScriptedEngine() throws IOException {
+        this("max-stake-per-round=" + ModelGames.STAKE_LIMIT);
+    }
+
+    ScriptedEngine(String... limitSettings) throws IOException {
+        limits = Limits.of(limitSettings);
         restart();
         say("{'type':'authenticated'}");
         join();
@@ -52,9 +60,17 @@ final class ScriptedEngine implements Upstream, Time {
 
     /** As after a crash, up to the hello. */
     void restart() throws IOException {
-        LimitSettings limits = Limits.of("max-stake-per-round=" + ModelGames.STAKE_LIMIT);
+
         engine = new Engine(
-                new Setup("server", "wallet", false, limits, Control.NONE, Duration.ofHours(1), Duration.ZERO),
+                new Setup(
+                        "server",
+                        "wallet",
+                        false,
+                        limits,
+                        false,
+                        Control.NONE,
+                        Duration.ofHours(1),
+                        Duration.ofSeconds(20)),
                 new Wiring(
                         this,
                         world.random,
@@ -124,11 +140,20 @@ final class ScriptedEngine implements Upstream, Time {
                 .toList();
     }
 
+    static String turn(String messageId) {
+        return "{'type':'game_action_request','messageId':'" + messageId + "','tableId':'t','timeoutSeconds':10,"
+                + "'payload':{'turn':1,'availableActions':[{'type':'fold'},{'type':'bet'}]}}";
+    }
+
     static RestReply usualReply(RestCall call) {
         return call.name().equals("spec")
                 ? new RestReply(200, null, ModelGames.markdown(ModelGames.TURNS), null, 0)
                 : new RestReply(
-                        200, parse("{\"games\":[],\"rooms\":[{\"id\":\"t\",\"gameType\":\"duel\"}]}"), "", null, 0);
+                        200,
+                        parse("{\"games\":[{\"gameType\":\"duel\"}],\"rooms\":[{\"id\":\"t\",\"gameType\":\"duel\"}]}"),
+                        "",
+                        null,
+                        0);
     }
 
     @Override

@@ -49,6 +49,18 @@ class LimitsTest {
     }
 
     @Test
+    void aRealWalletJoinsOnlyUnderALossLimit() {
+        stage.ready("a2g.play-without-loss-limit=");
+        assertExceeds("dailyLoss", stage.table().join("{'buyIn':10}"));
+        assertThat(stage.sidecar.get("/v1/status").json().at("/warnings/0").asString())
+                .contains("A2G_LIMITS_DAILY_LOSS");
+
+        stage.socket.authenticated = "{'permissions':{'dailyLossLimit':1000}}";
+        stage.ready("a2g.play-without-loss-limit=").seat();
+        assertThat(stage.sidecar.get("/v1/status").json().get("warnings")).isEmpty();
+    }
+
+    @Test
     void deniedActionsAndOtherGamesAreRefused() {
         KiteTable table = stage.ready("a2g.limits.denied-actions=dive, follow", "a2g.limits.allowed-games=kite-duel")
                 .seat();

@@ -34,7 +34,7 @@ final class TableFixture implements TableEffects {
     private static final GameSpec SPEC = spec();
 
     final StillTime time = new StillTime();
-    final SpendingLimits limits = new SpendingLimits(Limits.of(), new StillTime());
+    final SpendingLimits limits = new SpendingLimits(Limits.of(), false, new StillTime());
     final Table table = new Table("t", SPEC, limits, this);
 
     /** What the agent has been told, in order. */

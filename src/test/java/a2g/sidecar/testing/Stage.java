@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
 
@@ -54,6 +55,9 @@ public final class Stage implements AutoCloseable {
     public RunningSidecar launch(String... properties) {
         stop();
         List<String> all = new ArrayList<>(List.of("a2g.server.url=" + server.url(), "a2g.wallet.private-key=" + KEY));
+        if (Stream.of(properties).noneMatch(property -> property.startsWith("a2g.play-without-loss-limit"))) {
+            all.add("a2g.play-without-loss-limit=true");
+        }
         all.addAll(List.of(properties));
         sidecar = new RunningSidecar(state(), all.toArray(String[]::new));
         events = new EventReader(

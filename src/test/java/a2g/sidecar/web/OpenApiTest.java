@@ -64,6 +64,7 @@ class OpenApiTest {
                 "--management.server.port=0",
                 "--a2g.state.dir=" + state,
                 "--a2g.server.url=" + house.url(),
+                "--a2g.play-without-loss-limit=true",
                 "--a2g.wallet.address=" + ADDRESS,
                 "--a2g.api.token=" + API_TOKEN,
                 "--a2g.owner.token=" + OWNER_TOKEN,

@@ -14,11 +14,9 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -32,7 +30,6 @@ public final class Prices {
     /** The moves that A2G itself publishes as costing nothing. */
     private static final Set<String> FREE_MOVES = Set.of("fold", "check", "hit", "stand", "no_bet");
 
-    private static final Pattern SEPARATORS = Pattern.compile("[\\s_-]");
     private static final Control SHIPPED = shipped();
 
     private final PriceDeclarations owners;
@@ -48,7 +45,7 @@ public final class Prices {
         return new Prices(
                 owners,
                 Stream.concat(unpricedActions.stream(), SHIPPED.limits().unpricedActions().stream())
-                        .map(Prices::spelling)
+                        .map(ActionSpelling::of)
                         .collect(Collectors.toUnmodifiableSet()));
     }
 
@@ -122,7 +119,10 @@ public final class Prices {
 
     private Pricing.Rule rule(GameSpec spec, Move move) {
         Pricing pricing = new Pricing(
-                move, spec.shape(move.name()), mayBeFree(spec, move.name()), unpriced.contains(spelling(move.name())));
+                move,
+                spec.shape(move.name()),
+                mayBeFree(spec, move.name()),
+                unpriced.contains(ActionSpelling.of(move.name())));
         PriceFormula own = owners.of(spec.gameType()).get(move.name());
         PriceFormula shipped = SHIPPED.prices().of(spec.gameType()).get(move.name());
         return own != null ? pricing.declared(own) : shipped != null ? pricing.shipped(shipped) : pricing::general;
@@ -150,10 +150,6 @@ public final class Prices {
             }
         }
         return most;
-    }
-
-    private static String spelling(String action) {
-        return SEPARATORS.matcher(action).replaceAll("").toLowerCase(Locale.ROOT);
     }
 
     private static Control shipped() {

@@ -28,10 +28,8 @@ import tools.jackson.databind.JsonNode;
 /** The games' specs: each fetched once, and again when the server lists a newer version. */
 public final class Specs {
     private static final Logger LOG = LoggerFactory.getLogger(Specs.class);
-    private static final int CACHE_CHARACTERS = 8 << 20;
-
-    /** What a compiled spec is taken to weigh at least, which caps the cache at 256 games. */
-    private static final int LEAST_WEIGHT = 32 << 10;
+    /** Room for a hundred ordinary games. The heaviest spec has it to itself. */
+    private static final int CACHE_BYTES = 32 << 20;
 
     private static final long BETWEEN_LOOKS = 10 * Time.SECOND;
     private static final long LONGEST_LOOK = 5 * Time.SECOND;
@@ -41,15 +39,14 @@ public final class Specs {
     private final Executor owner;
     private final Executor workers;
     private final Time time;
-    private final Recent<Known> known =
-            new Recent<>(CACHE_CHARACTERS, game -> Math.max(LEAST_WEIGHT, game.firstLength));
+    private final Recent<Known> known = new Recent<>(CACHE_BYTES, game -> Math.min(CACHE_BYTES, game.spec.weight()));
     private final Map<String, CompletableFuture<GameSpec>> loading = new HashMap<>();
 
     /** Joins that come together share one listing. */
     private CompletableFuture<?> listing = CompletableFuture.completedFuture(true);
 
     private static final class Known {
-        final int firstLength;
+
         GameSpec spec;
         long lastLook = Time.LONG_AGO;
         long lastFetch = Time.LONG_AGO;
@@ -57,7 +54,6 @@ public final class Specs {
 
         Known(GameSpec spec) {
             this.spec = spec;
-            this.firstLength = spec.markdown().length();
         }
     }
 
@@ -127,7 +123,9 @@ public final class Specs {
         boolean older = ours != null && theirs != null && theirs.compareTo(ours) < 0;
         if (!older && !spec.markdown().equals(game.spec.markdown())) {
             LOG.info("Loaded version {} of the spec of {}", Text.oneLine("" + theirs), Text.oneLine(spec.gameType()));
+            known.remove(spec.gameType());
             game.spec = spec;
+            known.put(spec.gameType(), game);
         }
     }
 

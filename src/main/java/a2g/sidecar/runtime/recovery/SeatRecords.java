@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.WeakHashMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.web3j.crypto.Hash;
@@ -36,7 +37,7 @@ public final class SeatRecords {
     private final Time time;
 
     /** What the file has already. */
-    private final Map<GameSpec, String> savedSpecs = new HashMap<>();
+    private final Map<GameSpec, String> savedSpecs = new WeakHashMap<>();
 
     private final Map<String, Map<String, Object>> savedParts = new HashMap<>();
 

@@ -24,7 +24,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Decisions by their id, and the events of their lives. */
@@ -34,6 +33,7 @@ public final class Decisions implements TableEffects {
     private final Outbox outbox;
     private final Ids ids;
     private final EventLog events;
+    private final Refusals refusals;
     private final Time time;
     private final Map<String, Decision> open = new LinkedHashMap<>();
     private final Map<String, Decision> openByTable = new HashMap<>();
@@ -43,7 +43,8 @@ public final class Decisions implements TableEffects {
     private record Closed(
             Receipts receipts, String tableId, @Nullable String roundId) {}
 
-    public Decisions(Outbox outbox, Ids ids, EventLog events, Time time) {
+    public Decisions(Outbox outbox, Ids ids, EventLog events, Refusals refusals, Time time) {
+        this.refusals = refusals;
         this.outbox = outbox;
         this.ids = ids;
         this.events = events;
@@ -107,18 +108,8 @@ public final class Decisions implements TableEffects {
                             answer.isArray()
                                     ? Json.array().addAll(answer.actions())
                                     : answer.actions().get(0));
-            events.publish(refusal(data, refusal, answer.notes().get(0)));
+            refusals.record(data, refusal, answer.notes().get(0));
         }
-    }
-
-    /** The history's entry for our refusal of an action or a join. */
-    static Event refusal(ObjectNode about, Problem problem, @Nullable JsonNode note) {
-        ObjectNode facts = problem.toJson();
-        about.put("code", problem.code().name())
-                .set("limit", facts.get("limit"))
-                .put("message", problem.detail());
-        about.setAll(facts.retain("limitValue", "used", "price", "remaining", "errors"));
-        return new Event(Kind.ACTION_REFUSED, about).withHistory(Json.object().set("note", note));
     }
 
     @Override
@@ -141,6 +132,9 @@ public final class Decisions implements TableEffects {
         outbox.send(action);
         Decision decision = open.get(action.decisionId());
         long timeLeft = decision == null || action.isAutomatic() ? -1 : decision.deadline() - time.now();
+        if (action.price().signum() > 0) {
+            refusals.passed();
+        }
         if (news) {
             record(action.hasLeft() ? Kind.ACTION_RESENT : Kind.ACTION, action, timeLeft);
         }

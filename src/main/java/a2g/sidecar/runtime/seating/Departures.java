@@ -10,12 +10,14 @@ import a2g.sidecar.time.Time;
 import a2g.sidecar.time.Timers;
 import a2g.sidecar.wire.RestCall;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Leaves tables: when the agent asks, and between rounds in a drain or at a limit. */
+/** Leaves tables: at once or after the round when the agent asks, and between rounds in a drain or at a limit. */
 public final class Departures {
     private static final Logger LOG = LoggerFactory.getLogger(Departures.class);
 
@@ -30,6 +32,7 @@ public final class Departures {
     private final Outbox outbox;
     private final Changes changes;
     private final Duration drainTimeout;
+    private final Timers timers;
     private final Time time;
     private final Timers.Timer roundsTimeout;
     private final Timers.Timer leaveTimeout;
@@ -38,6 +41,11 @@ public final class Departures {
     private boolean draining;
     private boolean overdue;
     private boolean stopping;
+
+    private final Map<Seat, AfterRound> afterRound = new HashMap<>();
+
+    /** A table that is to be left when its round ends, or at {@code latest}. */
+    private record AfterRound(long latest, CompletableFuture<Boolean> left) {}
 
     public Departures(
             Seats seats,
@@ -54,11 +62,19 @@ public final class Departures {
         this.outbox = outbox;
         this.changes = changes;
         this.drainTimeout = drainTimeout;
+        this.timers = timers;
         this.time = time;
         this.roundsTimeout = timers.timer(this::stopWaitingForRounds);
         this.leaveTimeout = timers.timer(this::giveUp);
         this.retry = timers.timer(this::considerAll);
-        seats.onGone(seat -> seatGone());
+        seats.onGone(seat -> {
+            AfterRound waiting = afterRound.remove(seat);
+            if (waiting != null) {
+                // Later, so that whoever waits finds the seat's chips and its event in place.
+                timers.after(0, () -> waiting.left.complete(true));
+            }
+            seatGone();
+        });
         lossWatch.onStop(this::considerAll);
     }
 
@@ -67,8 +83,32 @@ public final class Departures {
     }
 
     public CompletableFuture<Boolean> leave(String tableId) {
+        return leave(held(tableId), "left", null);
+    }
+
+    /** A drain of one table: play goes on until the round's result, or the drain timeout. */
+    public CompletableFuture<Boolean> leaveAfterRound(String tableId) {
+        Seat seat = held(tableId);
+        AfterRound waiting = afterRound.get(seat);
+        if (waiting == null) {
+            waiting = new AfterRound(time.now() + drainTimeout.toNanos(), new CompletableFuture<>());
+            afterRound.put(seat, waiting);
+            timers.after(drainTimeout.toNanos(), () -> consider(seat));
+            consider(seat);
+        }
+        return waiting.left.copy();
+    }
+
+    /** The leaving of this seat that is under way or waits for its round, if any. */
+    @Nullable
+    CompletableFuture<Boolean> pending(Seat seat) {
+        AfterRound waiting = afterRound.get(seat);
+        return waiting == null ? seat.leaving() : waiting.left;
+    }
+
+    private Seat held(String tableId) {
         Seat seat = seats.get(tableId);
-        return leave(seat != null && seat.isUnconfirmed() ? seat : seats.require(tableId), "left", null);
+        return seat != null && seat.isUnconfirmed() ? seat : seats.require(tableId);
     }
 
     /** Completes when every table is left. With {@code forGood}, the drain cannot be undone. */
@@ -122,17 +162,29 @@ public final class Departures {
     public void consider(Seat seat) {
         boolean held = seat.isSeated() || seat.isUnconfirmed();
         boolean betweenRounds = !seat.table().inRound() && !seat.isHeldUp();
-        if (!held || seat.leaving() != null || !(betweenRounds || overdue)) {
+        AfterRound asked = afterRound.get(seat);
+        boolean waitedEnough = overdue || (asked != null && time.now() >= asked.latest);
+        if (!held || seat.leaving() != null || !(betweenRounds || waitedEnough)) {
             return;
         }
         String limit =
                 draining ? null : seat.table().hasTimedOutTooOften() ? "maxTimeouts" : lossWatch.limitThatEndsSeats();
-        if (draining || limit != null) {
-            Futures.whenDone(leave(seat, draining ? "shutdown" : "limit", limit), (left, failure) -> {
+        if (draining || limit != null || asked != null) {
+            String reason = draining ? "shutdown" : limit != null ? "limit" : "left";
+            Futures.whenDone(leave(seat, reason, limit), (left, failure) -> {
                 if (failure != null) {
-                    retry.setNoLaterThan(time.now() + RETRY_AFTER);
+                    leaveFailed(seat, failure);
                 }
             });
+        }
+    }
+
+    private void leaveFailed(Seat seat, Throwable failure) {
+        retry.setNoLaterThan(time.now() + RETRY_AFTER);
+        AfterRound asked = afterRound.get(seat);
+        if (asked != null && time.now() >= asked.latest + TIME_TO_LEAVE) {
+            afterRound.remove(seat);
+            asked.left.completeExceptionally(failure);
         }
     }
 
@@ -164,6 +216,7 @@ public final class Departures {
             } else if (problem != null) {
                 seats.changed(seat);
                 left.completeExceptionally(problem);
+                retry.setNoLaterThan(afterRound.containsKey(seat) ? time.now() + RETRY_AFTER : Time.NEVER);
             }
         });
         return left.copy();

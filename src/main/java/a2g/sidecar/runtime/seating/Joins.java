@@ -1,6 +1,5 @@
 package a2g.sidecar.runtime.seating;
 
-import a2g.sidecar.events.EventLog;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.limits.SpendingLimits;
@@ -40,7 +39,7 @@ public final class Joins {
     private final ServerConnection connection;
     private final ServerCalls calls;
     private final Account account;
-    private final EventLog events;
+    private final Refusals refusals;
     private final Time time;
     private final Map<String, CompletableFuture<JsonNode>> running = new HashMap<>();
 
@@ -54,9 +53,9 @@ public final class Joins {
             ServerConnection connection,
             ServerCalls calls,
             Account account,
-            EventLog events,
+            Refusals refusals,
             Time time) {
-        this.events = events;
+        this.refusals = refusals;
         this.seats = seats;
         this.departures = departures;
         this.lossWatch = lossWatch;
@@ -75,7 +74,7 @@ public final class Joins {
             return same.copy();
         }
         Seat seat = seats.get(tableId);
-        CompletableFuture<Boolean> leaving = seat == null ? null : seat.leaving();
+        CompletableFuture<Boolean> leaving = seat == null ? null : departures.pending(seat);
         if (leaving != null && !departures.isDraining()) {
             return leaving.handle((left, failure) -> true).thenCompose(ended -> join(tableId, body));
         }
@@ -122,9 +121,10 @@ public final class Joins {
         if (forbidden != null) {
             ObjectNode join = Json.object().put("tableId", room.tableId());
             join.putObject("action").put("action", "join").put("buyIn", buyIn);
-            events.publish(Decisions.refusal(join, forbidden, annotations.note()));
+            refusals.record(join, forbidden, annotations.note());
             throw forbidden;
         }
+        refusals.passed();
         if (!account.multiTable() && seats.all().stream().anyMatch(other -> !other.isUnconfirmed())) {
             throw new Problem(
                     Code.MULTI_TABLE_UNSUPPORTED,

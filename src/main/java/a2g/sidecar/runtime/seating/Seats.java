@@ -287,6 +287,7 @@ public final class Seats {
                         seat.id(),
                         new Exposure.Departure(table.round().hasBegun(), sawEveryRound, playsOnFor, serverMillis));
         if (wasSeated) {
+            table.releaseSpec();
             left.put(seat.id(), table);
             publish(
                     Kind.TABLE_LEFT,

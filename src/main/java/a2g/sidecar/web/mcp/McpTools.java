@@ -30,7 +30,7 @@ record McpTools(Sidecar sidecar, Books books) {
                         .thenApply(spec -> sidecar.prices().describe(spec));
             case "list_tables" -> sidecar.lobby(optional(input, "gameType"));
             case "join_table" -> sidecar.join(required(input, "tableId"), joinBody(input));
-            case "leave_table" -> sidecar.leave(required(input, "tableId"));
+            case "leave_table" -> sidecar.leave(required(input, "tableId"), false);
             case "wait_for_decision" ->
                 waitForDecision(optional(input, "tableId"), Requests.waitTime(input.get("wait")))
                         .thenApply(decision -> decision.isNull() ? Json.object().putNull("decisionId") : decision);

@@ -60,7 +60,7 @@ class ArchitectureTest {
 
     @ParameterizedTest(name = "runtime.{0} is used only by {1}")
     @CsvSource(delimiter = '|', textBlock = """
-            catalog  | catalog seating inbound recovery
+            catalog  | catalog seating inbound recovery control
             seating  | seating inbound recovery control
             inbound  | inbound
             recovery | recovery

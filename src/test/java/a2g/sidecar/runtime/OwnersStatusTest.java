@@ -11,6 +11,7 @@ import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 /** What the status tells an owner of the limits. */
 class OwnersStatusTest {
@@ -23,8 +24,9 @@ class OwnersStatusTest {
             assertThatThrownBy(() -> play.bet(20)).isInstanceOf(Problem.class);
             play.settle();
         }
-        assertHas(
-                play.engine.status.view().get("limitedBy"), "{'limit':'maxStakePerRound','refusals':3,'remaining':15}");
+        JsonNode limitedBy = play.engine.status.view().get("limitedBy");
+        assertHas(limitedBy, "{'limit':'maxStakePerRound','refusals':3}");
+        assertThat(limitedBy.get("remaining").decimalValue()).isEqualByComparingTo("15");
         assertThat(play.fields(Kind.STATUS, "state")).hasSize(statusEvents + 1);
 
         play.engine.answers.pass(play.engine.decisions.next("t").id(), null);

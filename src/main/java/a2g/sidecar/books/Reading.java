@@ -94,7 +94,9 @@ final class Reading {
         }
         boolean atEnd = !anyInTime || repeated || (page.total() != null && offset >= page.total());
         long missing = total == null ? -1 : total - log.count() - lessons.surplus;
-        if (!atEnd && (whole || lastIsNew || missing > 0)) {
+        // With no total, only the list's end shows what a crash or a failure has left unread.
+        boolean owesWhole = total == null && lessons.nextWhole == Time.LONG_AGO;
+        if (!atEnd && (whole || owesWhole || lastIsNew || missing > 0)) {
             return true;
         }
         lessons.surplus = total == null ? 0 : total - log.count();
@@ -111,7 +113,6 @@ final class Reading {
     /** Its first pages are known now, and would hide the rest from the next one. */
     void failed() {
         if (found > 0 && total == null) {
-            lessons.mayLackSome = true;
             lessons.nextWhole = Time.LONG_AGO;
         }
     }

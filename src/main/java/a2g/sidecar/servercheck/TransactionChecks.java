@@ -9,7 +9,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -106,21 +105,11 @@ record TransactionChecks(CheckReport report) {
     private static List<Counted> count(List<Transaction> newestFirst) {
         List<Transaction> all = new ArrayList<>(newestFirst);
         Collections.reverse(all);
-        all.sort(Comparator.comparingLong(TransactionChecks::timeOf));
-        TreeSet<Long> times =
-                all.stream().map(TransactionChecks::timeOf).collect(Collectors.toCollection(TreeSet::new));
+        all.sort(Comparator.comparingLong(Transaction::placeInTime));
         List<Counted> counted = new ArrayList<>();
         Boolean playMovesBalance = null;
         for (Transaction each : all) {
-            long at = timeOf(each);
-            long from = Objects.requireNonNullElse(times.lower(at), at);
-            // Equal times leave the order open, so any of those may be the one before.
-            List<BigDecimal> before = all.stream()
-                    .filter(other -> balanceOf(each) != null && !other.id().equals(each.id()))
-                    .filter(other -> timeOf(other) >= from && timeOf(other) <= at)
-                    .map(TransactionChecks::balanceOf)
-                    .filter(Objects::nonNull)
-                    .toList();
+            List<BigDecimal> before = each.balancesBefore(all);
             Boolean moved = each.movesBalance(before);
             if (each.type() == Type.LOSS && moved != null) {
                 playMovesBalance = moved;
@@ -128,10 +117,6 @@ record TransactionChecks(CheckReport report) {
             counted.add(new Counted(each, each.loss(before, playMovesBalance), moved));
         }
         return counted;
-    }
-
-    private static long timeOf(Transaction transaction) {
-        return Objects.requireNonNullElse(transaction.atMillis(), Long.MAX_VALUE);
     }
 
     /** Without a time, nothing says which balance came before. */

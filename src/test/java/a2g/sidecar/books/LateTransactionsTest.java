@@ -1,5 +1,6 @@
 package a2g.sidecar.books;
 
+import a2g.sidecar.time.Time;
 import static a2g.sidecar.testing.Jsons.assertHas;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -123,6 +124,52 @@ class LateTransactionsTest {
         assertHas(books.report(null), "{'net':-154}");
     }
 
+    @ParameterizedTest
+    @CsvSource({"game_loss, 10, 160", "game_win, 20, 130"})
+    void whatIsBookedInTheNextRoundDoesNotReplaceAStatedLoss(String type, String amount, int loss) throws IOException {
+        books.write(Kind.TABLE_JOINED, "{'tableId':'a','gameType':'duel'}");
+        books.result("a", books.stake("a", 150), "{'players':[{'playerId':'0xabc','net':-150}]}");
+        ObjectNode late = books.book("a", "game_loss", "150").put("txId", "late");
+        books.transactions.clear();
+        books.stake("a", 10);
+        books.time.pass(300 * Time.MILLISECOND);
+        books.book("a", type, amount);
+        books.pass(35);
+        assertThat(books.losses.daily().intValue()).isEqualTo(loss);
+
+        books.transactions.add(late);
+        books.pass(35);
+
+        assertThat(books.losses.daily().intValue()).isEqualTo(loss);
+    }
+
+    @Test
+    void aStatedLossGivesWayToWhatWasBookedBeforeTheNextRoundBegan() throws IOException {
+        books.result("a", books.stake("a", 150), "{'players':[{'playerId':'0xabc','net':-150}]}");
+        books.time.pass(100 * Time.MILLISECOND);
+        books.book("a", "game_loss", "100");
+        books.time.pass(100 * Time.MILLISECOND);
+        books.stake("a", 10);
+        books.pass(35);
+
+        assertThat(books.losses.daily()).isEqualByComparingTo("100");
+    }
+
+    @Test
+    void withNoTotalTheFirstReadingOfAStartTakesTheWholeDay() throws IOException {
+        books.givesTotal = false;
+        for (int i = 0; i < 30; i++) {
+            backDate(books.book("b", "game_loss", "1"), 60 + i);
+        }
+        books.pass(35);
+        backDate(books.book("b", "game_loss", "150"), 3600);
+
+        books.restart();
+        books.pass(2);
+
+        assertThat(books.losses.daily()).isEqualByComparingTo("180");
+    }
+
     @Test
     void anEstimateGivesWayOnlyAMinuteAfterALaterRoundIsBooked() throws IOException {
         books.write(Kind.TABLE_LEFT, "{'tableId':'a','roundId':'%s'}", books.stake("a", 10));
@@ -201,6 +248,20 @@ class LateTransactionsTest {
         assertThat(books.losses.daily().intValue()).isEqualTo(loss);
         assertThat(books.notice != null && books.notice.contains(type))
                 .isEqualTo(type.matches("time_charge|bonus|hold"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"game_win, 58, 42", "time_charge, 40, 140"})
+    void aRakeThatMovedNothingIsNotTheBalanceBeforeItsOwnRound(String type, String amount, int loss)
+            throws IOException {
+        backDate(books.book("a", "deposit", "1000").put("balance", 1000), 4);
+        backDate(books.book("a", "game_loss", "100").put("balance", 900), 3);
+        // A buy-in, which is not listed, has moved the balance too.
+        books.book("a", type, amount).put("balance", 700);
+        books.book("a", "rake", "2").put("balance", 700);
+        books.pass(35);
+
+        assertThat(books.losses.daily().intValue()).isEqualTo(loss);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package a2g.sidecar.scripted;
 
+import a2g.sidecar.runtime.catalog.Specs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import a2g.sidecar.boot.CheckServerCommand;
@@ -92,7 +93,7 @@ class ServerCheckTest {
         assertThat(printed.toString(StandardCharsets.UTF_8)).containsPattern(said);
     }
 
-    /** Each transaction is its type, its amount and perhaps its balance, oldest first. */
+    /** Each transaction is its type, its amount and perhaps its balance and its time, oldest first. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             deposit 100 100, game_loss 10 90, game_win 20 110, rake 1 109  | held.*wins are before their rake
@@ -107,6 +108,8 @@ class ServerCheckTest {
             GAME_LOSS 10, withdrawal 5                                     | held.*type: each is one of
             bonus 5                                                        | differed.*type: 'bonus' counts as a loss
             deposit 9 9, fee 4 5, bonus 2 7, memo 3 7                      | 'fee' counts as a loss, 'bonus' counts as a gain, 'memo' counts as nothing
+            fee 4 5 0, rake 1 5 0                                          | type: 'fee' counts as a loss
+            fee 4 9 0, game_loss 4 5 0                                     | type: 'fee' counts as a loss
             game_loss 10, game_win 5                                       | held.*total: the list has one, 2
             """)
     void itSaysHowTheTransactionsCount(String transactions, String said) throws Exception {
@@ -118,7 +121,7 @@ class ServerCheckTest {
                     "{'id':'t%d','timestamp':%d,'type':'%s','amount':%s,'balance':%s}"
                             .formatted(
                                     listed.size(),
-                                    1_900_000_000_000L + listed.size(),
+                                    1_900_000_000_000L + (words.length > 3 ? Long.parseLong(words[3]) : listed.size()),
                                     words[0],
                                     words[1],
                                     words.length > 2 ? words[2] : "null"));

@@ -53,7 +53,7 @@ final class TransactionMatcher {
         boolean isCharge = transaction.type() == Transaction.Type.UNKNOWN;
         Round round = isCharge
                 ? null
-                : tableId.isEmpty() ? expectingAnywhere(transaction, at) : choose(transaction, tableId, at);
+                : tableId.isEmpty() ? expectingAnywhere(transaction, at) : choose(transaction, tableId, at, ourMillis);
         if (round == null) {
             String id = (isCharge ? Round.CHARGE : Round.UNMATCHED) + transaction.id();
             round = new Round(id, tableId, Objects.requireNonNullElse(transaction.gameType(), ""), ourMillis);
@@ -74,7 +74,7 @@ final class TransactionMatcher {
         return nearest(awaiting(transaction, at, SLOW, "").filter(round -> round.expects(transaction, at)), at);
     }
 
-    private @Nullable Round choose(Transaction transaction, String tableId, long at) {
+    private @Nullable Round choose(Transaction transaction, String tableId, long at, long ourMillis) {
         List<Round> before = List.of();
         List<Round> after = List.of();
         Boolean otherForm = store.fact(WINS_AFTER_RAKE) == null;
@@ -102,11 +102,11 @@ final class TransactionMatcher {
         }
         return expecting != null
                 ? expecting
-                : guess(transaction, at, before, after.isEmpty() ? null : after.get(0), tracker.openAt(tableId));
+                : guess(transaction, at, ourMillis, before, after.isEmpty() ? null : after.get(0), tracker.openAt(tableId));
     }
 
     private static @Nullable Round guess(
-            Transaction transaction, long at, List<Round> before, @Nullable Round next, @Nullable Round open) {
+            Transaction transaction, long at, long ourMillis, List<Round> before, @Nullable Round next, @Nullable Round open) {
         Round last = before.isEmpty() ? null : before.get(0);
         boolean playGoesOn = next != null || (open != null && open.hadDecision);
         Round closest = nearest(Stream.of(last, next).filter(Objects::nonNull), at);
@@ -121,7 +121,11 @@ final class TransactionMatcher {
                 .max(Comparator.comparing(Round::isBooked))
                 .orElse(null);
         // A stated net gives way only to a transaction that can be no other round's.
+        Round following = next != null ? next : open;
+        boolean isInNextRound = following != null && following.hadDecision && following.startedAt < ourMillis;
+        boolean lastMayTake = last != null && !(isInNextRound && wouldLowerStatedLoss(transaction, last));
         boolean isStatedRounds = closest != null
+                && (lastMayTake || !closest.equals(last))
                 && closest.own.exact()
                 && closest.lacks(transaction)
                 && (distance(closest, at) <= MOMENT || (overdue == null && !playGoesOn));
@@ -132,7 +136,7 @@ final class TransactionMatcher {
             return justEnded != null ? justEnded : overdue;
         }
         boolean isPartOfLast =
-                last != null && distance(last, at) <= MOMENT && last.equals(closest) && !last.isFullyBooked();
+                last != null && lastMayTake && distance(last, at) <= MOMENT && last.equals(closest) && !last.isFullyBooked();
         if (isPartOfLast) {
             return last;
         }
@@ -142,6 +146,13 @@ final class TransactionMatcher {
                                 && next.own.net().signum() != 0)
                 ? null
                 : next;
+    }
+
+    private static boolean wouldLowerStatedLoss(Transaction transaction, Round round) {
+        return round.own.exact()
+                && round.bookedGain == null
+                && transaction.type() != Transaction.Type.RAKE
+                && transaction.loss().compareTo(round.own.net().negate()) < 0;
     }
 
     /** The rounds that still await a transaction of about this amount, at this table or, for none, at any. */

@@ -9,9 +9,6 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The table {@code transactions}. Its column {@code applied} is 0 until one is booked, and 2 while no round has expected it. */
 record TransactionRows(JdbcClient sql) {
-    /** Of transactions with one time, this many are tried as the one before another. */
-    private static final int MOST_AT_ONE_TIME = 50;
-
     private static final int AT_ONCE = 1000;
 
     /** A transaction with what it was counted as, and the row of the round that has it, or 0. */
@@ -89,30 +86,24 @@ record TransactionRows(JdbcClient sql) {
     List<Entry> justAfter(long at) {
         return select(
                 "at BETWEEN ? AND coalesce((SELECT min(at) FROM transactions WHERE at > ?), ?) AND applied AND balance IS NOT NULL LIMIT "
-                        + 2 * MOST_AT_ONE_TIME,
+                        + 2 * Transaction.MOST_NEIGHBOURS,
                 at,
                 at,
                 at);
     }
 
-    /** The balances of those with its own time and with the last time before that. None if there are too many to tell, or if it may be the first of all, which a rake is not. */
     List<BigDecimal> balancesBefore(Entry entry) {
         if (entry.transaction.balance() == null) {
             return List.of();
         }
-        List<BigDecimal> balances = sql.sql("""
-                        SELECT balance FROM transactions
-                        WHERE at BETWEEN coalesce((SELECT max(at) FROM transactions WHERE at < ?), ?) AND ?
-                        AND id <> ? AND balance IS NOT NULL LIMIT ?""")
-                .params(
-                        entry.at,
-                        entry.transaction.type() == Transaction.Type.RAKE ? entry.at : Long.MAX_VALUE,
-                        entry.at,
-                        entry.transaction.id(),
-                        MOST_AT_ONE_TIME)
-                .query((row, number) -> new BigDecimal(row.getString(1)))
-                .list();
-        return balances.size() < MOST_AT_ONE_TIME ? balances : List.of();
+        List<Entry> neighbours = select(
+                "at BETWEEN coalesce((SELECT max(at) FROM transactions WHERE at < ?), ?) AND ? LIMIT ?",
+                entry.at,
+                entry.at,
+                entry.at,
+                Transaction.MOST_NEIGHBOURS + 1);
+        return entry.transaction.balancesBefore(
+                neighbours.stream().map(Entry::transaction).toList());
     }
 
     /** Of the last wins and losses up to this time, the one of the latest round. */

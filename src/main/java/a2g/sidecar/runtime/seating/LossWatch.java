@@ -47,11 +47,12 @@ public final class LossWatch {
     private final Timers.Timer nextReview;
     private final Set<Waiter> waiters = new LinkedHashSet<>();
 
-    /** Until then, an unknown loss is only waiting for its first reading on this connection. */
+    /** Until then, an unknown loss is only waiting for its first reading on this connection, or under a new limit. */
     private long readingAwaitedUntil = Time.NEVER;
 
     private long lastReadingBegan = Time.LONG_AGO;
     private volatile long readingDue = Time.NEVER;
+    private boolean limitedLoss;
     private @Nullable String stoppedBy;
     private Runnable onStop = () -> {};
 
@@ -82,7 +83,7 @@ public final class LossWatch {
 
     /** The transactions could not be read while we were away, so they get their time now. */
     public void connected() {
-        readingAwaitedUntil = Math.min(readingAwaitedUntil, timers.now() + TABLES_WAIT);
+        awaitReading();
         review();
     }
 
@@ -95,7 +96,7 @@ public final class LossWatch {
                 changes.statusChanged();
             }
         }
-        limitsChanged();
+        figuresChanged();
     }
 
     /** A round has ended. The tables hear of it after the message in hand, as that is still being applied. */
@@ -107,6 +108,15 @@ public final class LossWatch {
     }
 
     public void limitsChanged() {
+        // With no loss limit, readings may be further apart than one allows.
+        if (!limitedLoss && limits.limitsLoss() && connection.isReady()) {
+            awaitReading();
+        }
+        figuresChanged();
+    }
+
+    private void figuresChanged() {
+        limitedLoss = limits.limitsLoss();
         if (limits.limitsLoss() || stoppedBy != null) {
             changes.accountChanged();
         }
@@ -143,11 +153,15 @@ public final class LossWatch {
         return await(longest, this::awaitsFigures);
     }
 
+    private void awaitReading() {
+        readingAwaitedUntil = Math.min(readingAwaitedUntil, timers.now() + TABLES_WAIT);
+    }
+
     private boolean awaitsFigures() {
         return exposure.awaitsReading() || (limits.limitsLoss() && connection.isReady() && isUnread());
     }
 
-    /** The loss is unknown only because we were not connected. */
+    /** The loss is unknown only because we were not connected, or had no limit to read it for. */
     private boolean isUnread() {
         return !exposure.isKnown()
                 && (!connection.isReady() || (readingAwaitedUntil != Time.NEVER && timers.now() < readingAwaitedUntil));

@@ -3,6 +3,7 @@ package a2g.sidecar.wire.money;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,9 @@ public record Transaction(
         String name,
         BigDecimal amount,
         @Nullable BigDecimal balance) {
+
+    /** More than this around one time leave the order too open for a balance to tell anything. */
+    public static final int MOST_NEIGHBOURS = 50;
 
     public enum Type {
         LOSS,
@@ -79,6 +83,49 @@ public record Transaction(
             return null;
         }
         return fellBy(loss(), before);
+    }
+
+    /**
+     * The balances that may be the one before it, since equal times leave the order open. None if it may be the first
+     * of all, which a rake is not.
+     *
+     * @param known at least those with its own time and with the last time before that
+     */
+    public List<BigDecimal> balancesBefore(List<Transaction> known) {
+        if (balance == null || atMillis == null) {
+            return List.of();
+        }
+        long at = atMillis;
+        long from = known.stream()
+                .mapToLong(Transaction::placeInTime)
+                .filter(time -> time < at)
+                .max()
+                .orElse(at);
+        List<Transaction> neighbours = known.stream()
+                .filter(other -> other.placeInTime() >= from && other.placeInTime() <= at)
+                .toList();
+        if ((from == at && type() != Type.RAKE) || neighbours.size() > MOST_NEIGHBOURS) {
+            return List.of();
+        }
+        return neighbours.stream()
+                .filter(other -> !other.id.equals(id) && !isFollowedBy(other))
+                .map(Transaction::balance)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /** One with no time comes after all others. */
+    public long placeInTime() {
+        return Objects.requireNonNullElse(atMillis, Long.MAX_VALUE);
+    }
+
+    /** A rake with the same time and balance is the line that moved nothing, so it cannot show that this one did not. */
+    private boolean isFollowedBy(Transaction other) {
+        return type() != Type.RAKE
+                && other.type() == Type.RAKE
+                && other.placeInTime() == placeInTime()
+                && other.balance != null
+                && fellBy(BigDecimal.ZERO, List.of(other.balance));
     }
 
     private boolean fellBy(BigDecimal fall, List<BigDecimal> before) {

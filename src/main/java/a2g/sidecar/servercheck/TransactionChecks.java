@@ -2,7 +2,6 @@ package a2g.sidecar.servercheck;
 
 import a2g.sidecar.wire.RestReplies.TransactionPage;
 import a2g.sidecar.wire.money.Transaction;
-import a2g.sidecar.wire.money.Transaction.Type;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,15 +26,16 @@ record TransactionChecks(CheckReport report) {
 
     void run(TransactionPage page) {
         List<Counted> counted = count(page.transactions());
-        long ofGames = ofType(counted, Type.LOSS, Type.WIN, Type.RAKE).size();
+        long ofGames = ofType(counted, Transaction.Type.LOSS, Transaction.Type.WIN, Transaction.Type.RAKE)
+                .size();
         if (ofGames > 0) {
             report.tried(Assumption.AMOUNT, true, ofGames + " of a game's transactions were read");
         }
         if (!counted.isEmpty()) {
-            types(ofType(counted, Type.UNKNOWN));
+            types(ofType(counted, Transaction.Type.UNKNOWN));
             balance(counted);
         }
-        rake(ofType(counted, Type.RAKE));
+        rake(ofType(counted, Transaction.Type.RAKE));
         report.tried(
                 Assumption.TOTAL,
                 page.total() != null,
@@ -58,7 +58,7 @@ record TransactionChecks(CheckReport report) {
                     Assumption.BALANCE_AFTER, false, "none has both it and a timestamp, so each counts by its type");
             return;
         }
-        ofType(counted, Type.LOSS).stream()
+        ofType(counted, Transaction.Type.LOSS).stream()
                 .map(Counted::moved)
                 .filter(Objects::nonNull)
                 .reduce((earlier, later) -> later)
@@ -111,7 +111,7 @@ record TransactionChecks(CheckReport report) {
         for (Transaction each : all) {
             List<BigDecimal> before = each.balancesBefore(all);
             Boolean moved = each.movesBalance(before);
-            if (each.type() == Type.LOSS && moved != null) {
+            if (each.type() == Transaction.Type.LOSS && moved != null) {
                 playMovesBalance = moved;
             }
             counted.add(new Counted(each, each.loss(before, playMovesBalance), moved));
@@ -124,7 +124,7 @@ record TransactionChecks(CheckReport report) {
         return transaction.atMillis() == null ? null : transaction.balance();
     }
 
-    private static List<Counted> ofType(List<Counted> counted, Type... types) {
+    private static List<Counted> ofType(List<Counted> counted, Transaction.Type... types) {
         return counted.stream()
                 .filter(each -> List.of(types).contains(each.transaction.type()))
                 .toList();

@@ -1,6 +1,5 @@
 package a2g.sidecar.scripted;
 
-import a2g.sidecar.runtime.catalog.Specs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import a2g.sidecar.boot.CheckServerCommand;

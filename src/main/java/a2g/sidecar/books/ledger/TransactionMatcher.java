@@ -102,11 +102,22 @@ final class TransactionMatcher {
         }
         return expecting != null
                 ? expecting
-                : guess(transaction, at, ourMillis, before, after.isEmpty() ? null : after.get(0), tracker.openAt(tableId));
+                : guess(
+                        transaction,
+                        at,
+                        ourMillis,
+                        before,
+                        after.isEmpty() ? null : after.get(0),
+                        tracker.openAt(tableId));
     }
 
     private static @Nullable Round guess(
-            Transaction transaction, long at, long ourMillis, List<Round> before, @Nullable Round next, @Nullable Round open) {
+            Transaction transaction,
+            long at,
+            long ourMillis,
+            List<Round> before,
+            @Nullable Round next,
+            @Nullable Round open) {
         Round last = before.isEmpty() ? null : before.get(0);
         boolean playGoesOn = next != null || (open != null && open.hadDecision);
         Round closest = nearest(Stream.of(last, next).filter(Objects::nonNull), at);
@@ -135,8 +146,11 @@ final class TransactionMatcher {
         if (justEnded != null || overdue != null) {
             return justEnded != null ? justEnded : overdue;
         }
-        boolean isPartOfLast =
-                last != null && lastMayTake && distance(last, at) <= MOMENT && last.equals(closest) && !last.isFullyBooked();
+        boolean isPartOfLast = last != null
+                && lastMayTake
+                && distance(last, at) <= MOMENT
+                && last.equals(closest)
+                && !last.isFullyBooked();
         if (isPartOfLast) {
             return last;
         }

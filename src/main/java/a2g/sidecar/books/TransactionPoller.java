@@ -119,6 +119,11 @@ final class TransactionPoller {
         Long serverMillis = runtime.serverMillis();
         if (serverMillis != null && time.now() >= lastEnd + pause) {
             long start = books.nextStart(serverMillis);
+            if (start > serverMillis) {
+                // An empty list would then pass for a day with no loss.
+                failed("its clock is now earlier than the oldest transaction that the books can tell from a new one");
+                return;
+            }
             reading = new Reading(books.transactions(), lessons, start, serverMillis, time.now());
             page = fetch(reading);
         }
@@ -139,15 +144,18 @@ final class TransactionPoller {
         } catch (CompletionException | Problem e) {
             Problem problem = Problem.of(e);
             current.failed();
-            if (failures++ == 0 && problem.code() != Code.NOT_CONNECTED) {
-                LOG.warn(
-                        "The server's transactions cannot be read, so the books are not checked against them: {}",
-                        problem.detail());
-            }
-            reading = null;
-            page = null;
-            lastEnd = time.now();
+            failed(problem.code() == Code.NOT_CONNECTED ? null : problem.detail());
         }
+    }
+
+    /** {@code why} is null where the log says so already. */
+    private void failed(@Nullable String why) {
+        if (failures++ == 0 && why != null) {
+            LOG.warn("The server's transactions cannot be read, so the books are not checked against them: {}", why);
+        }
+        reading = null;
+        page = null;
+        lastEnd = time.now();
     }
 
     private boolean book(Ledger books, Reading current) {

@@ -1,5 +1,6 @@
 package a2g.sidecar.books;
 
+import a2g.sidecar.limits.BookedLosses;
 import static a2g.sidecar.testing.Jsons.assertHas;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -210,6 +211,18 @@ class LateTransactionsTest {
 
         assertHas(books.report(null), "{'rounds':1,'net':-150,'unmatchedNet':0}");
         assertThat(books.losses.byTable().get("a")).isEqualByComparingTo("150");
+    }
+
+    @Test
+    void aServersClockThatIsSetBackByDaysGivesNoReading() throws IOException {
+        books.play("a", "-1");
+        books.pass(5);
+        books.serverAhead = -3 * 86_400_000L;
+        books.pass(1);
+        BookedLosses last = books.losses;
+        books.pass(100);
+
+        assertThat(books.losses).isSameAs(last);
     }
 
     @Test

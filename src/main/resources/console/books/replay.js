@@ -4,6 +4,7 @@ import { SceneView } from '../games/scene-view.js';
 import { get, path } from '../lib/api.js';
 import { gameName, learnGames } from '../lib/catalog.js';
 import { button, byId, el, facts, fill, hint, say, setText } from '../lib/dom.js';
+import { setEarlierWallet } from '../lib/players.js';
 import { amount, clip, moment, phrase } from '../lib/words.js';
 import { drawDetails, stepsOf } from './steps.js';
 
@@ -174,6 +175,7 @@ export class ReplayView {
     const progress = [round.state, round.steps?.length, round.stepsOmitted, round.net, round.netSource].join();
     if (progress === this.#drawn) return;
     this.#drawn = progress;
+    setEarlierWallet(round.walletAddress);
     const steps = stepsOf(round);
     if (steps.length === 0) {
       this.#replay = null;

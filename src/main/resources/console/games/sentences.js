@@ -62,6 +62,7 @@ const always = () => true;
 const KINDS = new Map(
   Object.entries({
     table_joined: { text: ({ agent }) => (agent ? `You sat down as ${clip(agent)}` : 'You sat down') },
+    table_rejoined: { text: ({ agent }) => (agent ? `You took the seat over as ${clip(agent)}` : 'You joined again') },
     table_update: { text: () => 'The table changed', isRoutine: true },
     decision: { text: ({ kind }) => (kind === 'window' ? 'Betting opened' : 'Your turn'), isRoutine: true },
     decision_closed: {

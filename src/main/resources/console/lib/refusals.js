@@ -19,7 +19,7 @@ const FIXED = new Map([
   ['ACTION_NOT_AVAILABLE', 'That move was not on offer.'],
   ['TABLE_FULL', 'Every seat at this table is taken.'],
   ['TABLE_NOT_FOUND', 'That table is gone.'],
-  ['ROUND_NOT_FOUND', 'The books have no such round. One that was only watched is not kept.'],
+  ['ROUND_NOT_FOUND', 'The books have no such round. One that was not played is not kept.'],
   ['INSUFFICIENT_BALANCE', 'The balance does not cover that.'],
   ['RATE_LIMITED', 'The game server asks us to slow down. Try again shortly.'],
 ]);

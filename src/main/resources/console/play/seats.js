@@ -38,7 +38,7 @@ export class Seats {
       const table = advanced(this.tables.get(tableId) ?? seat(entry), entry);
       if (type === 'decision') table.decision = opened(entry, table.decision);
       if (type === 'decision_closed' && entry.decisionId === table.decision?.decisionId) table.decision = null;
-      if (type === 'result') table.agent = entry.agent;
+      if (type === 'result' || type === 'table_rejoined') table.agent = entry.agent;
       this.tables.set(tableId, table);
     }
   }

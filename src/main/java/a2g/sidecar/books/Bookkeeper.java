@@ -74,9 +74,9 @@ final class Bookkeeper implements AutoCloseable {
         return totals;
     }
 
-    /** How far the history is booked, or -1 while the books cannot be kept. */
+    /** How far the history is booked, or -1 while the books cannot be kept or are being upgraded. */
     long position() {
-        return ledger == null ? -1 : ledger.position();
+        return ledger == null || ledger.isUpgrading() ? -1 : ledger.position();
     }
 
     /** Why they cannot be kept, or null. */
@@ -92,12 +92,20 @@ final class Bookkeeper implements AutoCloseable {
         }
         try {
             Ledger books = identified(ledger == null ? open() : ledger);
+            if (books.isUpgrading()) {
+                books.upgradeSome();
+                return true;
+            }
+            String deleted = writer.deletionNotice();
+            if (deleted != null) {
+                books.historyDeleted(deleted);
+            }
             boolean more = follow(books) || isUnidentified() || poller.step(books, writer.end());
             List<ObjectNode> news = books.commit();
             writer.booked(books.position());
             tell(books, news);
             return more;
-        } catch (IOException | SQLException | RuntimeException e) {
+        } catch (IOException | SQLException | RuntimeException | Error e) {
             return failed(e);
         }
     }
@@ -105,22 +113,20 @@ final class Bookkeeper implements AutoCloseable {
     /** Says whether they are rebuilt. */
     boolean failed(Throwable failure) {
         close();
-        String cause = Text.oneLine(String.valueOf(
-                NestedExceptionUtils.getMostSpecificCause(failure).getMessage()));
+        String message = BooksFile.explain(failure);
         if (BooksFile.isDamage(failure) && time.now() >= lastRebuild + BETWEEN_REBUILDS) {
             lastRebuild = time.now();
+            String cause = Text.oneLine(String.valueOf(
+                    NestedExceptionUtils.getMostSpecificCause(failure).getMessage()));
             try {
                 damage = "found damaged (%s) and set aside as %s".formatted(cause, file.setAside());
                 return true;
             } catch (IOException e) {
-                cause = cause + "; " + e;
+                message = BooksFile.explain(new IOException(cause + "; " + e));
             }
         }
-        String message =
-                "The books in A2G_STATE_DIR cannot be kept (%s). They catch up from the history once that is mended."
-                        .formatted(cause);
         if (error == null) {
-            LOG.error(message);
+            LOG.error(message, failure instanceof Error ? failure : null);
         }
         error = message;
         nextTry = time.now() + AFTER_FAILURE;
@@ -138,7 +144,7 @@ final class Bookkeeper implements AutoCloseable {
     }
 
     private Ledger open() throws IOException, SQLException {
-        Ledger books = new Ledger(setup, file, history, startedAt, damage, time);
+        Ledger books = new Ledger(setup, file, history, damage, time);
         ledger = books;
         if (!opened) {
             books.rewindTo(startedAt);

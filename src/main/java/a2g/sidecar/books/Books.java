@@ -65,7 +65,7 @@ public final class Books implements AutoCloseable {
 
     /** Must be made before anything is added to the history. */
     public Books(BooksSetup setup, HistoryLines history, HistoryWriter writer, BooksRuntime runtime, Time time) {
-        this.file = new BooksFile(setup.directory(), setup.server(), setup.wallet());
+        this.file = new BooksFile(setup);
         this.keeper = new Bookkeeper(setup, file, history, writer, runtime, () -> LockSupport.unpark(thread), time);
         this.writer = writer;
         this.history = history;
@@ -153,7 +153,7 @@ public final class Books implements AutoCloseable {
     private JsonNode run(Query query, boolean caughtUp) {
         try {
             return query.run(caughtUp);
-        } catch (IOException | DataAccessException | NumberFormatException e) {
+        } catch (IOException | DataAccessException | NumberFormatException | LinkageError e) {
             if (BooksFile.isDamage(e)) {
                 damaged(e);
             }

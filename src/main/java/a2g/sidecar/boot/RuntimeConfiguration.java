@@ -19,6 +19,7 @@ import a2g.sidecar.runtime.RuntimeLoop;
 import a2g.sidecar.runtime.Setup;
 import a2g.sidecar.runtime.Sidecar;
 import a2g.sidecar.runtime.Wiring;
+import a2g.sidecar.store.Flag;
 import a2g.sidecar.store.StateDirectory;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.upstream.Clients;
@@ -40,6 +41,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.core.env.Environment;
+import org.springframework.util.unit.DataSize;
 import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.ServerResponse;
 
@@ -50,6 +52,7 @@ import org.springframework.web.reactive.function.server.ServerResponse;
 @Configuration(proxyBeanMethods = false)
 class RuntimeConfiguration {
     private static final Logger LOG = LoggerFactory.getLogger(RuntimeConfiguration.class);
+    private static final DataSize THROWAWAY_HISTORY = DataSize.ofMegabytes(256);
 
     private final Time time = Time.system();
     private final SidecarProperties properties;
@@ -81,18 +84,29 @@ class RuntimeConfiguration {
 
     @Bean
     @DependsOn("threads")
-    HistoryWriter historyWriter() {
-        long maxBytes = properties.history().maxSize().toBytes();
+    HistoryWriter historyWriter(StateDirectory files) {
         try {
             return new HistoryWriter(
                     directory.resolve("history"),
-                    maxBytes,
+                    historyCap(files),
                     identity.address(),
                     server.url().toString(),
                     time);
         } catch (IOException e) {
             throw StateDirectory.unwritable(directory, e);
         }
+    }
+
+    /** A throwaway key that is started in a real wallet's directory must not delete that wallet's history. */
+    private long historyCap(StateDirectory files) throws IOException {
+        if (!server.isPractice() && !properties.wallet().throwaway()) {
+            files.set(Flag.REAL_WALLET, true);
+        }
+        DataSize given = properties.history().maxSize();
+        if (given != null) {
+            return given.toBytes();
+        }
+        return files.has(Flag.REAL_WALLET) ? HistoryWriter.NO_CAP : THROWAWAY_HISTORY.toBytes();
     }
 
     @Bean
@@ -147,9 +161,6 @@ class RuntimeConfiguration {
                 loop,
                 threads.workers());
         try {
-            if (server.isPractice()) {
-                files.forgetResume();
-            }
             Sidecar sidecar = new Sidecar(setup, wiring, loop, threads.io(), meters);
             LOG.info("a2g-sidecar {} plays on {} as {}", Version.current(), server.url(), identity.address());
             warnOfMissingGuards();

@@ -129,12 +129,12 @@ public record SidecarProperties(
     /**
      * The audit trail.
      *
-     * @param maxSize Size beyond which the oldest history is deleted. At least 64KB.
+     * @param maxSize Size beyond which the oldest history is deleted. At least 64KB. If unset, nothing is deleted, but a throwaway key keeps 256MB.
      * @param stdout Whether to copy the history to standard output. The log then goes to standard error.
      */
-    public record History(@DefaultValue("256MB") DataSize maxSize, boolean stdout) {
+    public record History(@Nullable DataSize maxSize, boolean stdout) {
         public History {
-            if (maxSize.toKilobytes() < 64) {
+            if (maxSize != null && maxSize.toKilobytes() < 64) {
                 throw new SettingException("A2G_HISTORY_MAX_SIZE must be a size of 64KB or more, such as 256MB.");
             }
         }

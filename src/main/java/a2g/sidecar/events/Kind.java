@@ -21,6 +21,8 @@ public enum Kind {
     RESULT_UNREADABLE(null, "result_unreadable"),
     ROUND_BOOKED("round_booked", null),
     TABLE_JOINED(null, "table_joined"),
+    /** A join for a seat that we hold has brought a new name or a note. */
+    TABLE_REJOINED(null, "table_rejoined"),
     TABLE_LEFT("table_left", "table_left"),
     SERVER_ERROR("server_error", "server_error"),
     VIOLATION("violation", "violation"),

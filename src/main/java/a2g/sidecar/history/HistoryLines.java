@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
@@ -67,8 +68,7 @@ public final class HistoryLines {
             if (Files.exists(segments.numbered(number))) {
                 throw e;
             }
-            long next = segments.oldestFirst().stream()
-                    .mapToLong(segments::number)
+            long next = LongStream.of(segments.oldestFirst())
                     .filter(later -> later > number)
                     .map(later -> Segments.position(later, 0))
                     .findFirst()

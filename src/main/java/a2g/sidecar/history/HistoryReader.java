@@ -20,21 +20,26 @@ public final class HistoryReader {
     /** Each worker may be making a reply at once, so one reply gets only this part of the heap. */
     private static final int HEAP_DIVISOR = 32;
 
+    /** A history with no cap can be of any size, so a page ends when it has searched this much. */
+    private static final long MAX_SEARCHED_BYTES = 256 << 20;
+
     private final Segments segments;
     private final long maxReplyBytes;
+    private final long maxSearchedBytes;
 
     public HistoryReader(Path directory) {
-        this(directory, Runtime.getRuntime().maxMemory());
+        this(directory, Runtime.getRuntime().maxMemory(), MAX_SEARCHED_BYTES);
     }
 
-    HistoryReader(Path directory, long heapBytes) {
+    HistoryReader(Path directory, long heapBytes, long maxSearchedBytes) {
+        this.maxSearchedBytes = maxSearchedBytes;
         segments = new Segments(directory);
         maxReplyBytes = Math.min(MAX_REPLY_BYTES, heapBytes / HEAP_DIVISOR);
     }
 
     /**
      * Gives {@code entries}, and as {@code next} the {@code before} of the following page if there is one. {@code
-     * truncated} says that the size limit, not the count, ended this page. {@code last} is the {@code after} that gives
+     * truncated} says that a size limit, not the count, ended this page. {@code last} is the {@code after} that gives
      * only what is newer than this page.
      */
     public JsonNode newest(HistoryFilter filter, int limit, long after, long before) throws IOException {
@@ -43,30 +48,41 @@ public final class HistoryReader {
         ArrayNode entries = page.putArray("entries");
         List<String> texts = filter.texts();
         long bytes = 0;
-        List<Path> files = segments.oldestFirst();
-        for (int i = files.size() - 1; i >= 0; i--) {
-            long start = Segments.position(segments.number(files.get(i)), 0);
-            try (LinesBackwards lines = new LinesBackwards(files.get(i), Math.max(0, before - start))) {
+        long searched = 0;
+        long[] files = segments.oldestFirst();
+        for (int i = files.length - 1; i >= 0; i--) {
+            long start = Segments.position(files[i], 0);
+            if (start >= before) {
+                last = before;
+                continue;
+            }
+            // The newest file is always opened, as it gives last.
+            if (last > 0 && isOutside(filter, files[i])) {
+                continue;
+            }
+            try (LinesBackwards lines = new LinesBackwards(segments.numbered(files[i]), before - start)) {
                 long end = lines.position();
                 last = Math.max(last, Math.min(before, start + end));
                 for (String line; start + end > after && (line = lines.previous()) != null; end = lines.position()) {
                     JsonNode entry = texts.stream().allMatch(line::contains)
                             ? HistoryLines.parse(line.getBytes(StandardCharsets.ISO_8859_1))
                             : MissingNode.getInstance();
-                    if (!filter.admits(entry)) {
-                        continue;
-                    }
-                    if (entries.size() == limit || bytes >= maxReplyBytes) {
+                    boolean isWanted = filter.admits(entry);
+                    if (searched >= maxSearchedBytes
+                            || (isWanted && (entries.size() == limit || bytes >= maxReplyBytes))) {
                         return page.put("truncated", entries.size() < limit)
                                 .put("next", Long.toString(start + end))
                                 .put("last", Long.toString(last));
                     }
-                    entries.add(Json.encoded(entry));
-                    bytes += line.length();
+                    searched += line.length();
+                    if (isWanted) {
+                        entries.add(Json.encoded(entry));
+                        bytes += line.length();
+                    }
                 }
             } catch (FileNotFoundException e) {
                 // Rotation may have removed it just now; anything else is a real fault.
-                if (Files.exists(files.get(i))) {
+                if (Files.exists(segments.numbered(files[i]))) {
                     throw e;
                 }
             }
@@ -75,5 +91,15 @@ public final class HistoryReader {
             }
         }
         return page.put("truncated", false).putNull("next").put("last", Long.toString(last));
+    }
+
+    /** The file begins and ends before the times that are asked for, or after them. */
+    private boolean isOutside(HistoryFilter filter, long number) throws IOException {
+        Long first = filter.from() == null && filter.to() == null ? null : segments.firstTime(number);
+        Long latest = first == null ? null : segments.lastTime(number);
+        return first != null
+                && latest != null
+                && ((filter.from() != null && Math.max(first, latest) < filter.from())
+                        || (filter.to() != null && Math.min(first, latest) >= filter.to()));
     }
 }

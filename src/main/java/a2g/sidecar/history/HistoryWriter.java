@@ -14,7 +14,6 @@ import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,17 +21,20 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Writes the history, format 1: a line for each event, {@code {v, at, type, wallet, server}} followed by the event's
- * data. A file takes an eighth of the size cap.
+ * data. A file takes 32 MiB, or an eighth of the size cap if that is less.
  */
 public final class HistoryWriter implements Consumer<Event>, Flushable, Closeable {
+    public static final long NO_CAP = Long.MAX_VALUE;
+
     private static final Logger LOG = LoggerFactory.getLogger(HistoryWriter.class);
     private static final int FILES = 8;
+    private static final long MAX_FILE_BYTES = 32 << 20;
 
     /** The most that is kept in memory while writes fail. */
     private static final int MAX_PENDING_BYTES = 8 << 20;
 
     private final Segments segments;
-    private final long maxBytes;
+    private final long fileBytes;
     private final Retention retention;
     private final byte[] owner;
     private final Time time;
@@ -46,13 +48,13 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
 
     public HistoryWriter(Path directory, long maxBytes, String wallet, String server, Time time) throws IOException {
         this.segments = new Segments(directory);
-        this.maxBytes = maxBytes;
-        this.retention = new Retention(segments, maxBytes - maxBytes / FILES, Retention.UNBOOKED_ALLOWANCE);
+        this.fileBytes = Math.min(MAX_FILE_BYTES, maxBytes / FILES);
+        this.retention = new Retention(segments, maxBytes, fileBytes, time);
         this.owner = Json.bytes(Json.object().put("wallet", wallet).put("server", server));
         this.time = time;
-        List<Path> files = segments.oldestFirst();
-        number = files.isEmpty() ? 1 : segments.number(files.get(files.size() - 1));
-        size = files.isEmpty() ? 0 : wholeLines(segments.numbered(number));
+        long[] files = segments.oldestFirst();
+        number = files.length == 0 ? 1 : files[files.length - 1];
+        size = files.length == 0 ? 0 : wholeLines(segments.numbered(number));
         out = open();
         end = Segments.position(number, size);
     }
@@ -65,6 +67,11 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
     /** The books have all before this position, so those files may go. Any thread may tell. */
     public void booked(long position) throws IOException {
         retention.booked(Segments.numberAt(position));
+    }
+
+    /** Says up to when the cap has deleted history, or null if it has deleted none since the start. Any thread may ask. */
+    public @Nullable String deletionNotice() {
+        return retention.notice();
     }
 
     @Override
@@ -105,7 +112,7 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
         OutputStream file = out == null ? open() : out;
         out = null;
         try {
-            if (size > 0 && size + pending.size() > maxBytes / FILES) {
+            if (size > 0 && size + pending.size() > fileBytes) {
                 file.close();
                 number++;
                 size = 0;

@@ -1,6 +1,8 @@
 package a2g.sidecar.observe;
 
 import a2g.sidecar.events.Event;
+import a2g.sidecar.json.Json;
+import a2g.sidecar.memory.Recent;
 import a2g.sidecar.problem.Code;
 import a2g.sidecar.runtime.RuntimeMeters;
 import a2g.sidecar.table.CloseReason;
@@ -8,13 +10,16 @@ import a2g.sidecar.wire.Violation;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The counters and timers. Events are counted on the runtime's thread; the other methods may be called from any. */
 public final class Meters implements Consumer<Event>, RuntimeMeters {
@@ -35,6 +40,9 @@ public final class Meters implements Consumer<Event>, RuntimeMeters {
     private final BoundedLabels<Counter> failedActions;
     private final Counter reconnects;
     private final Timer delay;
+
+    /** Rounds that ended unplayed, and their game's counter. A transaction may yet show that one cost us something. */
+    private final Recent<Counter> unplayed = new Recent<>(5000);
 
     Meters(MeterRegistry registry) {
         this.registry = registry;
@@ -84,15 +92,18 @@ public final class Meters implements Consumer<Event>, RuntimeMeters {
                     game(event).timeLeft.record(event.nanos(), TimeUnit.NANOSECONDS);
                 }
             }
-            case ROUND_RESULT -> game(event).rounds.increment();
+            case ROUND_RESULT, RESULT_UNREADABLE -> roundEnded(event);
+            case ROUND_BOOKED -> roundBooked(event);
             case ACTION_FAILED, ACTION_HELD_BACK ->
                 failedActions.get(event.field("code")).increment();
             case SERVER_ERROR -> serverErrors.get(event.field("code")).increment();
             case VIOLATION -> violations(event.field("code")).increment();
             case FAIRNESS -> fairness(event.field("verified")).increment();
-            case TABLE_LEFT ->
+            case TABLE_LEFT -> {
                 registry.counter("a2g.tables.left", "reason", event.field("reason"))
                         .increment();
+                roundEnded(event);
+            }
             case RECONNECTED -> reconnects.increment();
             default -> {}
         }
@@ -113,6 +124,26 @@ public final class Meters implements Consumer<Event>, RuntimeMeters {
         String outcome = status / 100 == 2 ? "ok" : status / 100 == 4 ? "refused" : "error";
         histogram("a2g.upstream.call.duration", CALL_BUCKETS, "call", call, "outcome", outcome)
                 .record(nanos, TimeUnit.NANOSECONDS);
+    }
+
+    private void roundEnded(Event event) {
+        ObjectNode figures = Json.object().setAll(event.data());
+        figures.setAll(Objects.requireNonNullElseGet(event.forHistory(), Json::object));
+        Counter rounds = games.get(figures.path("gameType").asString("")).rounds;
+        if (figures.path("acted").asBoolean(false)
+                || figures.path("net").asDecimal(BigDecimal.ZERO).signum() != 0) {
+            rounds.increment();
+        } else {
+            unplayed.put(event.field("roundId"), rounds);
+        }
+    }
+
+    private void roundBooked(Event event) {
+        Counter rounds = unplayed.get(event.field("roundId"));
+        if (rounds != null) {
+            unplayed.remove(event.field("roundId"));
+            rounds.increment();
+        }
     }
 
     private Game game(Event event) {

@@ -111,7 +111,7 @@ final class Engine {
         TableMessages messages = new TableMessages(
                 specs, lossWatch, connection, account, setup.wallet(), outbox, ids, errors, events, time);
         router = new MessageRouter(messages, seats, specs, departures, lossWatch, connection, errors, handled, timers);
-        Journal journal = new Journal(wiring.files(), setup.server(), setup.wallet());
+        Journal journal = setup.practice() ? null : new Journal(wiring.files(), setup.server(), setup.wallet());
         SeatRecords records = new SeatRecords(seats, specs, wiring.specParser(), handled, time);
         resumeState = new ResumeState(journal, records, connection, account, outbox, ids, limits, changes, time);
         storage = new Storage(resumeState, wiring.history(), limits, changes, timers, time);

@@ -63,11 +63,6 @@ public final class StateDirectory implements StateFiles, Closeable {
         }
     }
 
-    /** For the practice house in process, whose sessions end with it. */
-    public void forgetResume() throws IOException {
-        Files.deleteIfExists(resume);
-    }
-
     @Override
     public InputStream readResume() throws IOException {
         return Files.notExists(resume) ? InputStream.nullInputStream() : Files.newInputStream(resume);

@@ -73,6 +73,7 @@ final class Delivery {
 
     void sent(Submission action) {
         action.attempts++;
+        action.round.acted = true;
         action.setback = null;
         action.enter(Stage.SENT);
         action.dropNote();

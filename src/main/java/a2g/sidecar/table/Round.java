@@ -10,7 +10,8 @@ public final class Round {
     /** It has had a request, usable or not. */
     boolean underWay;
 
-    boolean hadDecision;
+    /** An action of ours has left. */
+    boolean acted;
 
     /** The table has shown play since the last result, so a forced bet may have been taken. */
     boolean hasBegun;
@@ -27,8 +28,8 @@ public final class Round {
         return stake.amount();
     }
 
-    public boolean hadDecision() {
-        return hadDecision;
+    public boolean acted() {
+        return acted;
     }
 
     public boolean hasBegun() {

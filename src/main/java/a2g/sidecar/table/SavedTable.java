@@ -83,7 +83,7 @@ public final class SavedTable {
         if (table.timeoutsInARow > 0) {
             saved.put("timeouts", table.timeoutsInARow);
         }
-        flag(saved, "hadDecision", table.round.hadDecision);
+        flag(saved, "acted", table.round.acted);
         flag(saved, "idle", !table.round.hasBegun);
 
         Turn turn = table.turn;
@@ -112,7 +112,7 @@ public final class SavedTable {
         table.hasSpoken = true;
         table.timeoutsInARow = saved.path("timeouts").asInt(0);
         table.round.hasBegun = !saved.has("idle");
-        table.round.hadDecision = saved.has("hadDecision") || saved.has("decision");
+        table.round.acted = saved.has("acted");
         table.round.underWay = saved.required("inRound").booleanValue();
         table.pastTurns = Objects.requireNonNullElse(parts.take("past"), Json.array())
                 .valueStream()

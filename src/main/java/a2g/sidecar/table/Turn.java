@@ -220,7 +220,6 @@ final class Turn {
         state = next;
         LOG.debug("{} -> {}", last.getClass().getSimpleName(), next.getClass().getSimpleName());
         if (last instanceof Due && next instanceof Open open) {
-            round.hadDecision = true;
             table.effects.opened(open.decision);
         }
         if (wasOpen != null && openDecision() == null) {

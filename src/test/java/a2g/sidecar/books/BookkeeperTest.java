@@ -77,7 +77,7 @@ class BookkeeperTest {
 
         assertHas(books.round("blind"), "{'net':-2,'staked':0}");
         assertHas(books.report(null), "{'rounds':1,'net':-2}");
-        assertThatThrownBy(() -> books.round("watched")).hasMessageContaining("only watched");
+        assertThatThrownBy(() -> books.round("watched")).hasMessageContaining("did not play");
     }
 
     @Test
@@ -190,6 +190,49 @@ class BookkeeperTest {
 
         assertThat(books.error).isNull();
         assertHas(books.report(null), "{'rounds':1,'net':3}");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, native library", "false, NoClassDefFoundError"})
+    void anErrorIsToldAsWhatItIsAndTheBooksGoOn(boolean isLibrary, String told) throws IOException {
+        books.thrown = isLibrary ? new UnsatisfiedLinkError("no sqlitejdbc") : new NoClassDefFoundError("Gone");
+        books.play("a", "3");
+        books.pass(1);
+        assertThat(books.error).contains(told).doesNotContain("A2G_STATE_DIR");
+
+        books.thrown = null;
+        books.pass(5);
+
+        assertThat(books.error).isNull();
+        assertHas(books.report(null), "{'rounds':1,'net':3}");
+    }
+
+    @Test
+    void whatTheCapDeletesIsToldAndStaysTold() throws IOException {
+        books.cap = 64 << 10;
+        books.restart();
+        for (int i = 0; i < 300; i++) {
+            books.play("a", "1");
+        }
+        books.pass(1);
+        books.restart();
+        books.pass(1);
+
+        assertThat(books.notice).containsPattern("history up to 20\\S+Z was deleted");
+        assertHas(books.report(null), "{'rounds':300}");
+    }
+
+    @Test
+    void aHistoryThatBeganAgainLendsNoStepsToAnOldRound() throws IOException {
+        String id = books.play("a", "3");
+        books.pass(1);
+        books.close();
+        FileSystemUtils.deleteRecursively(books.directory.resolve("history"));
+        books.restart();
+        books.play("a", "4");
+        books.pass(1);
+
+        assertHas(books.round(id), "{'net':3,'steps':null}");
     }
 
     @Test

@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -51,6 +52,10 @@ final class BooksFixture implements BooksRuntime, AutoCloseable {
     HistoryWriter history;
     BooksFile file;
     String url = SERVER;
+    String wallet = WALLET;
+    boolean practice;
+    long cap = HistoryWriter.NO_CAP;
+    Error thrown;
     String serverId;
     long lossSince = Long.MIN_VALUE;
     long serverAhead;
@@ -62,6 +67,7 @@ final class BooksFixture implements BooksRuntime, AutoCloseable {
     int listed;
     private Bookkeeper keeper;
     private int rounds;
+    private int starts;
 
     BooksFixture(Path directory) throws IOException {
         this.directory = directory;
@@ -70,11 +76,27 @@ final class BooksFixture implements BooksRuntime, AutoCloseable {
 
     void restart() throws IOException {
         close();
-        history = new HistoryWriter(directory.resolve("history"), 64 << 20, WALLET, url, time);
-        file = new BooksFile(directory.resolve("books"), url, WALLET);
-        BooksSetup setup = new BooksSetup(directory.resolve("books"), url, WALLET, false, time.wallMillis(), lossSince);
+        history = new HistoryWriter(directory.resolve("history"), cap, wallet, url, time);
+        BooksSetup setup =
+                new BooksSetup(directory.resolve("books"), url, wallet, practice, time.wallMillis(), lossSince);
+        file = new BooksFile(setup);
         keeper = new Bookkeeper(
                 setup, file, new HistoryLines(directory.resolve("history")), history, this, () -> {}, time);
+    }
+
+    /** Starts again as practice mode does: with a new key, at a new house. */
+    void restartPractice() throws IOException {
+        practice = true;
+        wallet = "0x" + ++starts;
+        url = "http://127.0.0.1:" + starts;
+        transactions.clear();
+        time.pass(Time.SECOND);
+        restart();
+    }
+
+    /** Says whether there is more to do at once. */
+    boolean step() {
+        return keeper.step();
     }
 
     void stop() {
@@ -117,7 +139,7 @@ final class BooksFixture implements BooksRuntime, AutoCloseable {
     /** A whole round, whose result gives our net and which the server books. */
     String play(String table, String net) throws IOException {
         String id = stake(table, 10);
-        result(table, id, "{'players':[{'playerId':'0xabc','net':%s}]}".formatted(net));
+        result(table, id, "{'players':[{'playerId':'%s','net':%s}]}".formatted(wallet.toLowerCase(Locale.ROOT), net));
         book(table, net.startsWith("-") ? "game_loss" : "game_win", net);
         time.pass(Time.SECOND);
         return id;
@@ -156,6 +178,9 @@ final class BooksFixture implements BooksRuntime, AutoCloseable {
 
     @Override
     public String serverId() {
+        if (thrown != null) {
+            throw thrown;
+        }
         return serverId;
     }
 

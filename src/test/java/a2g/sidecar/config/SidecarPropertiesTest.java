@@ -29,7 +29,7 @@ class SidecarPropertiesTest {
         assertThat(settings.server().base()).isNull();
         assertThat(settings.server().idleTimeout()).hasSeconds(45);
         assertThat(settings.shutdown().drainTimeout()).hasSeconds(20);
-        assertThat(settings.history().maxSize().toMegabytes()).isEqualTo(256);
+        assertThat(settings.history().maxSize()).isNull();
         assertThat(settings.state().path()).isEqualTo(Path.of("a2g-state"));
         assertThat(settings.limits().unpricedActions()).isEmpty();
         assertThat(settings.limits().deniedActions()).isEmpty();

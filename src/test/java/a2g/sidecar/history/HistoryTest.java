@@ -11,10 +11,14 @@ import a2g.sidecar.events.Kind;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.testing.Jsons;
 import a2g.sidecar.testing.StillTime;
+import a2g.sidecar.time.Time;
+import a2g.sidecar.time.Timestamps;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -98,8 +102,8 @@ class HistoryTest {
                 256 << 20,
                 IntStream.range(0, 60).mapToObj(n -> "{'n':%d,'sky':'%s'}".formatted(n, "x".repeat(200_000 + n))));
 
-        JsonNode reply = Jsons.parse(Json.text(
-                new HistoryReader(directory, heapMebibytes << 20).newest(HistoryFilter.ALL, 100, 0, Long.MAX_VALUE)));
+        JsonNode reply = Jsons.parse(Json.text(new HistoryReader(directory, heapMebibytes << 20, Long.MAX_VALUE)
+                .newest(HistoryFilter.ALL, 100, 0, Long.MAX_VALUE)));
 
         assertHas(reply, "{'truncated':true}");
         assertThat(reply.get("entries")
@@ -173,7 +177,7 @@ class HistoryTest {
         write(CAP, Stream.of("{'sky':'%s'}".formatted("x".repeat(2000))));
 
         assertHas(
-                new HistoryReader(directory, 32 << 10).newest(HistoryFilter.ALL, 9, 0, Long.MAX_VALUE),
+                new HistoryReader(directory, 32 << 10, Long.MAX_VALUE).newest(HistoryFilter.ALL, 9, 0, Long.MAX_VALUE),
                 "{'truncated':false,'next':null}");
     }
 
@@ -189,6 +193,58 @@ class HistoryTest {
             writer.booked(writer.end());
             assertThat(firstFile()).doesNotExist();
         }
+    }
+
+    @Test
+    void theNoticeHasTheTimeOfTheLastEntryThatWasDeleted() throws IOException {
+        StillTime time = new StillTime();
+        long start = time.wallMillis();
+        try (HistoryWriter writer = new HistoryWriter(directory, CAP, "0xA", "s", time)) {
+            writer.booked(Long.MAX_VALUE);
+            assertThat(writer.deletionNotice()).isNull();
+            for (int n = 0; n < 2000; n++) {
+                writer.accept(new Event(Kind.ROUND_RESULT, Json.object().put("n", n)));
+                writer.flush();
+                time.pass(Time.SECOND);
+            }
+
+            int deleted = 2000 - numbers(null, null, 10_000).size();
+            assertThat(writer.deletionNotice()).contains(Timestamps.format(start + (deleted - 1) * 1000L));
+        }
+    }
+
+    @Test
+    void withNoCapFilesStillRotateAndNoneIsDeleted() throws IOException {
+        try (RandomAccessFile full = new RandomAccessFile(firstFile().toFile(), "rw")) {
+            full.seek(300 << 20);
+            full.writeBytes("\n" + FORMAT_1);
+        }
+
+        write(HistoryWriter.NO_CAP, Stream.of("{'n':2}"));
+
+        assertThat(directory.toFile().list()).containsOnly("history-000000001.jsonl", "history-000000002.jsonl");
+    }
+
+    @Test
+    void aLongSearchIsCutIntoPagesAndATimeSkipsWholeFiles() throws IOException {
+        for (int year = 2001; year <= 2040; year++) {
+            Files.writeString(
+                    directory.resolve("history-%09d.jsonl".formatted(year)),
+                    FORMAT_1.replace("2030", "" + year).replace("\"a\"", "\"t" + year + "\""));
+        }
+        HistoryReader reader = new HistoryReader(directory, 1 << 30, 9L * FORMAT_1.length());
+        HistoryFilter oldest = new HistoryFilter("t2001", null, null, null, null);
+        List<Integer> found = new ArrayList<>();
+        for (long before = Long.MAX_VALUE; before > 0; ) {
+            JsonNode page = reader.newest(oldest, 9, 0, before);
+            found.add(page.path("entries").size());
+            before = page.path("next").asLong(0);
+        }
+        assertThat(found).containsExactly(0, 0, 0, 0, 1);
+
+        long from = Instant.parse("2015-01-01T00:00:00Z").toEpochMilli();
+        JsonNode page = reader.newest(new HistoryFilter(null, null, null, from, from + 1), 9, 0, Long.MAX_VALUE);
+        assertThat(Json.text(page)).containsOnlyOnce("tableId").contains("t2015", "\"next\":null");
     }
 
     private Path firstFile() {

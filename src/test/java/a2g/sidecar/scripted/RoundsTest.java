@@ -55,6 +55,26 @@ class RoundsTest {
     }
 
     @Test
+    void aSeatThatIsTakenOverCountsEachPlayedRoundUnderWhoeverPlayedIt() {
+        KiteTable table = stage.table();
+        table.join("{'$agent':'old'}");
+        stage.act(table.turn(), "{'action':'follow'}");
+        table.join("{'$agent':'new'}");
+        end(table, "-5");
+        table.turn();
+        table.say("round_result", "{'payload':{'winners':[]}}");
+        JsonNode decision = table.turn();
+        table.join("{}");
+        stage.sidecar.post(Stage.path(decision) + "/pass", "{}");
+        end(table, "0");
+
+        assertThat(get("/v1/rounds").findValuesAsString("agent")).containsExactly("new", "old");
+        assertThat(stage.server.calls(table.room("join"))).hasSize(1);
+        assertThat(stage.sidecar.manage("/actuator/prometheus").text())
+                .contains("a2g_rounds_total{game=\"kite-duel\"} 2");
+    }
+
+    @Test
     void csvHasEveryRoundAndNoFormula() {
         KiteTable table = stage.table();
         table.join("{'$agent':' =1+1;@x,y'}");

@@ -1,5 +1,6 @@
 package a2g.sidecar.books.file;
 
+import a2g.sidecar.json.Text;
 import a2g.sidecar.store.PrivateFiles;
 import java.io.File;
 import java.io.IOException;
@@ -20,18 +21,24 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.sqlite.NativeLibraryNotFoundException;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
 import org.web3j.crypto.Hash;
 
-/** The SQLite file of one wallet at one server, and its {@link Label}. Only the books' thread changes them. */
+/** The SQLite file of one wallet at one server, or of practice mode, and its {@link Label}. Only the books' thread changes them. */
 public final class BooksFile {
     /** The fact that an upgrade leaves, for what SQL cannot do with exact money. */
     public static final String UPGRADED = "upgraded";
 
+    /** The fact that names the last row which may say that we acted where we were only asked. */
+    public static final String ACTIONS_UNCHECKED = "actions unchecked up to";
+
+    /** In the label of the practice books, for both the wallet and the server. */
+    private static final String PRACTICE = "practice";
+
     private static final int VERSION = Schema.STEPS.size();
     private static final List<String> PARTS = List.of(".sqlite", ".sqlite-wal", ".sqlite-shm", ".json");
-    private static final int PRACTICE_BOOKS_KEPT = 10;
     private static final int SQLITE_ERROR = 1;
     public static final int SQLITE_CORRUPT = 11;
     private static final int SQLITE_NOTADB = 26;
@@ -41,6 +48,13 @@ public final class BooksFile {
     private final String wallet;
     private volatile Path database;
     private @Nullable Label label;
+
+    public BooksFile(BooksSetup setup) {
+        this(
+                setup.directory(),
+                setup.practice() ? PRACTICE : setup.server(),
+                setup.practice() ? PRACTICE : setup.wallet());
+    }
 
     public BooksFile(Path directory, String server, String wallet) {
         this.directory = directory;
@@ -58,7 +72,12 @@ public final class BooksFile {
         if (Files.notExists(database)) {
             PrivateFiles.append(database).close();
         }
-        Connection connection = source().getConnection();
+        return openForWriting(database);
+    }
+
+    /** Brings the file to the present format. */
+    public static SingleConnectionDataSource openForWriting(Path database) throws IOException, SQLException {
+        Connection connection = source(database).getConnection();
         try (Statement sql = connection.createStatement()) {
             int version = sql.executeQuery("PRAGMA user_version").getInt(1);
             if (version > VERSION) {
@@ -81,7 +100,7 @@ public final class BooksFile {
 
     /** Each query opens a connection of its own, and holds up no writing. */
     public JdbcClient reader() {
-        SQLiteDataSource source = source();
+        SQLiteDataSource source = source(database);
         source.setReadOnly(true);
         return JdbcClient.create(source);
     }
@@ -129,18 +148,13 @@ public final class BooksFile {
         database = path(".sqlite");
     }
 
-    /** Practice has a new wallet at each start, so its books would pile up. */
-    public void deleteOldPracticeBooks() throws IOException {
-        File[] labels = Objects.requireNonNullElse(
-                directory.toFile().listFiles((folder, name) -> name.endsWith(".json")), new File[0]);
-        for (File old : Stream.of(labels)
-                .sorted(Comparator.comparingLong(File::lastModified).reversed())
-                .skip(PRACTICE_BOOKS_KEPT - 1)
-                .toList()) {
-            for (String part : PARTS) {
-                Files.deleteIfExists(Path.of(old.getPath().replaceFirst("\\.json$", part)));
-            }
-        }
+    /** The files in this folder that are each of one wallet. */
+    public List<Path> ofSingleWallets() {
+        String[] names = directory.toFile().list((folder, name) -> name.matches("0x.*\\.sqlite"));
+        return Stream.of(Objects.requireNonNullElse(names, new String[0]))
+                .sorted()
+                .map(directory::resolve)
+                .toList();
     }
 
     /** Keeps the file under another name, and says which. */
@@ -161,6 +175,21 @@ public final class BooksFile {
         return cause instanceof NumberFormatException
                 || (cause instanceof SQLException sql
                         && Set.of(SQLITE_ERROR, SQLITE_CORRUPT, SQLITE_NOTADB).contains(sql.getErrorCode() & 0xff));
+    }
+
+    /** Says why the books cannot be kept. Only a fault of the file or its disk is the state directory's. */
+    public static String explain(Throwable failure) {
+        Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
+        if (cause instanceof UnsatisfiedLinkError || cause instanceof NativeLibraryNotFoundException) {
+            return "The books cannot be kept, as SQLite's native library did not load (%s). Start again with -Dorg.sqlite.tmpdir set to a temporary folder that can be written and is not noexec."
+                    .formatted(Text.oneLine(cause.toString()));
+        }
+        if (cause instanceof IOException || cause instanceof SQLException || isDamage(cause)) {
+            return "The books in A2G_STATE_DIR cannot be kept (%s). They catch up from the history once that is mended."
+                    .formatted(Text.oneLine(String.valueOf(cause.getMessage())));
+        }
+        return "The books cannot be kept, for a fault in the sidecar or its JVM (%s). They are tried again, and catch up from the history. If this stays, restart the sidecar."
+                .formatted(Text.oneLine(cause.toString()));
     }
 
     private Optional<Label> othersOf(String serverId) {
@@ -187,7 +216,7 @@ public final class BooksFile {
         return directory.resolve(wallet + "-" + HexFormat.of().formatHex(Hash.sha256(url), 0, 4) + suffix);
     }
 
-    private SQLiteDataSource source() {
+    private static SQLiteDataSource source(Path database) {
         SQLiteConfig config = new SQLiteConfig();
         config.setTempStore(SQLiteConfig.TempStore.MEMORY);
         config.setGetGeneratedKeys(false);

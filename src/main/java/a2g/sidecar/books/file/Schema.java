@@ -37,6 +37,9 @@ final class Schema {
             UPDATE rounds SET settled = 1 WHERE wait = 0 AND state <> 'open' AND (state = 'unmatched'
                 OR (booked_gain IS NULL AND booked_rake IS NOT NULL)
                 OR (booked_gain IS NOT NULL AND booked_rake IS NULL AND own_rake <> '0'));
+            ALTER TABLE rounds ADD COLUMN acted INTEGER NOT NULL DEFAULT 1;
+            UPDATE rounds SET acted = 0 WHERE NOT had_decision;
+            INSERT INTO facts SELECT 'actions unchecked up to', row FROM rounds ORDER BY row DESC LIMIT 1;
             ALTER TABLE totals DROP COLUMN loss;
             ALTER TABLE losses RENAME COLUMN minute TO key;
             CREATE TABLE earlier_losses (key INTEGER PRIMARY KEY, loss TEXT NOT NULL);

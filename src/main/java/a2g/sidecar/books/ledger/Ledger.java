@@ -25,6 +25,11 @@ public final class Ledger implements AutoCloseable {
 
     private static final String POSITION = "history read to";
 
+    /** In practice mode: the wallet, and so the start, of the last entry that was read, and that entry's time. */
+    private static final String LAST_WALLET = "last wallet";
+
+    private static final String LAST_AT = "last entry at";
+
     /** A round that ended longer ago than this is not announced, so that booking an old history floods no stream. */
     private static final long RECENT_MILLIS = 2 * TransactionMatcher.LONGEST_TIME_TO_BOOK;
 
@@ -34,15 +39,14 @@ public final class Ledger implements AutoCloseable {
     private final EarlyTransactions early;
     private final Estimates estimates;
     private final TransactionLog transactions;
+    private final EarlierBooks earlierBooks;
 
     private final BooksSetup setup;
     private final BooksFile file;
     private final HistoryLines history;
     private final Time time;
 
-    /** {@code startedAt} is where the history ended when this process began. */
-    public Ledger(
-            BooksSetup setup, BooksFile file, HistoryLines history, long startedAt, @Nullable String damage, Time time)
+    public Ledger(BooksSetup setup, BooksFile file, HistoryLines history, @Nullable String damage, Time time)
             throws IOException, SQLException {
         this.setup = setup;
         this.file = file;
@@ -55,14 +59,16 @@ public final class Ledger implements AutoCloseable {
             TransactionRows rows = new TransactionRows(store.sql);
             early = new EarlyTransactions(store, rows);
             estimates = new Estimates(store, rows);
-            tracker = new RoundTracker(store, early::roundEnded);
+            tracker = new RoundTracker(store, new SentActions(history), early::roundEnded);
             transactions =
                     new TransactionLog(store, rows, new TransactionMatcher(store, rows, tracker, early), notices);
             estimates.upgrade();
+            earlierBooks =
+                    new EarlierBooks(store, history, notices, setup.practice() ? file.ofSingleWallets() : List.of());
             if (store.fact(POSITION) == null) {
-                begin(startedAt, damage);
+                begin(damage);
             }
-        } catch (IOException | RuntimeException e) {
+        } catch (RuntimeException e) {
             source.destroy();
             throw e;
         }
@@ -85,6 +91,20 @@ public final class Ledger implements AutoCloseable {
 
     public @Nullable String notice() {
         return notices.text();
+    }
+
+    public void historyDeleted(String notice) {
+        notices.historyDeleted(notice);
+    }
+
+    /** While this is true, {@link #upgradeSome} is the only work to be done. */
+    public boolean isUpgrading() {
+        return earlierBooks.hasWork();
+    }
+
+    public void upgradeSome() throws IOException, SQLException {
+        earlierBooks.step();
+        store.commit();
     }
 
     /** The last round whose end has been read. */
@@ -145,9 +165,14 @@ public final class Ledger implements AutoCloseable {
         for (HistoryLines.Line line : block.lines()) {
             JsonNode entry = line.entry().get();
             long at = Timestamps.millis(entry.path("at").asString(""), Long.MIN_VALUE);
-            if (at != Long.MIN_VALUE
-                    && setup.wallet().equals(entry.path("wallet").asString(""))
-                    && file.isOfServer(entry.path("server").asString(setup.server()))) {
+            String wallet = entry.path("wallet").asString("");
+            boolean isOurs = setup.practice()
+                    || (setup.wallet().equals(wallet)
+                            && file.isOfServer(entry.path("server").asString(setup.server())));
+            if (at != Long.MIN_VALUE && isOurs) {
+                if (setup.practice()) {
+                    followStarts(wallet, at);
+                }
                 store.reached(at);
                 store.fact("since", Math.min(at, since()));
                 tracker.read(entry, line.position(), at);
@@ -156,8 +181,20 @@ public final class Ledger implements AutoCloseable {
         store.fact(POSITION, block.next());
     }
 
+    private void followStarts(String wallet, long at) {
+        if (!wallet.equals(store.fact(LAST_WALLET))) {
+            tracker.loseSeats(store.number(LAST_AT, at));
+            store.fact(LAST_WALLET, wallet);
+        }
+        store.fact(LAST_AT, at);
+    }
+
     /** Once the history from before this start has been read, it is known when the books begin, and which rounds are still open. */
     public void caughtUp(Map<String, String> restoredRounds) throws IOException {
+        if (setup.practice()) {
+            followStarts(setup.wallet(), setup.startMillis());
+            store.closeRounds();
+        }
         tracker.keepOnly(restoredRounds, setup.startMillis());
         store.reached(setup.startMillis());
         if (!Objects.equals(file.since(), since())) {
@@ -203,12 +240,9 @@ public final class Ledger implements AutoCloseable {
         store.close();
     }
 
-    private void begin(long startedAt, @Nullable String damage) throws IOException {
+    private void begin(@Nullable String damage) {
         Long earlier = file.since();
-        if (setup.practice() && earlier == null) {
-            file.deleteOldPracticeBooks();
-        }
-        store.fact(POSITION, setup.practice() ? startedAt : 0);
+        store.fact(POSITION, 0);
         store.fact("opened", time.wallMillis());
         store.fact("since", Math.min(setup.startMillis(), Objects.requireNonNullElse(earlier, Long.MAX_VALUE)));
         if (damage != null || earlier != null) {

@@ -19,6 +19,7 @@ record Notices(Store store) {
     /** Their values name facts in the file. */
     enum Kind {
         LOST("notice"),
+        HISTORY_DELETED("notice of deleted history"),
         UNKNOWN_TYPE("notice of unknown types");
 
         private final String fact;
@@ -43,6 +44,11 @@ record Notices(Store store) {
             LOG.warn(text);
         }
         store.fact(kind.fact, text);
+    }
+
+    /** The history has logged it. */
+    void historyDeleted(String text) {
+        store.fact(Kind.HISTORY_DELETED.fact, text);
     }
 
     void unknownType(String name) {

@@ -1,5 +1,6 @@
 package a2g.sidecar.books.ledger;
 
+import a2g.sidecar.books.file.Steps;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.time.Timestamps;
 import a2g.sidecar.wire.money.Outcome;
@@ -7,7 +8,9 @@ import a2g.sidecar.wire.money.Transaction;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -34,7 +37,7 @@ final class Round {
         ESTIMATE,
         /** Its result gave its net, and the server has not booked that yet. */
         RESULT,
-        /** We only watched. It is deleted unless a transaction shows that we paid. */
+        /** We did not play it. It is deleted unless a transaction shows that we paid. */
         WATCHED,
         /** Its transactions are from long before its end, so more may come. The larger loss counts. */
         PARTLY_BOOKED;
@@ -84,6 +87,10 @@ final class Round {
     long serverEnd;
 
     boolean hadDecision;
+
+    /** An action of ours left, be it only the default. */
+    boolean acted;
+
     BigDecimal staked = BigDecimal.ZERO;
     Outcome own = new Outcome(BigDecimal.ZERO, BigDecimal.ZERO, false);
 
@@ -149,7 +156,7 @@ final class Round {
 
     void settle() {
         settled = true;
-        wait = Wait.NOTHING;
+        awaitNothing();
     }
 
     /** It has none of this kind yet, or only a part. */
@@ -220,9 +227,20 @@ final class Round {
                 : "estimate";
     }
 
-    /** It has ended, and we did more than watch. */
+    /** It has ended, and we played it: an action of ours left, or something was won or lost. */
     boolean isBooked() {
-        return state != State.OPEN && (hadDecision || net().signum() != 0 || rake().signum() != 0);
+        return state != State.OPEN && (acted || staked.signum() != 0 || net().signum() != 0 || rake().signum() != 0);
+    }
+
+    /** We were dealt in, so it may have cost us a forced bet even if we never acted. */
+    boolean wasDealtIn() {
+        return hadDecision || isBooked();
+    }
+
+    /** A position may hold another round's entry once the history has been deleted and begun again. */
+    boolean hasStep(JsonNode entry) {
+        return tableId.equals(Json.string(entry.get("tableId")))
+                && id.equals(Objects.requireNonNullElse(Json.string(entry.get("roundId")), id));
     }
 
     @Nullable
@@ -253,15 +271,19 @@ final class Round {
             wait = isBooked() ? Wait.NOTHING : Wait.WATCHED;
         } else if (partly && !settled && !isFullyBooked()) {
             wait = Wait.PARTLY_BOOKED;
-        } else if (!isBooked() && bookedGain == null) {
+        } else if (!wasDealtIn() && bookedGain == null) {
             wait = Wait.WATCHED;
         } else if (settled
                 || (!awaitsRake
                         && (bookedGain != null || (own.exact() && own.net().signum() == 0)))) {
-            wait = Wait.NOTHING;
+            awaitNothing();
         } else {
             wait = own.exact() ? Wait.RESULT : Wait.ESTIMATE;
         }
+    }
+
+    private void awaitNothing() {
+        wait = isBooked() || bookedGain != null ? Wait.NOTHING : Wait.WATCHED;
     }
 
     /** Whether this win would be its gain after the rake, or before. Null if that makes no difference, or it is neither. */

@@ -1,5 +1,6 @@
 package a2g.sidecar.books.ledger;
 
+import a2g.sidecar.books.file.Steps;
 import a2g.sidecar.books.report.RoundFilter;
 import a2g.sidecar.books.report.RoundOrder;
 import a2g.sidecar.history.HistoryLines;
@@ -49,18 +50,20 @@ public record RoundQueries(JdbcClient sql, HistoryLines history) {
                 .optional()
                 .orElseThrow(() -> new Problem(
                         Code.ROUND_NOT_FOUND,
-                        "No round has the id '%s', or we only watched it. GET /v1/rounds lists them."
+                        "No round has the id '%s', or we did not play it. GET /v1/rounds lists them."
                                 .formatted(Text.oneLine(roundId))));
         Deque<JsonNode> first = new ArrayDeque<>();
         Deque<JsonNode> latest = new ArrayDeque<>();
         Steps steps = round.steps;
         int gone = 0;
+        String wallet = null;
         try (HistoryLines.Lookup lookup = history.lookup()) {
             // From both ends, so that what the bound leaves out is the middle.
             for (int taken = 0, bytes = 0; taken < steps.count() && bytes < MAX_STEP_BYTES; taken++) {
                 boolean fromEnd = taken % 2 == 0;
                 JsonNode entry = lookup.entryAt(steps.position(fromEnd ? steps.count() - 1 - taken / 2 : taken / 2));
-                if (entry instanceof ObjectNode step && round.tableId.equals(Json.string(step.get("tableId")))) {
+                if (entry instanceof ObjectNode step && round.hasStep(step)) {
+                    wallet = Json.string(step.get("wallet"));
                     byte[] encoded = Json.bytes(step.put("roundId", roundId).without(List.of("v", "wallet", "server")));
                     bytes += encoded.length;
                     (fromEnd ? latest : first).add(Json.encoded(encoded));
@@ -69,7 +72,7 @@ public record RoundQueries(JdbcClient sql, HistoryLines history) {
                 }
             }
         }
-        ObjectNode view = round.view();
+        ObjectNode view = round.view().put("walletAddress", wallet);
         if (gone > 0 && round.state != Round.State.OPEN) {
             return view.putNull("steps");
         }

@@ -1,5 +1,6 @@
 package a2g.sidecar.books.ledger;
 
+import a2g.sidecar.books.file.Steps;
 import a2g.sidecar.wire.money.Outcome;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
@@ -14,7 +15,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 final class RoundRows {
     static final String SELECT = "SELECT * FROM rounds ";
 
-    private static final String SAVE = "INSERT OR REPLACE INTO rounds VALUES (?" + ", ?".repeat(23) + ")";
+    private static final String SAVE = "INSERT OR REPLACE INTO rounds VALUES (?" + ", ?".repeat(24) + ")";
 
     private RoundRows() {}
 
@@ -34,6 +35,7 @@ final class RoundRows {
         round.wait = Round.Wait.values()[row.getInt("wait")];
         round.serverEnd = row.getLong("server_end");
         round.hadDecision = row.getBoolean("had_decision");
+        round.acted = row.getBoolean("acted");
         round.own = new Outcome(
                 new BigDecimal(row.getString("own_net")),
                 new BigDecimal(row.getString("own_rake")),
@@ -75,7 +77,8 @@ final class RoundRows {
             text(round.bookedRake),
             round.settled,
             round.steps.bytes(),
-            round.steps.omitted()
+            round.steps.omitted(),
+            round.acted
         };
     }
 

@@ -3,6 +3,7 @@ package a2g.sidecar.books.ledger;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.limits.price.Prices;
 import a2g.sidecar.wire.money.Outcome;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.HashMap;
@@ -31,6 +32,7 @@ final class RoundTracker {
             Set.of("fairness", "action_failed", "action_unconfirmed", "action_refused", "server_error", "violation");
 
     private final Store store;
+    private final SentActions sent;
     private final Consumer<Round> onEnd;
     private final Map<String, Round> open = new HashMap<>();
 
@@ -40,8 +42,9 @@ final class RoundTracker {
     private final Map<String, Map<String, BigDecimal>> prices = new HashMap<>();
     private @Nullable String lastEnded;
 
-    RoundTracker(Store store, Consumer<Round> onEnd) {
+    RoundTracker(Store store, SentActions sent, Consumer<Round> onEnd) {
         this.store = store;
+        this.sent = sent;
         this.onEnd = onEnd;
         store.select("state = 'open'").forEach(round -> open.put(round.tableId, round));
     }
@@ -76,7 +79,7 @@ final class RoundTracker {
         return lastEnded;
     }
 
-    void read(JsonNode entry, long position, long at) {
+    void read(JsonNode entry, long position, long at) throws IOException {
         String tableId = Json.string(entry.get("tableId"));
         String type = entry.path("type").asString("");
         if (tableId == null) {
@@ -84,6 +87,8 @@ final class RoundTracker {
         }
         if (type.equals("table_joined")) {
             endUnfinished(tableId, Round.State.ABANDONED, at);
+        }
+        if (type.equals("table_joined") || type.equals("table_rejoined")) {
             store.fact(AGENT_AT + tableId, Json.string(entry.get("agent")));
         }
         if (entry.has("gameType")) {
@@ -91,7 +96,10 @@ final class RoundTracker {
         }
         Round round = roundOf(entry, tableId, type, position, at);
         if (round != null) {
-            round.steps.add(position);
+            // A round that came from earlier books has its steps already.
+            if (round.state == Round.State.OPEN || position > round.steps.last()) {
+                round.steps.add(position);
+            }
             store.changed(round);
             if (round.state == Round.State.OPEN) {
                 apply(round, entry, type, at);
@@ -117,6 +125,13 @@ final class RoundTracker {
         }
     }
 
+    /** Every seat went at this time, with its house. */
+    void loseSeats(long at) {
+        keepOnly(Map.of(), at);
+        store.forgetFacts(AGENT_AT);
+        store.forgetFacts(GAME_AT);
+    }
+
     private @Nullable Round roundOf(JsonNode entry, String tableId, String type, long position, long at) {
         String id = Json.string(entry.get("roundId"));
         Round round = open.get(tableId);
@@ -135,7 +150,6 @@ final class RoundTracker {
         String game = Objects.requireNonNullElse(store.fact(GAME_AT + tableId), "");
         round = new Round(
                 id == null ? UNNUMBERED + Long.toString(position, Character.MAX_RADIX) : id, tableId, game, at);
-        round.agent = agentAt(tableId);
         open.put(tableId, round);
         return round;
     }
@@ -150,9 +164,8 @@ final class RoundTracker {
                 .orElse(null);
     }
 
-    private void apply(Round round, JsonNode entry, String type, long at) {
+    private void apply(Round round, JsonNode entry, String type, long at) throws IOException {
         round.gameType = entry.path("gameType").asString(round.gameType);
-        round.agent = entry.path("agent").isString() ? entry.path("agent").stringValue() : round.agent;
         round.hadDecision |=
                 type.equals("decision") || entry.path("hadDecision").asBoolean(false);
         BigDecimal staked = Json.decimal(entry.get("staked"));
@@ -161,11 +174,27 @@ final class RoundTracker {
         } else if (!entry.has("roundId")) {
             sumStake(round, entry, type);
         }
+        if (SentActions.isHeldBack(entry)) {
+            sent.check(round);
+        }
+        name(round, Json.string(entry.get("agent")));
+        round.acted |= SentActions.isAttempt(type) || entry.path("acted").asBoolean(false);
         long serverAt = entry.path("serverTime").asLong(at);
         switch (type) {
             case "result", "result_unreadable" -> end(round, Round.State.ENDED, outcome(entry, round), at, serverAt);
             case "table_left" -> end(round, Round.State.ABANDONED, outcome(entry, round), at, serverAt);
             default -> {}
+        }
+    }
+
+    /** A round has its seat's name until its first action. A round's end names the seat too, in case the join is no longer in the history. */
+    private void name(Round round, @Nullable String stated) {
+        boolean wasUnknown = stated != null && agentAt(round.tableId) == null;
+        if (stated != null) {
+            store.fact(AGENT_AT + round.tableId, stated);
+        }
+        if (wasUnknown || !round.acted) {
+            round.agent = agentAt(round.tableId);
         }
     }
 

@@ -19,6 +19,8 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
  * totals and with how far the history and the transactions have been read, so that a crash books nothing twice.
  */
 final class Store implements AutoCloseable {
+    private static final String CLOSED_UP_TO = "rows closed up to";
+
     final JdbcClient sql;
     final Totals totals;
 
@@ -42,6 +44,7 @@ final class Store implements AutoCloseable {
         lastRow = sql.sql("SELECT coalesce(max(row), 0) FROM rounds")
                 .query(Long.class)
                 .single();
+        lastRow = Math.max(lastRow, number(CLOSED_UP_TO, 0));
         this.lossSince = lossSince;
         totals = new Totals(sql, lossSince, number(firstRowFact(), Long.MAX_VALUE));
     }
@@ -75,6 +78,24 @@ final class Store implements AutoCloseable {
         }
     }
 
+    void forgetFacts(String prefix) {
+        List.copyOf(facts.keySet()).stream()
+                .filter(name -> name.startsWith(prefix))
+                .forEach(name -> fact(name, null));
+    }
+
+    /**
+     * The house that dealt the rounds so far is gone, with its transactions. Those rounds stay in every list and total,
+     * but {@link #select} no longer sees them, so nothing of the next house can change them.
+     */
+    void closeRounds() {
+        flush();
+        fact(CLOSED_UP_TO, lastRow);
+        jdbc.update("DELETE FROM transactions");
+        jdbc.update("DELETE FROM rounds WHERE wait > 0 AND NOT booked");
+        jdbc.update("UPDATE rounds SET wait = 0 WHERE wait > 0");
+    }
+
     void changed(Round round) {
         if (round.row == 0) {
             round.row = ++lastRow;
@@ -98,7 +119,9 @@ final class Store implements AutoCloseable {
 
     /** The condition sees the rows as they were last written; a round that has changed since is given as it is now. */
     List<Round> select(String condition, Object... values) {
-        return sql.sql(RoundRows.SELECT + "WHERE " + condition).params(values).query(RoundRows::read).list().stream()
+        // The plus keeps SQLite from searching by row in place of the condition's index.
+        String query = RoundRows.SELECT + "WHERE +row > " + number(CLOSED_UP_TO, 0) + " AND " + condition;
+        return sql.sql(query).params(values).query(RoundRows::read).list().stream()
                 .map(round -> changed.getOrDefault(round.id, round))
                 .toList();
     }
@@ -115,7 +138,7 @@ final class Store implements AutoCloseable {
                             .plus(Objects.requireNonNullElse(before, Round.Figures.NONE)
                                     .negate()));
             round.counted = now;
-            boolean isNews = now != null && (before == null || before.net().compareTo(now.net()) != 0);
+            boolean isNews = before == null ? now != null : before.net().compareTo(round.net()) != 0;
             if (isNews && round.state != Round.State.UNMATCHED) {
                 news.add(round);
             }

@@ -1,5 +1,6 @@
 package a2g.sidecar.books.ledger;
 
+import a2g.sidecar.books.file.Sums;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -124,12 +124,12 @@ final class TransactionMatcher {
         Predicate<Round> isEstimate = round -> round.lacks(transaction) && !round.own.exact();
         Round justEnded = Stream.concat(before.stream(), Stream.ofNullable(next))
                 .filter(isEstimate.and(round -> distance(round, at) <= Round.TIME_TO_BOOK))
-                .min(Comparator.comparingLong(round -> distance(round, at) + (round.isBooked() ? 0 : MOMENT)))
+                .min(Comparator.comparingLong(round -> distance(round, at) + (round.wasDealtIn() ? 0 : MOMENT)))
                 .orElse(null);
         Round overdue = before.stream()
                 .filter(isEstimate.and(
                         round -> distance(round, at) <= SLOW || round.state == Round.State.ABANDONED || !playGoesOn))
-                .max(Comparator.comparing(Round::isBooked))
+                .max(Comparator.comparing(Round::wasDealtIn))
                 .orElse(null);
         // A stated net gives way only to a transaction that can be no other round's.
         Round following = next != null ? next : open;

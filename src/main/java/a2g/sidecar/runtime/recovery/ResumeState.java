@@ -17,14 +17,15 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Saves what a restart needs, and takes it up again: the records {@code account}, {@code cursor} and {@code money:<tableId>}, and the seats'. */
+/** Saves what a restart needs, and takes it up again: the records {@code account}, {@code cursor} and {@code money:<tableId>}, and the seats'. There is no journal where the server ends with this process. */
 public record ResumeState(
-        Journal journal,
+        @Nullable Journal journal,
         SeatRecords seats,
 
         ServerConnection connection,
@@ -39,6 +40,9 @@ public record ResumeState(
 
     /** Also proves that the state can be written. */
     public void restore() throws IOException {
+        if (journal == null) {
+            return;
+        }
         Map<String, byte[]> records = journal.load();
         try {
             if (!records.isEmpty()) {
@@ -47,18 +51,19 @@ public record ResumeState(
         } catch (InvalidSpecException | RuntimeException e) {
             journal.setAside("cannot be used: a record is damaged");
         }
-        rewrite();
+        rewrite(journal);
     }
 
     /** Writes what has changed, or after a failed write everything. */
     void save() throws IOException {
         List<Seat> changed = seats.takeUnsaved();
         ObjectNode money = money(false);
-        if (changed.isEmpty() && money.isEmpty() && !changes.anyIsUnsaved() && !journal.hasFailed()) {
+        if (journal == null
+                || (changed.isEmpty() && money.isEmpty() && !changes.anyIsUnsaved() && !journal.hasFailed())) {
             return;
         }
         if (journal.needsRewrite()) {
-            rewrite();
+            rewrite(journal);
         } else {
             ObjectNode records = commonRecords(changes.accountIsUnsaved()).setAll(money);
             changed.forEach(seat -> seats.addChanges(records, seat));
@@ -67,8 +72,8 @@ public record ResumeState(
         changes.saved();
     }
 
-    private void rewrite() throws IOException {
-        journal.rewrite(Stream.concat(Stream.of(commonRecords(true), money(true)), seats.all()));
+    private void rewrite(Journal file) throws IOException {
+        file.rewrite(Stream.concat(Stream.of(commonRecords(true), money(true)), seats.all()));
     }
 
     private ObjectNode money(boolean all) {

@@ -79,7 +79,7 @@ public final class Joins {
             return leaving.handle((left, failure) -> true).thenCompose(ended -> join(tableId, body));
         }
         if (seat != null && seat.isSeated() && seat.leaving() == null) {
-            return CompletableFuture.completedFuture(seat.table().view());
+            return CompletableFuture.completedFuture(seats.rejoin(seat, Annotations.of(body)));
         }
         Annotations annotations = Annotations.of(body);
         JsonNode terms = Annotations.without(body);
@@ -104,7 +104,7 @@ public final class Joins {
             Room room, GameSpec spec, @Nullable BigDecimal stated, Annotations annotations, JsonNode terms) {
         Seat earlier = seats.get(room.tableId());
         if (earlier != null && earlier.isSeated()) {
-            return CompletableFuture.completedFuture(earlier.table().view());
+            return CompletableFuture.completedFuture(seats.rejoin(earlier, annotations));
         }
         requireOpen(0);
         int others = seats.count() - (earlier == null ? 0 : 1);

@@ -87,7 +87,7 @@ public final class Seat {
         return report == Report.AWAITED;
     }
 
-    /** The name under which its rounds are booked. */
+    /** The name under which its rounds are booked, from the first that has had no action. */
     public @Nullable String agent() {
         return annotations.agent();
     }
@@ -150,7 +150,14 @@ public final class Seat {
 
     void joining(Annotations given) {
         standing = Standing.JOINING;
-        annotations = given;
+        annotate(given);
+    }
+
+    /** Takes a join's name, if it has one, and its note. Says whether either is news. */
+    boolean annotate(Annotations given) {
+        String before = agent();
+        annotations = new Annotations(given.note(), given.agent() == null ? before : given.agent());
+        return given.note() != null || !Objects.equals(before, agent());
     }
 
     /** What the history says of its join. */
@@ -163,7 +170,7 @@ public final class Seat {
         return Json.object()
                 .put("agent", agent())
                 .put("staked", round.staked())
-                .put("hadDecision", round.hadDecision())
+                .put("acted", round.acted())
                 .put("serverTime", serverMillis);
     }
 

@@ -19,6 +19,7 @@ import a2g.sidecar.table.SavedTable;
 import a2g.sidecar.table.Table;
 import a2g.sidecar.time.Time;
 import a2g.sidecar.time.Timers;
+import a2g.sidecar.wire.Annotations;
 import a2g.sidecar.wire.money.Outcome;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -176,6 +177,16 @@ public final class Seats {
             connection.balanceMayHaveChanged();
             unsaved.add(seat);
         }
+    }
+
+    /** Takes a join for a seat that we hold, which buys nothing. Gives the table's view. */
+    ObjectNode rejoin(Seat seat, Annotations annotations) {
+        if (seat.annotate(annotations)) {
+            ObjectNode game = Json.object().put("gameType", seat.table().gameType());
+            publish(Kind.TABLE_REJOINED, seat, game, seat.terms().without("buyIn"));
+            unsaved.add(seat);
+        }
+        return seat.table().view();
     }
 
     /** Lets the table act on what has changed, and has it saved. */

@@ -1,4 +1,4 @@
-package a2g.sidecar.books.ledger;
+package a2g.sidecar.books.file;
 
 import java.math.BigDecimal;
 import java.util.Collection;
@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Running sums of money by a key, in a table of two columns. */
-final class Sums<K extends Comparable<K>> {
+public final class Sums<K extends Comparable<K>> {
     private final JdbcClient sql;
     private final String table;
     private final NavigableMap<K, BigDecimal> sums = new TreeMap<>();
     private final Set<K> changed = new HashSet<>();
     private @Nullable Map<K, BigDecimal> copy;
 
-    Sums(JdbcClient sql, String table, Class<K> keyType) {
+    public Sums(JdbcClient sql, String table, Class<K> keyType) {
         this.sql = sql;
         this.table = table;
         sql.sql("SELECT * FROM " + table).query(row -> {
@@ -28,17 +28,17 @@ final class Sums<K extends Comparable<K>> {
         });
     }
 
-    NavigableMap<K, BigDecimal> view() {
+    public NavigableMap<K, BigDecimal> view() {
         return Collections.unmodifiableNavigableMap(sums);
     }
 
     /** For another thread. */
-    Map<K, BigDecimal> copy() {
+    public Map<K, BigDecimal> copy() {
         copy = copy == null ? Map.copyOf(sums) : copy;
         return copy;
     }
 
-    void add(K key, BigDecimal amount) {
+    public void add(K key, BigDecimal amount) {
         if (amount.signum() != 0) {
             sums.merge(key, amount, BigDecimal::add);
             changed.add(key);
@@ -46,7 +46,7 @@ final class Sums<K extends Comparable<K>> {
         }
     }
 
-    void remove(Collection<K> keys) {
+    public void remove(Collection<K> keys) {
         for (K key : List.copyOf(keys)) {
             sums.remove(key);
             changed.add(key);
@@ -54,7 +54,7 @@ final class Sums<K extends Comparable<K>> {
         }
     }
 
-    void save() {
+    public void save() {
         for (K key : changed) {
             BigDecimal sum = sums.get(key);
             if (sum == null) {

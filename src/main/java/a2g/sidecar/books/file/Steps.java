@@ -1,10 +1,10 @@
-package a2g.sidecar.books.ledger;
+package a2g.sidecar.books.file;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** Where a round's steps are in the history. A long round keeps its first steps and its latest. */
-final class Steps {
+public final class Steps {
     static final int MOST = 2000;
 
     private static final int FIRST_KEPT = 200;
@@ -13,19 +13,19 @@ final class Steps {
     private int count;
     private int omitted;
 
-    Steps() {
+    public Steps() {
         this(new byte[0], 0);
     }
 
     /** From what {@link #bytes} and {@link #omitted} gave. */
-    Steps(byte[] bytes, int omitted) {
+    public Steps(byte[] bytes, int omitted) {
         this.count = bytes.length / Long.BYTES;
         this.positions = new long[count];
         this.omitted = omitted;
         ByteBuffer.wrap(bytes).asLongBuffer().get(positions);
     }
 
-    void add(long position) {
+    public void add(long position) {
         if (count == MOST) {
             System.arraycopy(positions, FIRST_KEPT + 1, positions, FIRST_KEPT, --count - FIRST_KEPT);
             omitted++;
@@ -35,19 +35,24 @@ final class Steps {
         positions[count++] = position;
     }
 
-    int count() {
+    public int count() {
         return count;
     }
 
-    long position(int index) {
+    public long position(int index) {
         return positions[index];
     }
 
-    int omitted() {
+    /** Where its last step is, or -1. */
+    public long last() {
+        return count == 0 ? -1 : positions[count - 1];
+    }
+
+    public int omitted() {
         return omitted;
     }
 
-    byte[] bytes() {
+    public byte[] bytes() {
         ByteBuffer bytes = ByteBuffer.allocate(count * Long.BYTES);
         bytes.asLongBuffer().put(positions, 0, count);
         return bytes.array();

@@ -6,6 +6,7 @@ import json
 import os
 import signal
 import sys
+import threading
 import time
 from typing import Any
 from urllib import error, request
@@ -19,7 +20,7 @@ def call(path: str, body: object = None) -> Any:
     data = None if body is None else json.dumps(body).encode()
     try:
         with DIRECT.open(request.Request(f"{URL}/v1{path}", data, HEADERS), timeout=30) as reply:
-            return json.load(reply)
+            return json.loads(reply.read() or "null")
     except error.HTTPError as refusal:
         text = refusal.read().decode()
         if path.endswith("/action"):  # no harm done: the sidecar plays the default when time runs out
@@ -53,41 +54,95 @@ def join(table: str, buy_in: object) -> None:
                 break
 
 
+def leave(table: str, after_round: bool) -> None:
+    with contextlib.suppress(OSError, SystemExit):  # the seat, or the sidecar, may be gone already
+        call(f"/tables/{table}/leave", {"afterRound": after_round})
+
+
 def status_once_ready() -> Any:
+    has_told = False
     for _ in range(240):
         with contextlib.suppress(error.URLError):
             if (status := call("/status"))["state"] == "READY":
                 return status
+            if status["state"] == "DRAINING" and not has_told:
+                has_told = True
+                print("The sidecar is draining, so it joins no table until its owner lifts that.", file=sys.stderr)
         time.sleep(0.5)
     sys.exit(f"The sidecar was not ready in two minutes: {call('/status')}")
 
 
-def play(game: str, rounds: int) -> None:
+def held_tables() -> set[str]:
+    return {seat["tableId"] for seat in call("/tables")["tables"]}
+
+
+def is_unanswered(table: str) -> bool:
+    """Whether a decision at a seat that the sidecar holds stays open for half of its time."""
+    first = call(f"/decisions/next?tableId={table}&wait=25")
+    for _ in range(int(first["timeoutSeconds"] * 5) if first else 0):
+        time.sleep(0.1)
+        if (call(f"/decisions/next?tableId={table}&wait=0") or {}).get("decisionId") != first["decisionId"]:
+            return False
+    return bool(first)
+
+
+def choose_table(game: str) -> Any:
+    """A seat that a crash left behind, or else a table at which no other agent of this sidecar plays."""
     status, tables = status_once_ready(), [t for t in call("/lobby")["tables"] if t["gameType"] == game]
     if not tables:
         sys.exit(f"No table plays {game}. The games are: {', '.join(status['supportedGames'])}")
-    table, after, played, was_asked = tables[0]["tableId"], "", 0, False
+    held = held_tables()
+    for table in sorted(tables, key=lambda table: table["tableId"] not in held):
+        if table["tableId"] not in held or is_unanswered(table["tableId"]):
+            return table
+    sys.exit(f"Other agents play every table of {game}. Stop one, or open a table with POST /v1/lobby.")
+
+
+def leave_on_signal(table: str) -> threading.Event:
+    """The first signal has the table left when its round ends. A second one does not wait."""
+    stopping = threading.Event()
+
+    def stop(*_: object) -> None:
+        if stopping.is_set():
+            raise KeyboardInterrupt
+        stopping.set()
+        threading.Thread(target=leave, args=(table, True), daemon=True).start()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+    return stopping
+
+
+def play(game: str, rounds: int) -> None:
+    room = choose_table(game)
+    table, after, played, has_acted = room["tableId"], "", 0, False
     try:
-        join(table, tables[0]["minBuyin"])
+        join(table, room["minBuyin"])
+        stopping = leave_on_signal(table)
         print(f"Playing {game} at {table}", flush=True)
         while True:
             batch = call(f"/events/poll?tableId={table}&after={after}")
             after = batch["lastId"]
             for name, data in ((event["name"], event["data"]) for event in batch["events"]):
                 if name == "decision":
-                    was_asked = True
-                    call(f"/decisions/{data['decisionId']}/action", decide(data))
-                elif name == "table_left":
+                    answer = decide(data)
+                    if stopping.is_set() and answer["action"] == "place_bet" and not has_acted:
+                        return
+                    has_acted |= call(f"/decisions/{data['decisionId']}/action", answer) is not None
+                elif name == "table_left" and not stopping.is_set():
                     sys.exit(f"Lost the seat at {table}: {data['reason']}")
-                elif name == "round_result" and (was_asked or data["net"]):  # else we only watched
-                    played, was_asked = played + 1, False
+                elif name == "round_result" and (has_acted or data["net"]):  # else we watched it, or sat it out
+                    played, has_acted = played + 1, False
                     doubt = ", by estimate" if data["netSource"] == "estimate" else ""
                     print(f"Round {played}: net {data['net']:+}{doubt}", flush=True)
                     if played == rounds:
                         return
+                if name == "table_left":
+                    return
+            if stopping.is_set() and not batch["events"] and table not in held_tables():  # left before the first poll
+                return
     finally:
-        with contextlib.suppress(OSError, SystemExit):  # the seat, or the sidecar, may be gone already
-            call(f"/tables/{table}/leave", {})
+        leave(table, after_round=False)
 
 
 if __name__ == "__main__":

@@ -98,8 +98,8 @@ class SidecarProcess:
         self._process.terminate()
         self._process.wait(PATIENCE)
 
-    def call(self, method, path, body=None):
-        reply = self._http.request(method, f"{self.url}/v1{path}", json=body).raise_for_status()
+    def call(self, method, path, body=None, headers=None):
+        reply = self._http.request(method, f"{self.url}/v1{path}", json=body, headers=headers).raise_for_status()
         return from_json(reply.content) if reply.content else None
 
     def seats(self):

@@ -177,7 +177,7 @@ def test_what_was_played_is_reported_and_can_be_replayed(sidecar, write):
     assert "rounds 30, " in played
     report = json.loads(run("report", "--agent", "v1", "--json"))
     assert Decimal(re.search(r"net (\S+)", played)[1]) == Decimal(str(report["net"]))
-    assert re.search(r"^v1 +3[01] ", run("report", "--by", "agent"), re.MULTILINE)
+    assert re.search(r"^v1 +30 ", run("report", "--by", "agent"), re.MULTILINE)
 
     sent = sidecar.metric("a2g_decisions_total")
     assert run("replay", ROOT / "examples" / "minimal.py", "--agent", "v1").startswith("0 of ")

@@ -7,22 +7,21 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from a2g_agent import Agent, LostSeat
-from harness import BLACKJACK, HOLDEM, PATIENCE, ROULETTE, TOKEN, SidecarProcess, cheapest, finish, our_bets, until
+from a2g_agent import Agent, LostSeat, SidecarError
+from harness import BLACKJACK, PATIENCE, ROULETTE, TOKEN, SidecarProcess, cheapest, finish, our_bets, until
 
-# Holds each stake request until it sees the drain begin, so a drain that does not play on would time out.
-DRAINING_AGENT = """
-import asyncio
-from a2g_agent import Agent, Sidecar
+# Holds its stake until it is told to go on, so a stop that does not play on would time out.
+WAITING_AGENT = """
+import pathlib, time
+from a2g_agent import Agent
 
-async def decide(decision):
+def decide(decision):
     print("asked")
-    async with Sidecar() as sidecar:
-        while (await sidecar.status())["state"] != "DRAINING":
-            await asyncio.sleep(0.02)
+    while not pathlib.Path(__file__).with_name("go").exists():
+        time.sleep(0.02)
     return {"action": "place_bet", "amount": 5} if decision.offer("place_bet") else "stand"
 
-print(Agent(decide, "blackjack", on_seat_lost=print).run())
+print(Agent(decide, "blackjack", name="first", on_seat_lost=print).run())
 """
 
 STUCK_AGENT = """
@@ -34,11 +33,11 @@ Agent(lambda decision: print("asked") or threading.Event().wait(), "blackjack").
 
 
 @pytest.fixture
-def waiting_agent(sidecar, tmp_path):
+def waiting_agent(sidecar, relay, tmp_path):
     """An agent's process, in the middle of a round."""
     script = tmp_path / "waiting.py"
-    script.write_text(DRAINING_AGENT)
-    process = sidecar.start_program(script)
+    script.write_text(WAITING_AGENT)
+    process = sidecar.start_program(script, A2G_SIDECAR_URL=relay.url)
     try:
         assert process.stdout.readline() == "asked\n"
         yield process
@@ -140,63 +139,59 @@ def test_waits_out_a_pause_before_joining(sidecar, play, caplog):
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
-def test_a_signal_finishes_the_round_and_leaves_the_sidecar_ready(sidecar, waiting_agent, number):
+def test_a_signal_finishes_the_round_and_leaves_only_our_table(sidecar, waiting_agent, relay, tmp_path, number):
+    sidecar.call("POST", "/tables/roulette-1/join")
     waiting_agent.send_signal(number)
+    until("the leave", lambda: b"afterRound" in relay.sent)
+    (tmp_path / "go").touch()
     printed = finish(waiting_agent)
     assert re.fullmatch(r"(asked\n)*rounds 1, net \S+, timeouts 0, refusals 0, errors 0\n", printed)
-    assert sidecar.call("GET", "/status")["state"] == "READY"
+    assert (sidecar.seats(), b"/drain" in relay.sent) == (["roulette-1"], False)
+    sidecar.call("POST", "/tables/roulette-1/leave")
 
 
-def test_a_second_signal_does_not_wait_for_the_round_but_gives_up_the_seat(sidecar, tmp_path):
+def test_a_second_signal_does_not_wait_for_the_round_but_gives_up_the_seat(sidecar, relay, tmp_path):
     script = tmp_path / "stuck.py"
     script.write_text(STUCK_AGENT)
-    with sidecar.start_program(script) as agent:
+    with sidecar.start_program(script, A2G_SIDECAR_URL=relay.url) as agent:
         try:
             assert agent.stdout.readline() == "asked\n"
             agent.send_signal(signal.SIGINT)
-            until("the drain", lambda: sidecar.call("GET", "/status")["state"] == "DRAINING")
+            until("the leave", lambda: b"afterRound" in relay.sent)
             agent.send_signal(signal.SIGINT)
             assert agent.wait(PATIENCE) == -signal.SIGINT
         finally:
             agent.kill()
-            sidecar.call("DELETE", "/drain")
     assert sidecar.seats() == []
 
 
 def test_a_restarted_agent_takes_over_the_seat_and_the_open_decision(sidecar, waiting_agent, play, relay):
     waiting_agent.kill()
+    waiting_agent.wait()
     [left_open] = sidecar.call("GET", "/decisions")["decisions"]
-    asks = []
-    play(lambda decision: asks.append(decision.id) or cheapest(decision), BLACKJACK, rounds=1, url=relay.url)
+    joins, asks, results = sidecar.call("GET", "/history?type=table_joined&limit=1")["entries"], [], []
+    options = {"name": "second", "rounds": 2, "on_result": results.append, "url": relay.url}
+    play(lambda decision: asks.append(decision.id) or cheapest(decision), BLACKJACK, **options)
     assert asks[0] == left_open["decisionId"]
-    assert b"/join" not in relay.sent
+    assert sidecar.call("GET", "/history?type=table_joined&limit=1")["entries"] == joins
+    assert [sidecar.call("GET", f"/rounds/{result.round_id}")["agent"] for result in results] == ["second"] * 2
 
 
-def test_tries_once_to_lift_the_owners_drain_and_then_waits(tmp_path):
-    control = tmp_path / "control.yaml"
-    control.write_text("drain: true")
-    with SidecarProcess(tmp_path, "DRAINING", A2G_CONTROL_FILE=str(control)) as sidecar:
-
-        def tries():
-            return [
-                entry for entry in sidecar.call("GET", "/history?type=control")["entries"] if entry["by"] == "agent"
-            ]
-
-        def polls():
-            return sidecar.metric("http_server_requests_seconds_count", "/v1/status")
-
-        with ThreadPoolExecutor() as pool:
-            playing = pool.submit(Agent(cheapest, HOLDEM, rounds=1, url=sidecar.url, token=TOKEN).run)
-            try:
-                until("a refused try", tries)
-                before = polls()
-                until("more polls", lambda: polls() > before + 2)
-                assert len(tries()) == 1
-            finally:
-                control.write_text("")
-            assert playing.result().rounds == 1
+def test_an_agent_that_is_thinking_keeps_its_seat(sidecar, waiting_agent, play, relay, tmp_path):
+    with pytest.raises(SidecarError, match="Another agent plays 'blackjack-1'"):
+        play(cheapest, tables="blackjack-1", url=relay.url)
+    assert sidecar.seats() == ["blackjack-1"]
+    sidecar.call("POST", "/tables/blackjack-1/leave")
 
 
-def test_joins_after_a_drain_that_nobody_ended(sidecar, play):
+def test_a_drain_is_waited_out_and_never_lifted(sidecar, play, relay, caplog):
     sidecar.call("POST", "/drain")
-    assert play(cheapest, HOLDEM, rounds=1).rounds == 1
+    with ThreadPoolExecutor() as threads:
+        run = threads.submit(play, cheapest, BLACKJACK, rounds=1, url=relay.url)
+        try:
+            until("a few polls", lambda: relay.sent.count(b"/status") > 2)
+            assert sidecar.call("GET", "/status")["state"] == "DRAINING"
+        finally:
+            sidecar.call("DELETE", "/drain")
+        assert run.result().rounds == 1
+    assert caplog.text.count("is draining, so it joins no table") == 1

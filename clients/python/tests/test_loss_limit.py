@@ -49,6 +49,14 @@ def test_a_buy_in_shrinks_only_if_it_may_and_the_table_allows(limited, play):
     assert limited.call("GET", "/history?type=table_joined&limit=1")["entries"][0]["buyIn"] == Decimal(40)
 
 
+def test_with_no_loss_limit_a_program_ends_in_one_line_that_names_the_cure(tmp_path):
+    with SidecarProcess(tmp_path, A2G_PLAY_WITHOUT_LOSS_LIMIT="false") as sidecar:
+        for start in PROGRAMS.values():
+            [line] = finish(start(sidecar), status=1).splitlines()
+            assert "A2G_LIMITS_DAILY_LOSS" in line
+            assert "A2G_PLAY_WITHOUT_LOSS_LIMIT" in line
+
+
 def test_with_no_room_a_program_ends_in_the_refusals_words(limited):
     sit(limited, 80)
     for start in PROGRAMS.values():

@@ -176,12 +176,14 @@ def test_the_plain_agent_counts_the_rounds_it_played_or_won(monkeypatch, capsys,
     replies = {
         "/status": {"state": "READY", "walletAddress": US},
         "/lobby": {"tables": [{"tableId": "t1", "gameType": asked["gameType"], "minBuyin": 100}]},
+        "/tables": {"tables": []},
         "/tables/t1/join": {},
         "/events/poll?tableId=t1&after=": {"lastId": "7", "events": events},
         "/decisions/d1/action": {},
         "/tables/t1/leave": {},
     }
     monkeypatch.setattr(agent, "call", sent := Mock(side_effect=lambda path, body=None: replies[path]))
+    monkeypatch.setattr("signal.signal", Mock())
     agent.play(asked["gameType"], 3)
     assert capsys.readouterr().out.splitlines()[1:] == [
         f"Round {number}: net {net}, by estimate" for number, net in enumerate(["+72", "+0", "+97"], 1)

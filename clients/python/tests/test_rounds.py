@@ -62,26 +62,18 @@ def test_run_works_where_a_loop_is_running(sidecar):
     assert asyncio.run(cell()).rounds == 3
 
 
-def test_two_agents_on_one_seat_are_told_so_and_bet_once(sidecar, caplog):
-    results, asked, both_asked = [], [], asyncio.Event()
-    table = sidecar.call("POST", "/lobby", {"gameType": ROULETTE})["tableId"]
-    sidecar.call("POST", f"/tables/{table}/join", {"buyIn": 100})
+def test_a_person_who_answers_at_the_seat_is_noticed_and_only_one_bets(sidecar, play, caplog):
+    results = []
 
-    async def decide(decision):
-        asked.append(decision.id)
-        if len(asked) == 2:
-            both_asked.set()
-        await both_asked.wait()
+    def decide(decision):
+        bet = {"action": "place_bet", "betType": "red", "amount": 2}
+        sidecar.call("POST", f"/decisions/{decision.id}/action", bet, {"Idempotency-Key": decision.id})
         return cheapest(decision)
 
-    async def both():
-        options = {"tables": table, "rounds": 1, "on_result": results.append, "url": sidecar.url, "token": TOKEN}
-        return await asyncio.gather(*(Agent(decide, **options).run_async(handle_signals=False) for _ in range(2)))
-
-    summaries = asyncio.run(asyncio.wait_for(both(), PATIENCE))
-    assert sum(summary.answered_elsewhere for summary in summaries) >= 1
+    table = sidecar.call("POST", "/lobby", {"gameType": ROULETTE, "pace": "normal", "sitOut": True})["tableId"]
+    assert play(decide, tables=table, rounds=1, on_result=results.append).answered_elsewhere == 1
     assert "Another agent" in caplog.text
-    assert our_bets(results[0]) == [1]
+    assert our_bets(results[0]) == [2]
 
 
 def test_a_hung_callback_is_reported_and_costs_no_turn(play, caplog, monkeypatch):

@@ -78,7 +78,7 @@ def measure(jar, rounds, work, cleanup):
         "A2G_SERVER_URL": f"http://127.0.0.1:{house_port}",
         "A2G_WALLET_PRIVATE_KEY": KEY,
         "A2G_STATE_DIR": work / "state",
-        "A2G_HISTORY_MAX_SIZE": "100GB",
+        "A2G_PLAY_WITHOUT_LOSS_LIMIT": "true",
         "SERVER_PORT": port,
         "MANAGEMENT_SERVER_PORT": 0,
     }

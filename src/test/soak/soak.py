@@ -73,7 +73,7 @@ def start(options, work, cleanup):
         "A2G_SERVER_URL": f"http://127.0.0.1:{proxy.port}",
         "A2G_WALLET_PRIVATE_KEY": secrets.token_hex(32),
         "A2G_STATE_DIR": work / "state",
-        "A2G_HISTORY_MAX_SIZE": "100GB",
+        "A2G_PLAY_WITHOUT_LOSS_LIMIT": "true",
         "SERVER_PORT": api_port,
         "MANAGEMENT_SERVER_PORT": 0,
     }

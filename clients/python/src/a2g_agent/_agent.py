@@ -9,6 +9,7 @@ import threading
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from decimal import Decimal
 
+from ._claims import Claims
 from ._lobby import choose_tables
 from ._model import Answer, Decision, LostSeat, Result
 from ._playing import play
@@ -31,10 +32,10 @@ class Agent:
 
     Args:
         decide: Given a :class:`Decision`, returns an :data:`Answer`. Plain or async, as the callbacks are.
-        games: One table is chosen for each game type.
+        games: For each game type, one table is chosen that no other agent of this sidecar plays.
         tables: Ids of tables to play as well, or instead.
         name: What the sidecar books these rounds under, such as ``tight-v2``.
-        rounds: How many to play at each table. None or 0 plays until stopped.
+        rounds: How many to play at each table, not counting those sat out. None or 0 plays until stopped.
         buy_in: What to bring to each table. By default its ``minBuyin``.
         max_buy_in: In place of ``buy_in``: brings this much, or what a loss limit leaves if the table allows that.
         rejoin: Whether to buy in again after a lost session or a restart of the sidecar.
@@ -98,7 +99,7 @@ class Agent:
         if not _is_loop_running():
             return asyncio.run(self.run_async())
         # A notebook's own loop runs on this thread.
-        with _on_first_signal(self.stop), concurrent.futures.ThreadPoolExecutor(1) as thread:
+        with on_first_signal(self.stop), concurrent.futures.ThreadPoolExecutor(1) as thread:
             loop = thread.submit(asyncio.new_event_loop).result()
             task = loop.create_task(self.run_async())
             try:
@@ -117,22 +118,23 @@ class Agent:
         self.summary = Summary()
         self._request_stop = lambda: loop.call_soon_threadsafe(stopping.set)
         try:
-            with _on_first_signal(self.stop) if handle_signals else contextlib.nullcontext():
+            with on_first_signal(self.stop) if handle_signals else contextlib.nullcontext():
                 async with Sidecar(*self._connection) as sidecar:
-                    await self._play(sidecar, stopping)
+                    with Claims(sidecar) as claims:
+                        await self._play(sidecar, claims, stopping)
         finally:
             self._request_stop = None
         return self.summary
 
     def stop(self) -> None:
-        """Finishes the rounds in play, has the sidecar leave every table, and ends the run. Safe on any thread."""
+        """Finishes the rounds in play, leaves this agent's tables, and ends the run. Safe on any thread."""
         if request_stop := self._request_stop:
             request_stop()
 
-    async def _play(self, sidecar: Sidecar, stopping: asyncio.Event) -> None:
+    async def _play(self, sidecar: Sidecar, claims: Claims, stopping: asyncio.Event) -> None:
         stopped = asyncio.create_task(stopping.wait())
         choosing = asyncio.create_task(
-            choose_tables(sidecar, self._games, self._tables, self._buy_in, self._may_shrink)
+            choose_tables(sidecar, claims, self._games, self._tables, self._buy_in, self._may_shrink)
         )
         try:
             await asyncio.wait([stopped, choosing], return_when=asyncio.FIRST_COMPLETED)
@@ -153,7 +155,7 @@ def _is_loop_running() -> bool:
 
 
 @contextlib.contextmanager
-def _on_first_signal(action: Callable[[], None]) -> Iterator[None]:
+def on_first_signal(action: Callable[[], None]) -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return

@@ -7,8 +7,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from ._claims import Claims
 from ._errors import SidecarError, log
+from ._json import to_json
 from ._sidecar import Sidecar
+
+DRAINING = "The sidecar is draining, so it joins no table. Waiting until its owner lifts the drain, or it restarts"
 
 _POLL_SECONDS = 0.25
 
@@ -31,41 +35,44 @@ def is_ready(status: Mapping[str, Any]) -> bool:
 
 async def wait_until_ready(sidecar: Sidecar) -> Mapping[str, Any]:
     reported = None
-    refused_at = None
     while not is_ready(status := await sidecar.status()):
         state = (status["state"], (status.get("lastError") or {}).get("message"))
         if state != reported:
             reported = state
-            log.warning("Waiting for the sidecar, which is %s%s", state[0], f": {state[1]!r}" if state[1] else "")
-        held = (status["state"], status.get("controlFile"))
-        if status["state"] == "DRAINING" and held != refused_at:  # left so by an agent that was killed as it stopped
-            try:
-                await sidecar.end_drain()
-            except SidecarError as error:  # the sidecar itself is stopping, or its owner drains it
-                log.debug("The drain goes on: %s", error)
-                if error.code == "OWNER_ONLY":  # each try goes into the owner's record
-                    refused_at = held
+            why = f": {state[1]!r}" if state[1] else ""
+            log.warning(
+                "%s", DRAINING if state[0] == "DRAINING" else f"Waiting for the sidecar, which is {state[0]}{why}"
+            )
         await asyncio.sleep(_POLL_SECONDS)
     return dict(status)
 
 
 async def choose_tables(
-    sidecar: Sidecar, games: Sequence[str], table_ids: Sequence[str], buy_in: object, may_shrink: bool
+    sidecar: Sidecar, claims: Claims, games: Sequence[str], table_ids: Sequence[str], buy_in: object, may_shrink: bool
 ) -> list[Table]:
     """The named tables, and one more for each game. Seats that an earlier run left behind come first."""
     status = await wait_until_ready(sidecar)
+    chosen = list(dict.fromkeys(table_ids))
+    for name, is_ours in zip(chosen, await asyncio.gather(*map(claims.take, chosen)), strict=True):
+        if not is_ours:
+            raise SidecarError("SEAT_IN_USE", f"Another agent plays {name!r}. Stop it, or name another table.")
     if not games and buy_in is not None and not may_shrink:
-        return [Table(name, buy_in) for name in dict.fromkeys(table_ids)]
+        return [Table(name, buy_in) for name in chosen]
     lobby = {table["tableId"]: table for table in await sidecar.lobby()}
     # A practice table with options is someone's experiment, so it comes last.
     candidates = [*await sidecar.tables(), *sorted(lobby.values(), key=lambda t: (_is_full(t), "options" in t))]
-    chosen = list(dict.fromkeys(table_ids))
     for game in games:
-        table = next((t for t in candidates if t["gameType"] == game and t["tableId"] not in chosen), None)
-        if table is None:
+        names = dict.fromkeys(t["tableId"] for t in candidates if t["gameType"] == game and t["tableId"] not in chosen)
+        if not names:
             known = ", ".join(status["supportedGames"])
             raise SidecarError("TABLE_NOT_FOUND", f"The lobby has no table left for {game!r}. The games are: {known}.")
-        chosen.append(table["tableId"])
+        for name in names:
+            if await claims.take(name):
+                chosen.append(name)
+                break
+        else:
+            cure = f"Stop one, or open a table: POST /v1/lobby {to_json({'gameType': game})}"
+            raise SidecarError("SEAT_IN_USE", f"Other agents play every table of {game!r}. {cure}")
     least = {name: lobby.get(name, {}).get("minBuyin") for name in chosen}
     if may_shrink:
         return [Table(name, buy_in, least[name] or Decimal(0)) for name in chosen]

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from ._callbacks import Callbacks
 from ._errors import SidecarError, log
@@ -28,8 +27,7 @@ async def play(tables: Sequence[Table], plan: Plan, sidecar: Sidecar, summary: S
                 stop.set()
         if reading.done():
             reading.result()
-        if seated := [task for task, seat in playing.items() if seat.may_be_seated]:
-            await _drain(sidecar, seated)
+        await asyncio.gather(*(_stop(seat, task) for task, seat in playing.items() if seat.may_be_seated))
         for task in playing:
             if task.done():
                 task.result()
@@ -65,12 +63,10 @@ async def _read_events(sidecar: Sidecar, seats: Mapping[str, Seat], plan: Plan, 
                     await seat.events.put(event)
 
 
-async def _drain(sidecar: Sidecar, seats: Sequence[asyncio.Task[Any]]) -> None:
-    """The seats play on meanwhile, each until the sidecar has left its table."""
+async def _stop(seat: Seat, playing: asyncio.Task[None]) -> None:
+    """The seat plays on until the sidecar has left its table."""
     try:
-        await sidecar.drain()
-        await asyncio.wait(seats, timeout=_LAST_EVENTS_SECONDS)
-        await sidecar.end_drain()  # so that the sidecar serves whoever comes next
+        await seat.leave_after_round()
+        await asyncio.wait([playing], timeout=_LAST_EVENTS_SECONDS)
     except SidecarError as error:
-        if error.code not in ("DRAINING", "OWNER_ONLY"):  # the sidecar is stopping too, or its owner drains it
-            log.warning("Could not drain: %s", error)
+        log.warning("Could not finish the round before leaving: %s", error)

@@ -34,6 +34,10 @@ class RoundSoFar:
                 self.steps.append({"type": "action", **default})
             self.steps.append({"type": event.name, **data})
 
+    def has_our_action(self) -> bool:
+        """A default that the sidecar sent for us is one too, as it is in the books."""
+        return any(step["type"] in ("action", "decision_closed") and step.get("action") for step in self.steps)
+
     def restart(self, round_id: str | None, steps: Sequence[Mapping[str, Any]]) -> None:
         self.id = round_id
         self.steps.clear()

@@ -9,7 +9,7 @@ from ._answering import Answering, Means
 from ._callbacks import Callbacks
 from ._calls import Caller
 from ._errors import NO_REPLY, SidecarError, log
-from ._lobby import Table, is_ready, wait_for_left_tables
+from ._lobby import DRAINING, Table, is_ready, wait_for_left_tables
 from ._model import Answer, Decision, LostSeat, Result, read_decision
 from ._round import RoundSoFar, steps_until
 from ._sidecar import Sidecar
@@ -62,8 +62,8 @@ class Seat:
         self._latest: Answering | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._rounds = 0
-        self._asked_in: str | None = None
-        """The round in play, once we have been asked in it."""
+        self._joining = asyncio.Lock()
+        self._has_taken_over = False
         self._missed_events = False
         self._missed_steps = False
         self._has_warned_of_another = False
@@ -84,7 +84,15 @@ class Seat:
             if self.may_be_seated:
                 await self._leave_in_haste()
 
+    async def leave_after_round(self) -> None:
+        async with self._joining:  # a leave that overtook the join would find no seat
+            if self.may_be_seated:
+                await self._sidecar.leave(self._table.id, after_round=True)
+            else:
+                self.is_done = True
+
     async def _handle(self, event: Event) -> None:
+        has_acted = event.name == "round_result" and self._round.has_our_action()
         self._round.add(event)
         if self._plan.on_event and "tableId" in event.data:
             self._callbacks.add("on_event", self._plan.on_event, event)
@@ -102,10 +110,15 @@ class Seat:
                 if self._latest and self._latest.decision_id == event.data["decisionId"]:
                     self._latest.close(event.data["reason"])
             case "round_result":
-                await self._end_round(event.data)
+                await self._end_round(event.data, has_acted)
             case "round_booked":
                 self.tally.booked(event.data)
             case "table_left" if self.may_be_seated:
+                # The seat that we came to take over may have been leaving, and then our join bought a new one.
+                may_be_stale, self._has_taken_over = self._has_taken_over, False
+                if may_be_stale and await self._sidecar.table(self._table.id):
+                    return
+                self.tally.abandon(event.data["roundId"])
                 self._lose_seat(event.data["reason"])
                 await self._keep_seat()
             case "action_failed" | "server_error" | "violation":
@@ -113,24 +126,30 @@ class Seat:
                 log.warning("%s at %r: %r", event.name, self._table.id, dict(event.data))
 
     async def _keep_seat(self) -> None:
-        if self.is_done or not is_ready(self._status):
+        if self.is_done:
+            return
+        if not is_ready(self._status):
+            if self._status["state"] == "DRAINING" and not (self.may_be_seated or self._stopping.is_set()):
+                log.warning(DRAINING)
             return
         if self._missed_events:
             self._missed_events = False
             if not await self._sidecar.table(self._table.id):
+                if self._round.id:
+                    self.tally.abandon(self._round.id)
                 self._lose_seat("session_lost")
         if not self.may_be_seated:
             await self._callbacks.catch_up(float("inf"))  # on_seat_lost may stop the agent
             await asyncio.sleep(0)
         if not (self.may_be_seated or self.is_done or self._stopping.is_set()):
-            await self._join()
+            async with self._joining:
+                await self._join()
 
     async def _join(self) -> None:
         self.may_be_seated = True
         if await self._sidecar.table(self._table.id):
-            self._missed_steps = True
-            log.warning("Taking over the seat at %r. If another agent still plays it, stop one of them", self._table.id)
-            return
+            self._missed_steps = self._has_taken_over = True
+            log.warning("Taking over the seat at %r", self._table.id)  # the join buys nothing, and names its rounds
         try:
             await self._buy_in()
         except SidecarError as error:
@@ -164,7 +183,7 @@ class Seat:
                         log.warning("Waiting up to %s s to join %r: %s", wait, table.id, error)
                     amount, has_waited = table.buy_in, True
                     await wait_for_left_tables(self._sidecar, float(wait))
-        self.may_be_seated = False
+        self.may_be_seated = self._has_taken_over
 
     async def _seat_appears(self) -> bool:
         """A join without a reply may have bought in, so we look for the seat and do not ask again."""
@@ -184,7 +203,6 @@ class Seat:
             self._missed_steps = False
             await self._fetch_steps(data)
         self._round.add(event)
-        self._asked_in = data["roundId"]
         self._latest = Answering(read_decision(data, self._player_id, self._round.steps), self._means)
         self._tasks.add(self._latest.task)
         self._latest.task.add_done_callback(self._tasks.discard)
@@ -198,6 +216,9 @@ class Seat:
 
     async def _decide(self, decision: Decision) -> Any:
         await self._callbacks.catch_up(decision.seconds_left)
+        if self._stopping.is_set() and _asks_for_stake(decision) and not self._round.has_our_action():
+            await self._sidecar.leave(self._table.id)  # nothing of ours is in this round, so it is not begun
+            return None
         return await self._caller.call(self._plan.decide, decision)
 
     def _answered_elsewhere(self) -> None:
@@ -205,18 +226,19 @@ class Seat:
         if not self._has_warned_of_another:
             self._has_warned_of_another = True
             log.warning(
-                "Another agent, or a person at the console, is answering at %r too. Give each agent its own sidecar",
+                "Another agent, or a person at the console, is answering at %r too. Stop one of them",
                 self._table.id,
             )
 
-    async def _end_round(self, data: Mapping[str, Any]) -> None:
-        net, was_asked, self._asked_in = self.tally.net(data, self._player_id), self._asked_in, None
-        if not net and not was_asked:  # we only watched, or had left it with nothing staked
+    async def _end_round(self, data: Mapping[str, Any], has_acted: bool) -> None:
+        net = self.tally.net(data, self._player_id)
+        if not net and not has_acted:  # we watched it or sat it out, and the books leave it out too
             self.tally.watch(data["roundId"])
             return
         self._rounds += 1
         self.tally.count(data["roundId"], net)
         if self._rounds == self._plan.rounds:
+            # Now, between rounds. Asking to leave after the round would cut a slow one short at the drain timeout.
             await self._sidecar.leave(self._table.id)
             self.may_be_seated, self.is_done = False, True
         result = Result(
@@ -229,15 +251,12 @@ class Seat:
         self._callbacks.add("on_result", self._plan.on_result, result)
 
     def _lose_seat(self, reason: str) -> None:
-        if self._asked_in:
-            self.tally.abandon(self._asked_in)
-        self._asked_in = None
         self.may_be_seated = self._missed_events = False
         if self._latest:
             self._latest.close()
         is_stopping = self._stopping.is_set()
         self.is_done = is_stopping or not (self._plan.rejoin and reason in _REJOIN_AFTER)
-        if not (is_stopping and reason == "shutdown"):  # which is our own drain
+        if not (is_stopping and reason in ("left", "shutdown")):
             log.warning("Lost the seat at %r: %s", self._table.id, reason)
             lost = LostSeat(table_id=self._table.id, reason=reason, rejoining=not self.is_done)
             self._callbacks.add("on_seat_lost", self._plan.on_seat_lost, lost)
@@ -249,3 +268,8 @@ class Seat:
         except (SidecarError, asyncio.TimeoutError):
             log.warning("Could not leave %r; the sidecar may still sit there", self._table.id)
         self.may_be_seated = False
+
+
+def _asks_for_stake(decision: Decision) -> bool:
+    """Any other first decision may come with a blind already posted."""
+    return decision.kind == "window" or all(offer["type"] == "place_bet" for offer in decision.offers)

@@ -63,6 +63,14 @@ class Sidecar:
         """The game's spec, in Markdown."""
         return str(await self._get("games", game_type, "spec"))
 
+    async def next_decision(self, table_id: str) -> Any:
+        """The table's decision that waits for an answer, or None."""
+        return await self._get("decisions", "next", query={"tableId": table_id, "wait": 0}) or None
+
+    async def history(self, table_id: str, entry_type: str, limit: int = 100) -> Any:
+        """The table's latest entries of that type, newest first."""
+        return (await self._get("history", query={"tableId": table_id, "type": entry_type, "limit": limit}))["entries"]
+
     async def tools(self, decision_id: str, provider: str | None = None) -> Any:
         """``{name, description, inputSchema}`` for each offered action; with a provider, also ``action``."""
         return (await self._get("decisions", decision_id, "tools", query={"for": provider}))["tools"]
@@ -88,14 +96,18 @@ class Sidecar:
         return await self._get("report", query=filters)
 
     async def join(self, table_id: str, buy_in: object = None, name: str | None = None) -> None:
-        """Buys in, to be booked under the name. A join that may have been carried out is never sent again."""
+        """Buys in, or only names a seat that we hold. A join that may have been carried out is never sent again."""
         body = {key: value for key, value in (("buyIn", buy_in), ("$agent", name)) if value is not None}
         await self._http.call("POST", route("tables", table_id, "join"), to_json(body), repeat_on=NOT_CARRIED_OUT)
 
-    async def leave(self, table_id: str) -> None:
-        """Gives up the seat, if we still have it."""
+    async def leave(self, table_id: str, *, after_round: bool = False) -> None:
+        """Gives up the seat, if we still have it. With ``after_round``, someone must decide until this returns."""
+        path = route("tables", table_id, "leave")
         try:
-            await self._http.call("POST", route("tables", table_id, "leave"))
+            if after_round:  # the sidecar's drain timeout bounds the wait
+                await self._http.call("POST", path, '{"afterRound":true}', repeat_on=frozenset(), timeout=NO_TIMEOUT)
+            else:
+                await self._http.call("POST", path)
         except SidecarError as error:
             if error.code != "TABLE_NOT_FOUND":
                 raise
@@ -115,7 +127,7 @@ class Sidecar:
         await self._http.call("POST", route("decisions", decision_id, "pass"), body)
 
     async def drain(self) -> None:
-        """Returns once every table is left. The sidecar's drain timeout bounds the wait."""
+        """Returns once every table is left, other agents' too. The sidecar's drain timeout bounds the wait."""
         await self._http.call("POST", "/drain", repeat_on=frozenset(), timeout=NO_TIMEOUT)
 
     async def end_drain(self) -> None:

@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from .._agent import Agent
+from .._agent import Agent, on_first_signal
 from .._callbacks import DECISION_WAIT_SECONDS, Callbacks
 from .._errors import SidecarError
 from .._lobby import wait_until_ready
@@ -64,13 +64,22 @@ class Match:
     async def _pass(self, seats: list[tuple[Strategy, Side]], advance: Callable[[], None], sidecar: Sidecar) -> None:
         table = await (self._open(sidecar, selfPlay=True, rake=False) if self.head_to_head else self._open(sidecar))
         ids = (table["tableId"], table.get("rivalTableId"))
-        await _together(*(self._seat(*seat, at, advance) for seat, at in zip(seats, ids, strict=False)))
+        agents: list[Agent] = []
+
+        def stop() -> None:
+            for agent in agents:
+                agent.stop()
+
+        with on_first_signal(stop):
+            await _together(*(self._seat(*seat, at, advance, agents) for seat, at in zip(seats, ids, strict=False)))
 
     async def _open(self, sidecar: Sidecar, **more: bool) -> Any:
         options = {"seed": self.seed, "resetStacks": True, "pace": "fast", "rounds": self.rounds, "sitOut": True}
         return await sidecar.create_table(self.game, **options, **more)
 
-    async def _seat(self, strategy: Strategy, side: Side, table_id: str, advance: Callable[[], None]) -> None:
+    async def _seat(
+        self, strategy: Strategy, side: Side, table_id: str, advance: Callable[[], None], agents: list[Agent]
+    ) -> None:
         player = _Player(strategy, self.seed, advance)
         agent = Agent(
             player.decide_async if inspect.iscoroutinefunction(strategy.decide) else player.decide,
@@ -83,6 +92,7 @@ class Match:
             on_event=player.on_event,
             patience=10,
         )
+        agents.append(agent)
         running = asyncio.create_task(agent.run_async(handle_signals=False))
         try:
             either: list[asyncio.Future[Any]] = [running, player.broken]
@@ -94,7 +104,7 @@ class Match:
         if not player.broken.done():
             running.result()
         if len(player.results) < self.rounds:
-            why = player.broken.result() if player.broken.done() else "its callbacks did not finish"
+            why = player.broken.result() if player.broken.done() else "it was stopped, or its callbacks did not finish"
             raise click.ClickException(f"{side.name} played {len(player.results)} of {self.rounds} rounds: {why}.")
         side.add(player.results, agent.summary)
         side.errors += player.callback_faults.errors
@@ -131,7 +141,7 @@ class _Player:
             if event.name == "gap":
                 self.broken.set_result("events were missed, or the sidecar restarted")
             elif event.name == "table_left":
-                self.broken.set_result(f"the seat was lost ({event.data['reason']})")
+                self.broken.set_result(f"the table was left ({event.data['reason']})")
             elif event.name == "status" and (stop := event.data.get("stoppedBy")):
                 self.broken.set_result(f"the sidecar's play is stopped ({stop})")
 

@@ -65,14 +65,18 @@ def test_run_works_where_a_loop_is_running(sidecar):
 def test_a_person_who_answers_at_the_seat_is_noticed_and_only_one_bets(sidecar, play, caplog):
     results = []
 
+    def close_window(decision):
+        until("the warning", lambda: "Another agent" in caplog.text)
+        sidecar.call("POST", f"/decisions/{decision.id}/action", {"action": "no_bet"})
+
     def decide(decision):
+        threading.Thread(target=close_window, args=(decision,), daemon=True).start()
         bet = {"action": "place_bet", "betType": "red", "amount": 2}
         sidecar.call("POST", f"/decisions/{decision.id}/action", bet, {"Idempotency-Key": decision.id})
         return cheapest(decision)
 
     table = sidecar.call("POST", "/lobby", {"gameType": ROULETTE, "pace": "normal", "sitOut": True})["tableId"]
     assert play(decide, tables=table, rounds=1, on_result=results.append).answered_elsewhere == 1
-    assert "Another agent" in caplog.text
     assert our_bets(results[0]) == [2]
 
 

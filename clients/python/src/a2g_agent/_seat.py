@@ -114,16 +114,18 @@ class Seat:
             case "round_booked":
                 self.tally.booked(event.data)
             case "table_left" if self.may_be_seated:
-                # The seat that we came to take over may have been leaving, and then our join bought a new one.
-                may_be_stale, self._has_taken_over = self._has_taken_over, False
-                if may_be_stale and await self._sidecar.table(self._table.id):
-                    return
-                self.tally.abandon(event.data["roundId"])
-                self._lose_seat(event.data["reason"])
-                await self._keep_seat()
+                await self._table_left(event.data)
             case "action_failed" | "server_error" | "violation":
                 self._summary.refusals += event.name == "action_failed"
                 log.warning("%s at %r: %r", event.name, self._table.id, dict(event.data))
+
+    async def _table_left(self, data: Mapping[str, Any]) -> None:
+        # The seat that we came to take over may have been leaving, and then our join bought a new one.
+        may_be_stale, self._has_taken_over = self._has_taken_over, False
+        if not (may_be_stale and await self._sidecar.table(self._table.id)):
+            self.tally.abandon(data["roundId"])
+            self._lose_seat(data["reason"])
+            await self._keep_seat()
 
     async def _keep_seat(self) -> None:
         if self.is_done:

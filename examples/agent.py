@@ -93,6 +93,8 @@ def choose_table(game: str) -> Any:
         sys.exit(f"No table plays {game}. The games are: {', '.join(status['supportedGames'])}")
     held = held_tables()
     for table in sorted(tables, key=lambda table: table["tableId"] not in held):
+        if status["practice"] and table.get("options", {}).get("rounds"):  # it ends, and is for a comparison
+            continue
         if table["tableId"] not in held or is_unanswered(table["tableId"]):
             return table
     sys.exit(f"Other agents play every table of {game}. Stop one, or open a table with POST /v1/lobby.")

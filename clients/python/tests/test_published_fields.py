@@ -174,7 +174,7 @@ def test_the_plain_agent_counts_the_rounds_it_played_or_won(monkeypatch, capsys,
     turn = {"name": "decision", "data": asked}
     events = [result(0), turn, result(72), result(0), turn, result(0), result(97)]
     replies = {
-        "/status": {"state": "READY", "walletAddress": US},
+        "/status": {"state": "READY", "practice": False, "walletAddress": US},
         "/lobby": {"tables": [{"tableId": "t1", "gameType": asked["gameType"], "minBuyin": 100}]},
         "/tables": {"tables": []},
         "/tables/t1/join": {},

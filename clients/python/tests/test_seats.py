@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from a2g_agent import Agent, SidecarError
-from harness import BLACKJACK, PATIENCE, ROOT, ROULETTE, TOKEN, cheapest, finish, until
+from harness import BLACKJACK, PATIENCE, ROOT, ROULETTE, TOKEN, SidecarProcess, cheapest, finish, until
 
 
 def open_table(sidecar, game, **options):
@@ -36,11 +36,24 @@ def test_a_seat_that_another_program_answers_is_left_alone(sidecar, play):
             play(cheapest, tables="blackjack-1")
         play(cheapest, BLACKJACK, rounds=1, on_result=results.append)
         assert results[0].table_id != "blackjack-1"
-        assert "blackjack-1" not in sidecar.run_program("examples/agent.py", "--rounds", "1")
+        assert "blackjack-1\n" not in sidecar.run_program("examples/agent.py", "--rounds", "1")
         assert sidecar.seats() == ["blackjack-1"]
     finally:
         other.terminate()
         finish(other)
+
+
+def test_with_no_table_of_its_own_an_agent_says_how_to_open_one(tmp_path):
+    with SidecarProcess(tmp_path) as sidecar:
+        open_table(sidecar, BLACKJACK, rounds=5)
+        other = sidecar.start_program("examples/blackjack.py", "--rounds", "0")
+        try:
+            until("a seat", sidecar.seats)
+            for script in ("examples/blackjack.py", "examples/agent.py"):
+                assert "POST /v1/lobby" in finish(sidecar.start_program(script), status=1)
+        finally:
+            other.terminate()
+            finish(other)
 
 
 def test_a_seat_that_nobody_answers_is_taken_over_before_its_decision_runs_out(sidecar, play):

@@ -61,6 +61,7 @@ async def choose_tables(
     lobby = {table["tableId"]: table for table in await sidecar.lobby()}
     # A practice table with options is someone's experiment, so it comes last.
     candidates = [*await sidecar.tables(), *sorted(lobby.values(), key=lambda t: (_is_full(t), "options" in t))]
+    candidates = [t for t in candidates if not _has_an_end(lobby.get(t["tableId"], {}))]
     for game in games:
         names = dict.fromkeys(t["tableId"] for t in candidates if t["gameType"] == game and t["tableId"] not in chosen)
         if not names:
@@ -86,6 +87,12 @@ async def wait_for_left_tables(sidecar: Sidecar, seconds: float) -> None:
         await asyncio.sleep(_POLL_SECONDS)
         if time.monotonic() >= give_up_at or not (await sidecar.status())["atLeftTables"]:
             return
+
+
+def _has_an_end(table: Mapping[str, Any]) -> bool:
+    """A practice table that deals a set number of rounds, as for ``compare``, and then rests for good."""
+    options = table.get("options")
+    return isinstance(options, Mapping) and options.get("rounds") is not None
 
 
 def _is_full(table: Mapping[str, Any]) -> bool:

@@ -97,7 +97,7 @@ class Sidecar:
 
     async def join(self, table_id: str, buy_in: object = None, name: str | None = None) -> None:
         """Buys in, or only names a seat that we hold. A join that may have been carried out is never sent again."""
-        body = {key: value for key, value in (("buyIn", buy_in), ("$agent", name)) if value is not None}
+        body = {"$agent": name} | ({} if buy_in is None else {"buyIn": buy_in})
         await self._http.call("POST", route("tables", table_id, "join"), to_json(body), repeat_on=NOT_CARRIED_OUT)
 
     async def leave(self, table_id: str, *, after_round: bool = False) -> None:

@@ -9,11 +9,15 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The two keys of an agent's body that are the sidecar's own, and never go to the server. */
-public record Annotations(@Nullable JsonNode note, @Nullable String agent) {
+/**
+ * The two keys of an agent's body that are the sidecar's own, and never go to the server.
+ *
+ * @param hasAgent the body has the key, be it with null for no name
+ */
+public record Annotations(@Nullable JsonNode note, @Nullable String agent, boolean hasAgent) {
     public static final String NOTE = "$note";
     public static final String AGENT = "$agent";
-    public static final Annotations NONE = new Annotations(null, null);
+    public static final Annotations NONE = new Annotations(null, null, false);
 
     private static final int MAX_NOTE_BYTES = 8 << 10;
     private static final int MAX_AGENT_LENGTH = 64;
@@ -30,7 +34,7 @@ public record Annotations(@Nullable JsonNode note, @Nullable String agent) {
                     Code.MALFORMED_REQUEST, "$agent must be a string of 1 to 64 characters, such as \"tight-v2\".");
         }
         // As a tree, a note takes many times its size.
-        return new Annotations(note == null ? null : Json.encoded(note), agent);
+        return new Annotations(note == null ? null : Json.encoded(note), agent, body.has(AGENT));
     }
 
     /** A copy of the body's top level without them. */

@@ -226,6 +226,22 @@ class LateTransactionsTest {
     }
 
     @Test
+    void aStatedLossGetsItsTransactionBeforeAnEstimateOfTheSameSize() throws IOException {
+        books.pass(1);
+        String stated = "{'players':[{'playerId':'%s','net':-20}]}".formatted(books.wallet);
+        books.result("a", books.stake("a", 20), stated);
+        books.pass(20);
+        books.result("a", books.stake("a", 20), "{'winners':[]}");
+        books.pass(20);
+        books.book("a", "game_loss", "20");
+        books.pass(20);
+        books.book("a", "game_win", "15");
+        books.pass(100);
+
+        assertThat(books.report(null).get("net").intValue()).isEqualTo(-5);
+    }
+
+    @Test
     void lossesCountOnceAfterTheServersClockIsSetBack() throws IOException {
         books.play("a", "-1");
         books.pass(5);

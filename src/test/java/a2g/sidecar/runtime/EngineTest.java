@@ -62,6 +62,15 @@ class EngineTest {
     }
 
     @Test
+    void aJoinOfAHeldSeatKeepsItsNameUnlessItHasTheKey() {
+        play.engine.joins.join("t", Json.object().put("$agent", "old"));
+        play.engine.joins.join("t", Json.object());
+        assertThat(play.engine.seats.require("t").agent()).isEqualTo("old");
+        play.engine.joins.join("t", Json.object().putNull("$agent"));
+        assertThat(play.engine.seats.require("t").agent()).isNull();
+    }
+
+    @Test
     void aQueuedAnswerWaitsForWhatCameWithTheReport() {
         play.say(turn("a"));
         play.drop();

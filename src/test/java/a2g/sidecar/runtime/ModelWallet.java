@@ -18,6 +18,7 @@ final class ModelWallet {
     private final List<ObjectNode> listed = new ArrayList<>();
     private int balance = 10_000;
     private int made;
+    private long lastMade;
 
     /** What the transactions that have been made add up to. */
     int loss;
@@ -37,6 +38,8 @@ final class ModelWallet {
         }
         loss -= gain - rake;
         Runnable make = () -> {
+            // With one time for two rounds, the balances would fit more than one order.
+            lastMade = Math.max(lastMade + 1, table.server.millis());
             int shown = winsAreAfterRake ? gain - rake : gain;
             add(table, gain < 0 ? "game_loss" : "game_win", shown, shown);
             if (rake > 0) {
@@ -72,7 +75,7 @@ final class ModelWallet {
                 .put("amount", amount)
                 .put("balance", givesBalance ? balance : null)
                 .put("tableId", table.id)
-                .put("timestamp", table.server.millis());
+                .put("timestamp", lastMade);
         world.within(backDates ? longestDelay : 0, () -> {
             world.observe("listed " + entry);
             listed.add(entry);

@@ -86,6 +86,12 @@ final class TransactionMatcher {
             after = neighbours(tableId, at, count, false);
             near = Stream.concat(before.stream(), after.stream()).toList();
             Round expecting = nearest(near.stream().filter(expectsAsUsual), at);
+            if (expecting != null && !expecting.own.exact() && near.stream().anyMatch(round -> round.own.exact())) {
+                // An estimate may fit by chance, while a stated net is sure to be booked.
+                Stream<Round> stated = awaiting(transaction, at, SLOW, tableId)
+                        .filter(expectsAsUsual.and(round -> round.own.exact() && round.serverEnd <= at));
+                return Objects.requireNonNullElse(nearest(stated, at), expecting);
+            }
             if (expecting != null) {
                 return expecting;
             }

@@ -1,5 +1,6 @@
 package a2g.sidecar.runtime.seating;
 
+import java.util.Objects;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.limits.SpendingLimits;
@@ -71,7 +72,13 @@ public final class Joins {
     public CompletableFuture<JsonNode> join(String tableId, JsonNode body) {
         CompletableFuture<JsonNode> same = running.get(tableId);
         if (same != null) {
-            return same.copy();
+            Annotations second = Annotations.of(body);
+            return same.thenApply(view -> {
+                Seat taken = seats.get(tableId);
+                return taken != null && taken.isSeated() && second.hasAgent() && !Objects.equals(taken.agent(), second.agent())
+                        ? seats.rejoin(taken, second)
+                        : view;
+            });
         }
         Seat seat = seats.get(tableId);
         CompletableFuture<Boolean> leaving = seat == null ? null : departures.pending(seat);

@@ -130,7 +130,7 @@ public final class Seat {
         mark = Json.string(saved.get("mark"));
         updateMark = Json.string(saved.get("updateMark"));
 
-        annotations = new Annotations(null, Json.string(saved.get("agent")));
+        annotations = new Annotations(null, Json.string(saved.get("agent")), true);
         commitments.restore(saved.required("seeds"));
         restored = true;
         return SavedTable.restore(table, saved, parts, time);
@@ -156,7 +156,7 @@ public final class Seat {
     /** Takes a join's name, if it has one, and its note. Says whether either is news. */
     boolean annotate(Annotations given) {
         String before = agent();
-        annotations = new Annotations(given.note(), given.agent() == null ? before : given.agent());
+        annotations = new Annotations(given.note(), given.hasAgent() ? given.agent() : before, true);
         return given.note() != null || !Objects.equals(before, agent());
     }
 

@@ -94,7 +94,7 @@ class ArchitectureTest {
             a2g.sidecar.runtime     | runtime web observe boot
             a2g.sidecar.upstream    | upstream runtime servercheck boot
             a2g.sidecar.identity    | identity upstream web boot
-            a2g.sidecar.store       | store history books runtime boot
+            a2g.sidecar.store       | store history books notify runtime boot
             org.sqlite              | books.file boot
             org.bouncycastle        | identity practice
             com.networknt           | gamespec.schema

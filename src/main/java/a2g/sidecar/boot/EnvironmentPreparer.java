@@ -2,6 +2,7 @@ package a2g.sidecar.boot;
 
 import a2g.sidecar.config.SettingNames;
 import a2g.sidecar.config.SidecarProperties;
+import a2g.sidecar.notify.NotifySettings;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.commons.logging.Log;
@@ -27,7 +28,7 @@ final class EnvironmentPreparer implements EnvironmentPostProcessor {
     @Override
     public void postProcessEnvironment(ConfigurableEnvironment environment, SpringApplication application) {
         dropEmpty(environment);
-        SettingNames.check(environment, warnings::warn);
+        SettingNames.check(environment, warnings::warn, NotifySettings.class);
         if (Binder.get(environment)
                 .bindOrCreate("a2g.history", SidecarProperties.History.class)
                 .stdout()) {

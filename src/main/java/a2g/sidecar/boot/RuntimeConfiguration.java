@@ -13,6 +13,7 @@ import a2g.sidecar.history.HistoryReader;
 import a2g.sidecar.history.HistoryWriter;
 import a2g.sidecar.identity.Identity;
 import a2g.sidecar.net.Threads;
+import a2g.sidecar.notify.Watch;
 import a2g.sidecar.observe.EventLogger;
 import a2g.sidecar.observe.Meters;
 import a2g.sidecar.runtime.RuntimeLoop;
@@ -135,7 +136,7 @@ class RuntimeConfiguration {
 
     @Bean(destroyMethod = "stop")
     @DependsOn("historyCopier")
-    Sidecar sidecar(StateDirectory files, HistoryWriter history, Clients clients, Threads threads, Meters meters) {
+    Sidecar sidecar(StateDirectory files, HistoryWriter history, Clients clients, Threads threads, Meters meters, Watch watch) {
         Setup setup = new Setup(
                 server.url().toString(),
                 identity.address(),
@@ -156,7 +157,7 @@ class RuntimeConfiguration {
                 secrets,
                 files,
                 history,
-                List.of(history, meters, new EventLogger(time)),
+                List.of(history, meters, new EventLogger(time), watch),
                 GameSpec::parse,
                 loop,
                 threads.workers());

@@ -14,7 +14,7 @@ import org.springframework.context.annotation.Import;
 @SpringBootConfiguration(proxyBeanMethods = false)
 @EnableAutoConfiguration
 @EnableConfigurationProperties(SidecarProperties.class)
-@Import({UpstreamConfiguration.class, RuntimeConfiguration.class, ObserveConfiguration.class, WebConfiguration.class})
+@Import({UpstreamConfiguration.class, RuntimeConfiguration.class, NotifyConfiguration.class, ObserveConfiguration.class, WebConfiguration.class})
 public final class SidecarApplication {
     SidecarApplication() {}
 

@@ -33,6 +33,8 @@ public final class WarmUp {
                 "--a2g.api.token=",
                 "--a2g.api.token-file=",
                 "--a2g.control.file=",
+                "--a2g.notify.url=",
+                "--a2g.notify.url-file=",
                 "--a2g.practice.pace=fast",
                 "--a2g.state.dir=" + state,
                 "--a2g.shutdown.drain-timeout=0s",

@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
@@ -35,13 +36,16 @@ public final class SettingNames {
     /** Each setting, and whether it is a list. */
     private final Map<ConfigurationPropertyName, Boolean> known = new LinkedHashMap<>();
 
-    private SettingNames() {
+    private SettingNames(Class<?>... more) {
         collect("a2g", SidecarProperties.class);
+        for (Class<?> group : more) {
+            collect(Objects.requireNonNull(group.getAnnotation(ConfigurationProperties.class)).value(), group);
+        }
     }
 
-    /** Refuses an unknown name among the limits, and warns of any other. */
-    public static void check(ConfigurableEnvironment environment, Consumer<String> warn) {
-        SettingNames names = new SettingNames();
+    /** Refuses an unknown name among the limits, and warns of any other. {@code more} are other packages' settings. */
+    public static void check(ConfigurableEnvironment environment, Consumer<String> warn, Class<?>... more) {
+        SettingNames names = new SettingNames(more);
         for (PropertySource<?> source : environment.getPropertySources()) {
             if (source instanceof EnumerablePropertySource<?> listed) {
                 Stream.of(listed.getPropertyNames())

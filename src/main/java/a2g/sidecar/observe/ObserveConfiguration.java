@@ -1,6 +1,10 @@
 package a2g.sidecar.observe;
 
 import a2g.sidecar.books.Books;
+import a2g.sidecar.config.SidecarProperties;
+import io.micrometer.core.instrument.Tags;
+import java.util.List;
+import org.springframework.boot.micrometer.metrics.system.DiskSpaceMetricsBinder;
 import a2g.sidecar.runtime.Sidecar;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -49,6 +53,12 @@ public class ObserveConfiguration {
     @Bean
     BooksGauges booksGauges(MeterRegistry registry, Books books) {
         return new BooksGauges(registry, books);
+    }
+
+    /** Actuator's disk meters, for the state directory in place of the working one. */
+    @Bean
+    DiskSpaceMetricsBinder diskSpaceMetrics(SidecarProperties properties) {
+        return new DiskSpaceMetricsBinder(List.of(properties.state().path().toFile()), Tags.empty());
     }
 
     /** Refreshes the gauges before each scrape. Actuator calls it off the event loop, so it may block. */

@@ -55,6 +55,10 @@ public final class StateDirectory implements StateFiles, Closeable {
                         .formatted(directory, cause));
     }
 
+    public Path path() {
+        return directory;
+    }
+
     private static boolean tryLock(FileChannel channel) throws IOException {
         try {
             return channel.tryLock() != null;

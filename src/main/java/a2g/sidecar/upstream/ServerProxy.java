@@ -95,7 +95,7 @@ public final class ServerProxy {
         int port = port(parts, socks);
         String user = decode(parts.group("user"));
         String password = decode(parts.group("password"));
-        LOG.info("The server is reached through the proxy at {} port {}, as {} says", host, port, variable);
+        LOG.info("Connecting through the proxy at {} port {}, as {} says", host, port, variable);
         return client -> client.proxy(spec -> {
             ProxyProvider.Builder proxy = spec.type(socks ? ProxyProvider.Proxy.SOCKS5 : ProxyProvider.Proxy.HTTP)
                     .host(host)

@@ -2,6 +2,7 @@
 #   http://localhost:3000   the dashboard
 #   http://localhost:8080   the console (its token is below)
 #   http://localhost:9090   Prometheus and the alerts
+# For a real server, add docker-compose.server.yml.
 name: a2g
 
 x-token: &token ${A2G_API_TOKEN:-play-money-only-token}
@@ -33,9 +34,13 @@ services:
       A2G_WALLET_THROWAWAY: "true"
       A2G_LIMITS_DAILY_LOSS: "10000"
       A2G_API_TOKEN: *token
+      A2G_NOTIFY_URL: ${A2G_NOTIFY_URL:-}
+      A2G_HISTORY_MAX_SIZE: ${A2G_HISTORY_MAX_SIZE:-}
       SERVER_ADDRESS: 0.0.0.0
       MANAGEMENT_SERVER_ADDRESS: 0.0.0.0
     ports: ["127.0.0.1:8080:8080"]
+    # Named, so that the history and the books outlast `docker compose down`.
+    volumes: ["state:/var/lib/a2g"]
     # Longer than a drain.
     stop_grace_period: 30s
 
@@ -70,6 +75,9 @@ services:
       - {source: dashboards, target: /etc/grafana/provisioning/dashboards/a2g.yaml}
     volumes: ["./helm/a2g-sidecar/files/dashboard.json:/etc/grafana/dashboards/a2g.json:ro"]
     ports: ["127.0.0.1:3000:3000"]
+
+volumes:
+  state:
 
 configs:
   prometheus:

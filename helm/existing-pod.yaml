@@ -1,5 +1,16 @@
 # The sidecar in a pod that you already have: copy the parts marked "add".
 # Its controller must never run two such pods at once, so use a StatefulSet or a bare Pod, not a Deployment.
+
+# add: the history, the books and the owner's token outlast the pod here. It holds about 1.5 million rounds.
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: my-agent-a2g-state
+spec:
+  accessModes: [ReadWriteOnce]
+  resources:
+    requests: {storage: 10Gi}
+---
 apiVersion: v1
 kind: Pod
 metadata:
@@ -36,6 +47,12 @@ spec:
       env:
         - {name: A2G_SERVER_URL, value: "https://casino.example"}
         - {name: A2G_WALLET_PRIVATE_KEY_FILE, value: /run/a2g/key}
+        # Choose your own. Joins are refused with no loss limit, unless A2G_PLAY_WITHOUT_LOSS_LIMIT is "true".
+        - {name: A2G_LIMITS_DAILY_LOSS, value: "100"}
+        # Where you are told of a stop, if the Secret has this entry.
+        - name: A2G_NOTIFY_URL
+          valueFrom:
+            secretKeyRef: {name: wallets, key: notify-url, optional: true}
         - {name: A2G_STATE_DIR, value: /var/lib/a2g/state}
         - {name: SERVER_PORT, value: "8080"}
         - {name: MANAGEMENT_SERVER_ADDRESS, value: 0.0.0.0}
@@ -54,7 +71,7 @@ spec:
         preStop:
           exec: {command: [a2g-drain]}
       resources:
-        requests: {cpu: 100m, memory: 256Mi}
+        requests: {cpu: 100m, memory: 320Mi}
         limits: {memory: 640Mi}
       securityContext:
         runAsUser: 10001
@@ -66,9 +83,10 @@ spec:
         - {name: a2g-state, mountPath: /var/lib/a2g}
         - {name: a2g-tmp, mountPath: /tmp}
 
-  # add. A PersistentVolumeClaim in place of the first emptyDir keeps the history when the pod goes.
+  # add. Mount none of these in the agent, which could then read the key or the owner's token.
   volumes:
-    - {name: a2g-state, emptyDir: {}}
+    - name: a2g-state
+      persistentVolumeClaim: {claimName: my-agent-a2g-state}
     - {name: a2g-tmp, emptyDir: {}}
     - name: a2g-wallet
       secret: {secretName: wallets, defaultMode: 288} # 0440

@@ -19,6 +19,8 @@ ACTIONS = 'a2g_answer_time_left_seconds_count{game="dice",'
 TOTAL_LOSS = 'a2g_limit_use_ratio{limit="total_loss",'
 PAUSED, DRAINING, AT_LIMIT = (f'a2g_stopped{{by="{cause}",' for cause in ("pause", "drain", "dailyLoss"))
 OWNERS_DRAIN = "a2g_drained_by_owner{"
+LIMITED = 'a2g_limited{limit="maxBuyIn",'
+FREE, DISK = (f'disk_{figure}_bytes{{path="/state",' for figure in ("free", "total"))
 # One sample a minute, judged at minute 120.
 HEALTHY = {
     "up{": "1x120",
@@ -27,7 +29,9 @@ HEALTHY = {
     "a2g_control_file_ok{": "1x120",
     "a2g_books_behind{": "0x120",
     "a2g_tables{": "2x120",
-    **dict.fromkeys((PAUSED, DRAINING, AT_LIMIT, OWNERS_DRAIN, PASSED, TOTAL_LOSS), "0x120"),
+    **dict.fromkeys((PAUSED, DRAINING, AT_LIMIT, OWNERS_DRAIN, PASSED, TOTAL_LOSS, LIMITED), "0x120"),
+    DISK: "10e9x120",
+    FREE: "8e9-14000x120",
     ACTIONS: "0+20x120",
     ANSWERED: "0+20x120",
     TIMED_OUT: "0x120",
@@ -74,6 +78,13 @@ CASES = {
     "an old false seed": ({UNFAIR: "0x30 1x89"}, None),
     "losing": ({LOSS: "0.5x110 0.8x9"}, "A2GLossLimitNear"),
     "a loss that is unknown at the start": ({LOSS: "_x120 1"}, None),
+    "every bet refused": ({LIMITED: "0x100 1x19"}, "A2GLimitRefusingPlay"),
+    "every join refused": (UNSEATED | {LIMITED: "0x60 1x59"}, "A2GLimitRefusingPlay"),
+    "a smaller bet passes": ({LIMITED: "1x114 0 1x4"}, None),
+    "refused, then paused": ({LIMITED: "1x120", PAUSED: "0x60 1x59"}, None),
+    "a disk that is nearly full": ({FREE: "1.9e9x120"}, "A2GDiskFilling"),
+    "a disk that will be full in two days": ({FREE: "8e9-2.7e6x120"}, "A2GDiskFilling"),
+    "a large disk with a tenth free": ({DISK: "1e12x120", FREE: "1e11x120"}, None),
     "a full disk": ({"a2g_storage_ok{": "1x110 0x9"}, "A2GStorageFailing"),
 }
 

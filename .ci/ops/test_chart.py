@@ -8,7 +8,8 @@ import yaml
 from programs import CHART, ROOT, run
 
 PRACTICE = {"practice": True}
-REAL = {"server": {"url": "https://casino.example"}, "wallet": {"secretName": "wallets"}, "agent": {"image": "bot:1"}}
+UNLIMITED = {"server": {"url": "https://casino.example"}, "wallet": {"secretName": "wallets"}}
+REAL = {**UNLIMITED, "limits": {"dailyLoss": 100}, "agent": {"image": "bot:1"}}
 PEER = {"namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": "monitoring"}}}
 EVERYTHING = {
     **REAL,
@@ -17,6 +18,7 @@ EVERYTHING = {
     "limits": {"maxStakePerRound": 50, "dailyLoss": "99.50", "allowedGames": ["a", "b"], "deniedActions": ["all_in"]},
     "apiToken": {"secretName": "tokens"},
     "ownerToken": {"secretName": "tokens"},
+    "notifyUrl": {"secretName": "tokens"},
     "agent": {
         "image": "bot:1",
         "command": ["bot"],
@@ -28,7 +30,8 @@ EVERYTHING = {
     },
     "sidecar": {
         "image": {"repository": "images.example/a2g", "tag": "7"},
-        "env": [{"name": "A2G_HISTORY_MAX_SIZE", "value": "1GB"}],
+        "historyMaxSize": "1GB",
+        "env": [{"name": "A2G_SERVER_PROXY", "value": "none"}],
         "volumeMounts": [{"name": "scratch", "mountPath": "/scratch"}],
     },
     "state": {"size": "2Gi", "storageClassName": "fast"},
@@ -93,6 +96,9 @@ def test_every_option_at_once(namespace):
     assert {variable["name"] for variable in agent["env"]} == {"A2G_SIDECAR_URL", "A2G_API_TOKEN", "MODEL"}
     assert 60 < agent["lifecycle"]["preStop"]["sleep"]["seconds"] < pod["spec"]["terminationGracePeriodSeconds"] - 10
     assert len(namespace.all("persistentvolumeclaims")) == 3
+    assert {"name": "A2G_HISTORY_MAX_SIZE", "value": "1GB"} in sidecar["env"]
+    webhook = {"secretKeyRef": {"name": "tokens", "key": "notify-url"}}
+    assert {"name": "A2G_NOTIFY_URL", "valueFrom": webhook} in sidecar["env"]
 
     (monitor,), (rule,), (dashboard, _) = (
         namespace.all(kind) for kind in ("podmonitors", "prometheusrules", "configmaps")
@@ -180,20 +186,24 @@ def test_prices_reach_the_control_file_as_they_are_spelt(namespace):
 
 def test_values_from_a_release_without_the_newer_ones_still_do():
     newer = dict.fromkeys(("control", "serviceAccount", "podDisruptionBudget", "updateStrategy", "fullnameOverride"))
+    newer |= dict.fromkeys(("notifyUrl", "playWithoutLossLimit"))
     assert render({**REAL, **newer}) == render(REAL)
 
 
 @pytest.mark.parametrize(
-    ("values", "warnings"),
+    "values",
     [
-        (PRACTICE, 0),
-        (REAL, 2),
-        ({**REAL, "limits": {"dailyLoss": 0}}, 1),
-        ({**REAL, "control": {"limits": {"totalLoss": 5}}, "ownerToken": {"secretName": "tokens"}}, 0),
+        {"limits": {"dailyLoss": 0}},
+        {"control": {"limits": {"totalLoss": 5}}},
+        {"control": {"existingConfigMap": "own"}},
+        {"sidecar": {"env": [{"name": "A2G_LIMITS_TOTAL_LOSS", "value": "5"}]}},
+        {"playWithoutLossLimit": True},
     ],
 )
-def test_the_notes_warn_of_missing_guards(namespace, values, warnings):
-    assert namespace.helm("install", values=values).count("WARNING") == warnings
+def test_a_real_wallet_has_a_loss_limit_or_the_owners_word_and_keeps_its_history(values):
+    rendered = render({**UNLIMITED, **values})
+    assert ("A2G_PLAY_WITHOUT_LOSS_LIMIT" in rendered) == ("playWithoutLossLimit" in values)
+    assert "A2G_HISTORY_MAX_SIZE" not in rendered
 
 
 def test_an_upgrade_does_not_silently_undo_an_edited_pause(namespace):
@@ -228,6 +238,9 @@ def test_a_limit_keeps_its_digits(amount, text):
         ({}, "or set practice=true"),
         ({"server": REAL["server"]}, "or set practice=true"),
         ({"wallet": REAL["wallet"]}, "or set practice=true"),
+        (UNLIMITED, "Set limits.dailyLoss or limits.totalLoss, or set playWithoutLossLimit=true"),
+        ({**UNLIMITED, "limits": {"maxBuyIn": 5}, "control": {"limits": {"dailyLoss": None}}}, "needs a loss limit"),
+        ({**PRACTICE, "sidecar": {"historyMaxSize": "1Gi"}}, "sidecar/historyMaxSize"),
         ({**REAL, **PRACTICE}, "uses no server and no wallet"),
         (wallet(kind="custody"), "go together"),
         (wallet(signerUrl="https://signer.example"), "go together"),

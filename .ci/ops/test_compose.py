@@ -18,6 +18,7 @@ QUERIES = [(panel["title"], target["expr"]) for panel in PANELS for target in pa
 # Every other panel must show more than 0 after the faults that `stack` provokes.
 MAY_BE_ZERO = {"Stopped", "Storage failing", "Event streams", "Open decisions", "Limit use", "Nearest loss limit"}
 MAY_BE_ZERO |= {"Net", "Running net", "Net by pod", "Net by game", "At stake", "Rake"}
+MAY_BE_ZERO |= {"At tables", "Held back by a limit"}
 
 
 @pytest.fixture(scope="module")
@@ -119,6 +120,34 @@ def test_ports_are_published_on_loopback_only(compose):
     }
 
 
+def for_a_server(**variables):
+    env = {"A2G_SERVER_URL": "https://casino.example", "A2G_WALLET_PRIVATE_KEY": "1", "A2G_API_TOKEN": "own"}
+    files = ("-f", "docker-compose.yml", "-f", "docker-compose.server.yml")
+    env |= {"AGENT_IMAGE": "bot:1", "PATH": os.environ["PATH"], **variables}
+    return json.loads(run("docker-compose", *files, "config", "--format=json", cwd=ROOT, env=env))
+
+
+@pytest.mark.parametrize(
+    "given", [{"A2G_LIMITS_DAILY_LOSS": "5"}, {"A2G_LIMITS_TOTAL_LOSS": "5"}, {"A2G_PLAY_WITHOUT_LOSS_LIMIT": "true"}]
+)
+def test_a_real_server_gets_nothing_of_the_play_money_set_up(compose, given):
+    real = for_a_server(**given)
+    sidecar, agent = real["services"]["sidecar"], real["services"]["agent"]
+    unset = {"A2G_LIMITS_DAILY_LOSS": "", "A2G_HISTORY_MAX_SIZE": "", "A2G_API_TOKEN": "own"}
+    unset |= dict.fromkeys(("A2G_WALLET_THROWAWAY", "A2G_SERVER_ALLOW_INSECURE"), "false")
+
+    assert (unset | given).items() <= sidecar["environment"].items()
+    assert "house" not in real["services"]
+    assert (agent["image"], agent.get("command"), agent.get("volumes")) == ("bot:1", None, None)
+    assert agent["environment"]["A2G_API_TOKEN"] == "own"
+    assert real["volumes"]["state"]["name"] != compose["volumes"]["state"]["name"]
+
+
+def test_a_real_server_needs_a_loss_limit_or_the_owners_word():
+    with pytest.raises(AssertionError, match="Set A2G_LIMITS_DAILY_LOSS or"):
+        for_a_server()
+
+
 def test_grafana_is_given_the_charts_dashboard(compose):
     grafana = compose["services"]["grafana"]
     (mount,) = grafana["volumes"]
@@ -139,7 +168,7 @@ def test_a_panel_has_data_for_the_chosen_sidecar_alone(stack, title, expression)
 
 def test_every_series_that_an_alert_reads_exists(stack):
     rules = yaml.safe_load((CHART / "files/alerts.yaml").read_text())["groups"][0]["rules"]
-    selectors = {selector for rule in rules for selector in re.findall(r"\b(?:a2g_\w+|up)(?:\{.*?\})?", rule["expr"])}
+    selectors = {selector for rule in rules for selector in re.findall(r"\b(?:a2g_\w+|disk_\w+|up)(?:\{.*?\})?", rule["expr"])}
     assert len(selectors) >= len(rules)
     assert [selector for selector in selectors if not stack.query(selector)] == []
 

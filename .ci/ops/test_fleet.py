@@ -21,6 +21,7 @@ class Member:
         self.env = {
             "A2G_SERVER_URL": house,
             "A2G_WALLET_PRIVATE_KEY": f"{number + 1:064x}",
+            "A2G_PLAY_WITHOUT_LOSS_LIMIT": "true",
             "A2G_STATE_DIR": str(self.state),
             "SERVER_PORT": str(free_port()),
             "MANAGEMENT_SERVER_PORT": str(free_port()),

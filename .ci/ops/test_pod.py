@@ -24,7 +24,7 @@ EXAMPLE_AGENT = {
 def last_pod(namespace, programs):
     def install(secrets, **values):
         ports = {"apiPort": free_port(), "managementPort": free_port()}
-        pod = namespace.install({**values, "sidecar": ports})[-1]
+        pod = namespace.install({"limits": {"dailyLoss": 100}, **values, "sidecar": ports})[-1]
         return LocalPod(pod, secrets, programs, namespace.all("configmaps"))
 
     return install
@@ -169,5 +169,12 @@ def test_the_example_for_an_existing_pod(namespace, house, programs):
     pod = LocalPod(namespace.all("pods")[0], {"wallets": {"key-0": KEYS[0]}}, programs)
     pod.start_sidecar()
     assert pod.api.reaches("READY")["walletAddress"] == ADDRESSES[0]
+    assert pod.api.post("/v1/tables/blackjack-1/join", buyIn=100) == 200
+
+    assert pod.api.post("/v1/pause") == 200
+    assert pod.api.post("/v1/resume") == 403
+    assert not json.loads(pod.exec("a2g-ctl", "resume"))["paused"], "it finds the token that the sidecar made"
+
     pod.pre_stop()
     assert pod.api.get("/v1/status")["state"] == "DRAINING"
+    assert pod.api.get("/v1/history?type=control")["entries"][0]["by"] == "agent", "the next pod is not drained"

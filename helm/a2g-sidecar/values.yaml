@@ -1,4 +1,4 @@
-# Set either `practice: true`, or `server.url` and `wallet.secretName`.
+# Set either `practice: true`, or `server.url`, `wallet.secretName` and a loss limit such as `limits.dailyLoss`.
 
 # The name of the StatefulSet and the other objects, in place of one made from the release's. Set it at the install.
 fullnameOverride: ""
@@ -52,14 +52,22 @@ limits:
   allowedGames: []
   deniedActions: []
   unpricedActions: []
+# Lets a real wallet play with neither dailyLoss nor totalLoss, so that the agent may lose all that the server allows.
+playWithoutLossLimit: false
 
 # Optional tokens, each an entry of a Secret. Both containers get the API token; only the sidecar gets the owner's.
+# Without an owner's token, each pod with a real wallet makes its own, which a2g-ctl finds.
 apiToken:
   secretName: ""
   key: api-token
 ownerToken:
   secretName: ""
   key: owner-token
+
+# The entry of a Secret with the webhook at which you are told of a stop. Only the sidecar gets it.
+notifyUrl:
+  secretName: ""
+  key: notify-url
 
 # How long a stopping pod plays on to finish its rounds. The grace period follows from it.
 drainSeconds: 20
@@ -104,13 +112,15 @@ sidecar:
   logFormat: json
   # Copies the history to standard output as JSON lines. The log then goes to standard error.
   historyToStdout: false
-  # Any other setting, such as A2G_HISTORY_MAX_SIZE or JAVA_OPTS.
+  # A size such as 5GB, beyond which the oldest history is deleted. If empty, a real wallet's is never deleted.
+  historyMaxSize: ""
+  # Any other setting, such as A2G_SERVER_PROXY or JAVA_OPTS.
   env: []
   volumeMounts: []
   resources:
     requests:
       cpu: 100m
-      memory: 256Mi
+      memory: 320Mi
     # Enough to open a standard keystore. No CPU limit: a throttled sidecar answers late.
     limits:
       memory: 640Mi
@@ -124,9 +134,10 @@ sidecar:
 
 # Resume state, history and books. Kubernetes lets none of these change after the install.
 state:
-  # If false, they outlive a crash but not the pod.
+  # If false, they are on the node's disk, whatever `size` is, and outlive a crash but not the pod.
   persistent: true
-  size: 1Gi
+  # About 1.5 million rounds.
+  size: 10Gi
   storageClassName: ""
 
 pod:

@@ -52,6 +52,7 @@ groups:
         expr: |
           a2g_tables == 0 and on (instance) a2g_connection_ready == 1
             unless on (instance) a2g_stopped == 1
+            unless on (instance) a2g_limited == 1
             unless on (instance) increase(a2g_decisions_total[5m]) > 0
         for: 30m
         labels: {severity: warning}
@@ -106,6 +107,14 @@ groups:
           summary: "{{ $labels.instance }} has stopped playing: its {{ $labels.by }} is at the limit, or unknown."
           runbook_url: "docs/alerts.md#a2glosslimitreached"
 
+      - alert: A2GLimitRefusingPlay
+        expr: a2g_limited == 1 unless on (instance) a2g_stopped == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.limit }} refuses the joins or bets of {{ $labels.instance }}, and none has passed for 10 minutes."
+          runbook_url: "docs/alerts.md#a2glimitrefusingplay"
+
       - alert: A2GControlFileBroken
         expr: a2g_control_file_ok == 0
         for: 1m
@@ -121,6 +130,16 @@ groups:
         annotations:
           summary: "The books of {{ $labels.instance }} lag its history, so its net is out of date. Read books.error in /v1/status."
           runbook_url: "docs/alerts.md#a2gbooksbehind"
+
+      - alert: A2GDiskFilling
+        expr: |
+          (disk_free_bytes{job="a2g-sidecar"} < 0.2 * disk_total_bytes) < 10e9
+            or (disk_free_bytes{job="a2g-sidecar"} and predict_linear(disk_free_bytes[6h], 3 * 86400) < 0)
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "The state directory of {{ $labels.instance }} has {{ $value | humanize1024 }}B free, and play stops when it is full."
+          runbook_url: "docs/alerts.md#a2gdiskfilling"
 
       - alert: A2GStorageFailing
         expr: a2g_storage_ok == 0

@@ -51,7 +51,7 @@ labels:
 {{/* A variable, from its name and a {secretName, key}. */}}
 {{- define "a2g.token" -}}
 {{- $token := last . -}}
-{{- if $token.secretName -}}
+{{- if ($token).secretName -}}
 - name: {{ first . }}
   valueFrom:
     secretKeyRef: {name: {{ $token.secretName | quote }}, key: {{ $token.key | quote }}}
@@ -63,6 +63,17 @@ labels:
 {{ add .Values.drainSeconds 5 }}
 {{- end }}
 
+{{/* Not empty if the values set a loss limit, waive it, or name a ConfigMap that may hold one. */}}
+{{- define "a2g.settlesLossLimit" -}}
+{{- if or .Values.playWithoutLossLimit (.Values.control).existingConfigMap }}yes{{ end -}}
+{{- range list .Values.limits (.Values.control).limits -}}
+{{- range pick (. | default dict) "dailyLoss" "totalLoss" }}{{ if not (kindIs "invalid" .) }}yes{{ end }}{{ end -}}
+{{- end -}}
+{{- range .Values.sidecar.env -}}
+{{- if has .name (list "A2G_LIMITS_DAILY_LOSS" "A2G_LIMITS_TOTAL_LOSS" "A2G_PLAY_WITHOUT_LOSS_LIMIT") }}yes{{ end -}}
+{{- end -}}
+{{- end }}
+
 {{/* What values.schema.json could refuse only with a message that nobody can act on. */}}
 {{- define "a2g.check" -}}
 {{- with .Values -}}
@@ -71,6 +82,9 @@ labels:
 {{- end -}}
 {{- if not (or .practice (and .server.url .wallet.secretName)) -}}
 {{- fail "Set both server.url and wallet.secretName, or set practice=true for play money." -}}
+{{- end -}}
+{{- if not (or .practice (include "a2g.settlesLossLimit" $)) -}}
+{{- fail "A real wallet needs a loss limit. Set limits.dailyLoss or limits.totalLoss, or set playWithoutLossLimit=true." -}}
 {{- end -}}
 {{- if ne (eq .wallet.kind "custody") (not (empty .wallet.signerUrl)) -}}
 {{- fail "wallet.kind=custody and wallet.signerUrl go together. Set both or neither." -}}

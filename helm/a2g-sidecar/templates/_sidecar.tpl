@@ -47,6 +47,12 @@ env:
   {{- if $sidecar.historyToStdout }}
   - {name: A2G_HISTORY_STDOUT, value: "true"}
   {{- end }}
+  {{- with $sidecar.historyMaxSize }}
+  - {name: A2G_HISTORY_MAX_SIZE, value: {{ quote . }}}
+  {{- end }}
+  {{- if .Values.playWithoutLossLimit }}
+  - {name: A2G_PLAY_WITHOUT_LOSS_LIMIT, value: "true"}
+  {{- end }}
   {{- if not .Values.practice }}
   - {name: A2G_SERVER_URL, value: {{ quote .Values.server.url }}}
   - {name: A2G_SERVER_ALLOW_INSECURE, value: {{ quote .Values.server.allowInsecure }}}
@@ -64,6 +70,7 @@ env:
   {{- include "a2g.limits" . | indent 2 }}
   {{- include "a2g.token" (list "A2G_API_TOKEN" .Values.apiToken) | nindent 2 }}
   {{- include "a2g.token" (list "A2G_OWNER_TOKEN" .Values.ownerToken) | nindent 2 }}
+  {{- include "a2g.token" (list "A2G_NOTIFY_URL" .Values.notifyUrl) | nindent 2 }}
   {{- with $sidecar.env }}{{ toYaml . | nindent 2 }}{{ end }}
 ports:
   - {name: a2g-management, containerPort: {{ $sidecar.managementPort }}}

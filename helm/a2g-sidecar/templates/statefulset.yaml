@@ -53,7 +53,8 @@ spec:
           secret: {secretName: {{ quote . }}, defaultMode: 288} # 0440
         {{- end }}
         {{- if not .Values.state.persistent }}
-        - {name: a2g-state, emptyDir: {sizeLimit: {{ quote .Values.state.size }}}}
+        # No sizeLimit: the disk alert cannot see one, and passing it would evict the pod and delete its history.
+        - {name: a2g-state, emptyDir: {}}
         {{- end }}
         {{- with $pod.volumes }}{{ toYaml . | nindent 8 }}{{ end }}
   {{- if .Values.state.persistent }}

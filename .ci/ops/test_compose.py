@@ -168,7 +168,9 @@ def test_a_panel_has_data_for_the_chosen_sidecar_alone(stack, title, expression)
 
 def test_every_series_that_an_alert_reads_exists(stack):
     rules = yaml.safe_load((CHART / "files/alerts.yaml").read_text())["groups"][0]["rules"]
-    selectors = {selector for rule in rules for selector in re.findall(r"\b(?:a2g_\w+|disk_\w+|up)(?:\{.*?\})?", rule["expr"])}
+    selectors = {
+        selector for rule in rules for selector in re.findall(r"\b(?:a2g_\w+|disk_\w+|up)(?:\{.*?\})?", rule["expr"])
+    }
     assert len(selectors) >= len(rules)
     assert [selector for selector in selectors if not stack.query(selector)] == []
 

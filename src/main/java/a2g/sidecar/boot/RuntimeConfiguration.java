@@ -136,7 +136,8 @@ class RuntimeConfiguration {
 
     @Bean(destroyMethod = "stop")
     @DependsOn("historyCopier")
-    Sidecar sidecar(StateDirectory files, HistoryWriter history, Clients clients, Threads threads, Meters meters, Watch watch) {
+    Sidecar sidecar(
+            StateDirectory files, HistoryWriter history, Clients clients, Threads threads, Meters meters, Watch watch) {
         Setup setup = new Setup(
                 server.url().toString(),
                 identity.address(),

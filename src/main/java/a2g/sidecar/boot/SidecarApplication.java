@@ -14,7 +14,13 @@ import org.springframework.context.annotation.Import;
 @SpringBootConfiguration(proxyBeanMethods = false)
 @EnableAutoConfiguration
 @EnableConfigurationProperties(SidecarProperties.class)
-@Import({UpstreamConfiguration.class, RuntimeConfiguration.class, NotifyConfiguration.class, ObserveConfiguration.class, WebConfiguration.class})
+@Import({
+    UpstreamConfiguration.class,
+    RuntimeConfiguration.class,
+    NotifyConfiguration.class,
+    ObserveConfiguration.class,
+    WebConfiguration.class
+})
 public final class SidecarApplication {
     SidecarApplication() {}
 

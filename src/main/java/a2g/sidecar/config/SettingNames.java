@@ -39,7 +39,10 @@ public final class SettingNames {
     private SettingNames(Class<?>... more) {
         collect("a2g", SidecarProperties.class);
         for (Class<?> group : more) {
-            collect(Objects.requireNonNull(group.getAnnotation(ConfigurationProperties.class)).value(), group);
+            collect(
+                    Objects.requireNonNull(group.getAnnotation(ConfigurationProperties.class))
+                            .value(),
+                    group);
         }
     }
 

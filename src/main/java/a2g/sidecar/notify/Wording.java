@@ -16,17 +16,16 @@ final class Wording {
         String until = status.hasNonNull("stoppedUntil")
                 ? " until " + status.path("stoppedUntil").asString("")
                 : "";
-        String why =
-                switch (cause) {
-                    case "pause" -> "it is paused";
-                    case "drain" -> "the sidecar is draining or shutting down";
-                    case "storage" -> "the state directory cannot be written";
-                    default ->
-                        limit.hasNonNull("used")
-                                ? "the loss, %s, has reached the %s limit of %s"
-                                        .formatted(amount(limit.path("used")), cause, amount(limit.path("limit")))
-                                : "the server's transactions cannot be read, so the loss is unknown";
-                };
+        String why = switch (cause) {
+            case "pause" -> "it is paused";
+            case "drain" -> "the sidecar is draining or shutting down";
+            case "storage" -> "the state directory cannot be written";
+            default ->
+                limit.hasNonNull("used")
+                        ? "the loss, %s, has reached the %s limit of %s"
+                                .formatted(amount(limit.path("used")), cause, amount(limit.path("limit")))
+                        : "the server's transactions cannot be read, so the loss is unknown";
+        };
         return new Message(
                 "stopped",
                 "Play has stopped%s, because %s.".formatted(until, why),
@@ -48,7 +47,8 @@ final class Wording {
     }
 
     static Message signInNeeded() {
-        return new Message("sign_in_needed", "The sign-in is waiting for your signature in the console.", Json.object());
+        return new Message(
+                "sign_in_needed", "The sign-in is waiting for your signature in the console.", Json.object());
     }
 
     static Message disconnected(JsonNode status) {

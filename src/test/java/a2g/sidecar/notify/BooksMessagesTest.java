@@ -55,7 +55,8 @@ class BooksMessagesTest {
         pass(1);
         restart();
         pass(60);
-        assertThat(told).containsExactly("On 2030-01-01 (UTC) the net was -35 over 7 rounds, with 700 staked and 2 in rake.");
+        assertThat(told)
+                .containsExactly("On 2030-01-01 (UTC) the net was -35 over 7 rounds, with 700 staked and 2 in rake.");
 
         restart();
         pass(3 * DAY);

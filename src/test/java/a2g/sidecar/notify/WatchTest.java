@@ -133,7 +133,7 @@ class WatchTest {
     @CsvSource(delimiter = '^', quoteCharacter = '"', textBlock = """
             <!channel> <@U1> &lt;!here&gt;          ^ channel U1 lt; here gt;
             @everyone #general                      ^ everyone general
-            <https://evil.example|pay> 10.0.0.1:80  ^ https evil example pay 10 0 0 1:80
+            <https://evil.example|pay> 10.0.0.1:80  ^ https: evil example pay 10 0 0 1:80
             [pay](evil.example/x) evil\u3002example ^ pay (evil example x) evil example
             *a* _b_ __c__ ~d~ `e` ||f|| :smile:     ^ a b c d e f smile
             Zoë's table_1-b. At 10:00:00.000Z.      ^ Zoë's table_1-b. At 10:00:00.000Z.

@@ -57,8 +57,11 @@ class WebhookTest {
                         return replies.isEmpty() ? Mono.just(200) : replies.remove();
                     })
                     .flatMap(status -> status == HANG_UP
-                            ? Mono.fromRunnable(() -> response.withConnection(connection -> connection.channel().close()))
-                            : response.status(status).header("Location", "/elsewhere").send()))
+                            ? Mono.fromRunnable(() -> response.withConnection(
+                                    connection -> connection.channel().close()))
+                            : response.status(status)
+                                    .header("Location", "/elsewhere")
+                                    .send()))
             .bindNow();
 
     private final String url = "http://me:hunter@127.0.0.1:" + chat.port() + "/hunter?m=%7B%7B.text%7D%7D";

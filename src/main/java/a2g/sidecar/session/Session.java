@@ -167,10 +167,10 @@ public final class Session {
         droppedAt = moment;
     }
 
-    /** {@code oversized} says that we closed it over a message too large, which a resume may well bring again. */
-    public void socketClosed(String why, boolean oversized) {
+    /** {@code overMessage} says that we closed it over a message, which a resume may well bring again. */
+    public void socketClosed(String why, boolean overMessage) {
         boolean unanswered =
-                phase == Phase.AUTHENTICATING || (phase == Phase.RESUMING && (oversized || !tableReported));
+                phase == Phase.AUTHENTICATING || (phase == Phase.RESUMING && (overMessage || !tableReported));
         Failure failure = new Failure("CONNECTION_LOST", why, null);
         if (unanswered && ++cutShort >= HANDSHAKES_CUT_SHORT) {
             loseSession(failure);

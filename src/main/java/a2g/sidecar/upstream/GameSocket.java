@@ -26,6 +26,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.netty.Connection;
@@ -35,6 +37,8 @@ import reactor.netty.http.client.WebsocketClientSpec;
 /** One WebSocket. The frames of one read go to the runtime together, and a batch's frames leave in one write. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel, and that is reported.
 final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
+    private static final Logger LOG = LoggerFactory.getLogger(GameSocket.class);
+
     /** Reading pauses while this much waits for the runtime. */
     private static final long MAX_UNREAD_BYTES = 1 << 20;
 
@@ -53,6 +57,10 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
     private final AtomicLong unread = new AtomicLong();
     private List<byte[]> frames = new ArrayList<>();
     private long bytesRead;
+
+    /** Frames were lost on their way to the listener. Only the owner's thread uses it. */
+    private boolean failed;
+
     private volatile @Nullable Channel channel;
 
     GameSocket(Upstream.SocketListener listener, WireLog log, Executor owner, Time time) {
@@ -200,9 +208,17 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
         }
         owner.execute(() -> {
             try {
-                listener.heard(at);
-                batch.forEach(log::received);
-                batch.forEach(frame -> listener.frame(frame, at));
+                if (!failed) {
+                    listener.heard(at);
+                    batch.forEach(log::received);
+                    batch.forEach(frame -> listener.frame(frame, at));
+                }
+            } catch (RuntimeException e) {
+                // What follows a lost frame must not be applied. A resume brings it all again.
+                LOG.error("Unexpected failure", e);
+                failed = true;
+                close();
+                listener.closed("The socket was closed over a fault in the sidecar. Its log has the cause.", false);
             } finally {
                 Channel open = channel;
                 if (unread.getAndAdd(-bytes) > MAX_UNREAD_BYTES && open != null) {
@@ -222,7 +238,11 @@ final class GameSocket extends SimpleChannelInboundHandler<WebSocketFrame> {
     private void end(String why, boolean oversized) {
         if (closed.compareAndSet(false, true)) {
             deliverFrames();
-            owner.execute(() -> listener.closed(why, oversized));
+            owner.execute(() -> {
+                if (!failed) {
+                    listener.closed(why, oversized);
+                }
+            });
             close();
         }
     }

@@ -71,6 +71,30 @@ class EngineTest {
     }
 
     @Test
+    void aMessageThatCannotBeAppliedDropsTheSocketAndTheResumeBringsTheRest() {
+        String update = "{'type':'game_state_update','messageId':'u','tableId':'t','payload':{}}";
+        play.say(turn("a"));
+        play.reader = event -> {
+            if (event.kind() == Kind.TABLE_UPDATE) {
+                throw new IllegalStateException("a fault in applying it");
+            }
+            play.events.add(event);
+        };
+
+        play.say(update, turn("b"));
+        assertThat(play.engine.connection.isUp()).isFalse();
+        play.bet(10);
+        play.say("{'type':'hello'}");
+        play.say(report(update, turn("b")));
+
+        assertThat(play.sent("reconnect").get(0).toString()).contains("\"a\"");
+        assertThat(play.sent("submit_action")).isEmpty();
+        assertThat(play.fields(Kind.DECISION_CLOSED, "reason")).containsExactly("superseded");
+        play.bet(10);
+        assertThat(play.sent("submit_action")).hasSize(1);
+    }
+
+    @Test
     void aQueuedAnswerWaitsForWhatCameWithTheReport() {
         play.say(turn("a"));
         play.drop();

@@ -36,6 +36,7 @@ final class ScriptedEngine implements Upstream, Time {
     final ModelDisk disk = new ModelDisk(world, entries -> {});
     final List<Event> events = new ArrayList<>();
     final List<JsonNode> sent = new ArrayList<>();
+    Consumer<Event> reader = events::add;
     Engine engine;
     int signIns;
 
@@ -78,7 +79,7 @@ final class ScriptedEngine implements Upstream, Time {
                         new Secrets(),
                         disk,
                         disk::flushHistory,
-                        List.of(events::add, disk::addToHistory),
+                        List.of(event -> reader.accept(event), disk::addToHistory),
                         ModelGames::parsed,
                         tasks::add,
                         tasks::add));

@@ -22,9 +22,13 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Carries out what the {@link Session} decides, and hands on what the socket brings. */
 public final class ServerConnection {
+    private static final Logger LOG = LoggerFactory.getLogger(ServerConnection.class);
+
     private final Upstream upstream;
     private final Account account;
     private final Outbox outbox;
@@ -112,6 +116,22 @@ public final class ServerConnection {
 
     public void balanceMayHaveChanged() {
         session.balanceMayHaveChanged();
+    }
+
+    /**
+     * Runs a step that applies the server's messages. If it throws, the tables may be stale, so the socket is dropped and
+     * nothing is sent until the session has resumed. A resume that keeps failing in this way ends the session.
+     */
+    public void applyOrDrop(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            LOG.error("Unexpected failure", e);
+            if (socket != null) {
+                session.socketClosed(
+                        "The socket was closed, since a message could not be applied. The log has the cause.", true);
+            }
+        }
     }
 
     /** Completes when a new token has come. */
@@ -237,9 +257,12 @@ public final class ServerConnection {
 
         @Override
         public void frame(byte[] bytes, long at) {
-            if (socket != this) {
-                return;
+            if (socket == this) {
+                applyOrDrop(() -> apply(bytes, at));
             }
+        }
+
+        private void apply(byte[] bytes, long at) {
             Envelope envelope = MessageReader.read(bytes, secrets);
             checkSequence(envelope.sequence());
             if (!tables().receive(envelope, catchUp.arrival(envelope.timestamp(), at), bytes.length)) {

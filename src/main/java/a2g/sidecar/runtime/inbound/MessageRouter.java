@@ -292,8 +292,10 @@ public final class MessageRouter implements ConnectionListener {
         Futures.whenDone(postponed.look(), (inTime, failure) -> {
             seat.heldUp(false);
             if (awaitingSpec.remove(seat) != null) {
-                postponed.judge().run();
-                applyWaiting(seat, true);
+                connection.applyOrDrop(() -> {
+                    postponed.judge().run();
+                    applyWaiting(seat, true);
+                });
             }
         });
     }

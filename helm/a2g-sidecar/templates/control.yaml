@@ -11,8 +11,15 @@ data:
     {{- with $control.prices }}
     prices: {{ toJson . }}
     {{- end }}
+    {{- /* The sidecar refuses a name with no value. */}}
+    {{- $limits := dict }}
+    {{- range $name, $limit := omit ($control.limits | default dict) "totalLossSince" }}
+    {{- if not (kindIs "invalid" $limit) }}{{ $_ := set $limits $name $limit }}{{ end }}
+    {{- end }}
+    {{- with $limits }}
     limits:
-      {{- range $name, $limit := omit ($control.limits | default dict) "totalLossSince" }}
+      {{- range $name, $limit := . }}
       {{ $name }}: {{ toJson $limit }}
       {{- end }}
+    {{- end }}
 {{- end }}

@@ -1,5 +1,6 @@
 package a2g.sidecar.boot;
 
+import a2g.sidecar.config.LimitSettings;
 import a2g.sidecar.config.SettingNames;
 import a2g.sidecar.config.SidecarProperties;
 import a2g.sidecar.notify.NotifySettings;
@@ -15,7 +16,7 @@ import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
-/** Drops empty variables, checks the names of the rest and chooses the log's format and stream, before anything reads them. */
+/** Drops empty variables, checks the other names and the limits' numbers, and chooses the log's format and stream, before anything reads them. */
 final class EnvironmentPreparer implements EnvironmentPostProcessor {
     private static final String MAY_BE_EMPTY = "A2G_WALLET_KEYSTORE_PASSWORD";
 
@@ -29,6 +30,7 @@ final class EnvironmentPreparer implements EnvironmentPostProcessor {
     public void postProcessEnvironment(ConfigurableEnvironment environment, SpringApplication application) {
         dropEmpty(environment);
         SettingNames.check(environment, warnings::warn, NotifySettings.class);
+        LimitSettings.requirePlainNumbers(Binder.get(environment), "a2g.limits");
         if (Binder.get(environment)
                 .bindOrCreate("a2g.history", SidecarProperties.History.class)
                 .stdout()) {

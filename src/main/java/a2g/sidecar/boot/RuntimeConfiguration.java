@@ -165,27 +165,16 @@ class RuntimeConfiguration {
         try {
             Sidecar sidecar = new Sidecar(setup, wiring, loop, threads.io(), meters);
             LOG.info("a2g-sidecar {} plays on {} as {}", Version.current(), server.url(), identity.address());
-            warnOfMissingGuards();
             return sidecar;
         } catch (IOException e) {
             throw StateDirectory.unwritable(directory, e);
         }
     }
 
-    private void warnOfMissingGuards() {
-        if (server.isPractice()) {
-            return;
-        }
-
-        if (!properties.owner().isGiven()) {
-            LOG.warn("No owner's token is set, so the agent can lift your pause or drain. Set A2G_OWNER_TOKEN.");
-        }
-    }
-
     @Bean
     ControlFileWatcher controlFileWatcher(Sidecar sidecar) {
         ControlFileWatcher watcher = new ControlFileWatcher(
-                properties.control()::read, control, sidecar::controlFileChanged, sidecar::controlFileBroke);
+                properties.control(), control, sidecar::controlFileChanged, sidecar::controlFileBroke);
         if (properties.control().file() != null) {
             watcher.start();
         }

@@ -14,4 +14,11 @@ public record Control(
         PriceDeclarations prices,
         @Nullable String version) {
     public static final Control NONE = new Control(false, false, LimitSettings.NONE, PriceDeclarations.NONE, null);
+
+    /** Takes from {@code next} only what tightens, and all of it if nothing loosens. Any change of a price may loosen. */
+    Control tightenedBy(Control next) {
+        Control both = new Control(
+                paused || next.paused, drain || next.drain, limits.tightenedBy(next.limits), prices, next.version);
+        return both.equals(next) ? next : new Control(both.paused, both.drain, both.limits, prices, version);
+    }
 }

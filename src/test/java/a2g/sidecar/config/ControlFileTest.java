@@ -8,7 +8,6 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,7 +24,7 @@ class ControlFileTest {
             strings = {
                 "paused: true\nlimits:\n  dailyLoss: 100.5\n  deniedActions: [all_in, split]\n",
                 "\uFEFF---\r\n# Tight\r\npaused: yes\r\ndrain: off\r\nlimits:\r\n  dailyLoss: '100.50'\r\n  deniedActions:\r\n  - all_in\r\n  - split",
-                "{\"paused\": \"true\", \"limits\": {\"dailyLoss\": 100.5, \"maxTables\": null, \"deniedActions\": [\"all_in\", \"split\"]}}",
+                "{\"paused\": \"true\", \"limits\": {\"dailyLoss\": 100.5, \"deniedActions\": [\"all_in\", \"split\"]}}",
                 "paused: True\nlimits:\n  daily-loss: 100.5\n  denied_actions: all_in, split\n  allowedGames: []\n---\n"
             })
     void everySpellingGivesTheSame(String text) throws IOException {
@@ -41,7 +40,7 @@ class ControlFileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "# Nothing yet\n", "{}", "limits:\n", "limits: {}\n", "paused: false\nlimits: null"})
+    @ValueSource(strings = {"{}", "# Nothing yet\n{}\n", "limits: {}\n", "paused: false\nlimits: {allowedGames: []}"})
     void aFileMayHoldNothing(String text) throws IOException {
         Control control = read(text.getBytes(StandardCharsets.UTF_8));
 
@@ -51,7 +50,7 @@ class ControlFileTest {
 
     @Test
     void theVersionIsTheStartOfTheSha256() throws IOException {
-        assertThat(read(new byte[0]).version()).isEqualTo("e3b0c44298fc");
+        assertThat(read(new byte[] {'{', '}'}).version()).isEqualTo("44136fa355b3");
     }
 
     @ParameterizedTest
@@ -66,8 +65,21 @@ class ControlFileTest {
             limits: {dailyLoss: .inf}                 | limits.dailyLoss must be a number
             limits: {maxTimeouts: 0}                  | limits.maxTimeouts must be a whole number of 1
             limits: {maxTables: 2.5}                  | limits.maxTables must be a whole number
-            limits: {dailyLoss: 5, daily-loss: 9}     | two spellings
+            limits: {dailyLoss: 5, daily-loss: 9}     | limits.dailyLoss is given again
             limits: {totalLossSince: 2026-01-01}      | A2G_LIMITS_TOTAL_LOSS_SINCE
+            ''                                        | write {}
+            '# Nothing yet~'                          | write {}
+            ---~                                      | write {}
+            paused:                                   | paused has no value
+            paused: null                              | paused has no value
+            paused: ""                                | paused has no value
+            paused: true~limits:~                     | limits has no value
+            limits:~  dailyLoss:                      | limits.dailyLoss has no value
+            limits:~  deniedActions:                  | limits.deniedActions has no value
+            limits:~  deniedActions:~  - split~  -    | limits.deniedActions[1] has no value
+            limits:~  deniedActions: [split,          | not valid YAML
+            paused: true~lim                          | line 2
+            paused: fal                               | paused must be true or false
             limits: 100                               | names with their values
             paused: hunter-two                        | paused must be true or false
             paused:true                               | names with their values
@@ -85,23 +97,26 @@ class ControlFileTest {
                 .hasMessageNotContaining("hunter-two");
     }
 
-    @Test
-    void aFileThatIsEmptyForAMomentLiftsNothing() throws IOException {
-        Control paused = read("paused: true".getBytes(StandardCharsets.UTF_8));
-        List<Object> told = new ArrayList<>();
-        Path file = directory.resolve("control.yaml");
-        try (ControlFileWatcher watcher = new ControlFileWatcher(
-                () -> ControlFile.read(file.toString()),
-                paused,
-                control -> told.add(control.paused()),
-                error -> told.add("broken"))) {
-            for (String text : List.of("", "paused: true", "paused: true", "pau", "pau", "pau", "", "")) {
-                Files.writeString(file, text);
-                watcher.poll();
-            }
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"0100", "'0100'", "12 50", "1_000", "0x10", "0b11", "0o17", "1e3", "1,000", "12:30", "100."})
+    void aNumberThatCanBeMisreadIsRefused(String number) {
+        for (String limit : List.of("dailyLoss", "maxStakePerRound", "maxTables")) {
+            assertThatThrownBy(() -> ControlFile.parse("limits:\n  %s: %s".formatted(limit, number)))
+                    .isInstanceOf(SettingException.class)
+                    .hasMessageContainingAll("limits." + limit + " must be", "plain digits");
         }
+    }
 
-        assertThat(told).containsExactly("broken", false);
+    @Test
+    void valuesAreTakenAsTheyAreWritten() {
+        LimitSettings limits = ControlFile.parse(
+                        "limits: {dailyLoss: 12345678901234567.89, maxTables: 0, deniedActions: [off, 010, all in]}")
+                .limits();
+
+        assertThat(limits.dailyLoss()).isEqualByComparingTo("12345678901234567.89");
+        assertThat(limits.maxTables()).isZero();
+        assertThat(limits.deniedActions()).containsExactly("off", "010", "all in");
     }
 
     private Control read(byte[] content) throws IOException {

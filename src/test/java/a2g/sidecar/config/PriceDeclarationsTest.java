@@ -68,9 +68,9 @@ class PriceDeclarationsTest {
             prices: {dice: {roll: }}           | 'roll' in 'dice' has no value. Write 0
             prices: {dice: {'': 1}}            | in 1 to 128 characters
             prices: {dice: {7: 1, '7': 2}}     | '7' twice
-            prices: {dice: {roll: 1, roll: 2}} | give each name once
+            prices: {dice: {roll: 1, roll: 2}} | 'roll' twice
             prices.dice.roll: 0                | prices must be nested
-            {prices: {}, Prices: {}}           | two spellings
+            {prices: {}, Prices: {}}           | prices is given again
             price: {dice: {roll: 0}}           | The nearest is prices
             """)
     void aBadShapeIsRefusedWithItsCure(String text, String message) {

@@ -89,7 +89,8 @@ class SidecarPropertiesTest {
                 "A2G_SHUTDOWN_DRAIN_TIMEOUT=-1s",
                 "A2G_HISTORY_MAX_SIZE=256",
                 "A2G_LIMITS_DAILY_LOSS=1e999",
-                "A2G_LIMITS_DENIED_ACTIONS=dive follow",
+                "A2G_LIMITS_DENIED_ACTIONS=dive;follow",
+                "A2G_LIMITS_UNPRICED_ACTIONS=dive follow",
                 "A2G_LIMITS_ALLOWED_GAMES=[\"kite-duel\"]",
                 "A2G_API_TOKEN=hunter\ntwo",
                 "A2G_OWNER_TOKEN=hunter-one"

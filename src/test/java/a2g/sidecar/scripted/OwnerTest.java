@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import a2g.sidecar.config.ControlFile;
 import a2g.sidecar.testing.KiteTable;
-import a2g.sidecar.testing.Printed;
 import a2g.sidecar.testing.RunningSidecar.Response;
 import a2g.sidecar.testing.ScriptedServer.Scripted;
 import a2g.sidecar.testing.Stage;
@@ -45,7 +44,7 @@ class OwnerTest {
         assertHas(limits.get("maxBuyIn"), "{'limit':200,'source':'owner'}");
         assertRefused(stage.act(decision, "{'action':'follow'}"), 403, "LIMIT_EXCEEDED");
         assertThat(metrics()).contains("a2g_control_file_ok 0");
-        String version = change("").at("/controlFile/version").asString();
+        String version = change("{}").at("/controlFile/version").asString();
         assertThat(metrics())
                 .contains("a2g_control_file_ok 1", "a2g_control_file_version{version=\"%s\"} 1".formatted(version))
                 .containsOnlyOnce("a2g_control_file_version{");
@@ -58,7 +57,7 @@ class OwnerTest {
 
     @Test
     void noTokenLiftsWhatTheFileHoldsAndTheFileLiftsNothingElse() throws IOException {
-        Files.writeString(file, "");
+        Files.writeString(file, "{}");
         start();
         stage.sidecar.post("/v1/pause", "");
         assertHas(change("paused: true\ndrain: true"), "{'paused':true,'state':'DRAINING'}");
@@ -66,7 +65,7 @@ class OwnerTest {
         assertRefused(stage.sidecar.post("/v1/resume", "", AS_OWNER), 403, "OWNER_ONLY");
         assertRefused(undrain(AS_OWNER), 403, "OWNER_ONLY");
         assertThat(metrics()).contains("a2g_stopped{by=\"drain\"} 1", "a2g_stopped{by=\"pause\"} 1");
-        assertHas(change(""), "{'paused':true,'state':'READY'}");
+        assertHas(change("{}"), "{'paused':true,'state':'READY'}");
         assertHas(stage.sidecar.post("/v1/resume", "", AS_OWNER).json(), "{'paused':false}");
 
         assertThat(record())
@@ -83,7 +82,7 @@ class OwnerTest {
 
     @Test
     void aDrainThatTheFileBeganWhileWeWereDownLetsTheRoundEnd() throws IOException {
-        Files.writeString(file, "");
+        Files.writeString(file, "{}");
         KiteTable table = start().seat();
         table.turn();
         stage.crash();
@@ -106,7 +105,7 @@ class OwnerTest {
 
     @Test
     void aLossLimitThatIsAddedCountsWhatIsAlreadyLost() throws IOException {
-        Files.writeString(file, "");
+        Files.writeString(file, "{}");
         stage.server.always(
                 "/api/wallet/transactions",
                 Scripted.ok("{'total':1,'transactions':[{'type':'game_loss','amount':70}]}"));
@@ -116,12 +115,12 @@ class OwnerTest {
 
         assertHas(table.event("table_left"), "{'reason':'limit'}");
         assertHas(status(), "{'stoppedBy':'dailyLoss'}");
-        assertHas(change(""), "{'stoppedBy':null}");
+        assertHas(change("{}"), "{'stoppedBy':null}");
     }
 
     @Test
     void theOwnersDrainSurvivesARestartAndTheAgentsDoesNot() throws IOException {
-        Files.writeString(file, "");
+        Files.writeString(file, "{}");
         start().sidecar.post("/v1/drain", "");
         start().sidecar.post("/v1/drain", "", AS_OWNER);
         stage.sidecar.post("/v1/drain", "");
@@ -134,17 +133,6 @@ class OwnerTest {
         assertThat(undrain(AS_OWNER).status()).isEqualTo(200);
         start().seat();
         assertThat(record()).startsWith("undrain owner true", "undrain agent false");
-    }
-
-    @Test
-    void aRealServerWithNoGuardsGetsWarnings() throws IOException {
-        Files.writeString(file, "limits: {totalLoss: 5}");
-        try (Printed printed = new Printed()) {
-            start();
-            assertThat(printed.toString()).doesNotContain("A2G_LIMITS_DAILY_LOSS", "A2G_OWNER_TOKEN");
-            stage.ready();
-            assertThat(printed.toString()).contains("A2G_LIMITS_DAILY_LOSS", "A2G_OWNER_TOKEN");
-        }
     }
 
     private Stage start(String... more) throws IOException {

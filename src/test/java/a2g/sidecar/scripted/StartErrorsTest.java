@@ -36,6 +36,8 @@ class StartErrorsTest {
             a2g.wallet.keystore-file=hunter-two                | A2G_WALLET_KEYSTORE_FILE
             a2g.wallet.throwaway=hunter-two                    | A2G_WALLET_THROWAWAY
             a2g.limits.daily-loss=1,000                        | A2G_LIMITS_DAILY_LOSS
+            a2g.limits.daily-loss=12 50                        | A2G_LIMITS_DAILY_LOSS
+            a2g.limits.max-tables=0x10                         | A2G_LIMITS_MAX_TABLES
             a2g.limits.max-stake-per-round=-1                  | A2G_LIMITS_MAX_STAKE_PER_ROUND
             a2g.history.max-size=hunter-two                    | A2G_HISTORY_MAX_SIZE
             a2g.log.format=hunter-two                          | A2G_LOG_FORMAT

@@ -163,6 +163,18 @@ def test_books_that_are_restored_catch_up_with_the_history(programs, house, tmp_
     assert member.api.get("/v1/status")["books"] == {"error": None, "notice": None}
 
 
+def test_a2g_ctl_finds_the_token_that_was_made_and_the_hook_does_not_use_it(programs, house):
+    member = Member(programs, house, 0, A2G_API_TOKEN="the-agents-token").start()
+    member.api.reaches("READY")
+
+    assert member.control("pause")["paused"]
+    with pytest.raises(AssertionError, match=r"answered 403.*owner\.token"):
+        member.control("--as-agent", "resume")
+    assert not member.control("resume")["paused"]
+    run("a2g-drain", env={"PATH": programs.path, **member.env})
+    assert member.control("--as-agent", "undrain")["state"] == "READY"
+
+
 def test_a2g_ctl_acts_as_the_owner(programs, house, tmp_path):
     (token := tmp_path / "token").write_text("the owner's token\r\n")
     member = Member(programs, house, 0, A2G_API_TOKEN="the-agents-token", A2G_OWNER_TOKEN_FILE=str(token)).start()

@@ -25,7 +25,7 @@ public final class Main {
               check-spec FILE...  Say whether each game spec will load, and how it is priced; exit with 1 if one will not.
               check-server        Try the server's sign-in, games, lobby and wallet; exit with 1 if play cannot work.
               warm-up             Play some practice rounds and exit, to train the JVM's AOT cache.
-              unpack-native DIR   Copy the native libraries to DIR, for a host whose temporary directory is noexec.
+              unpack-native DIR   Copy the native libraries to DIR, for a host whose state directory is noexec.
               --version, --help
 
             Main settings, as variables or as Spring properties (--a2g.server.url=...):

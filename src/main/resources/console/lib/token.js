@@ -63,7 +63,7 @@ export async function replaceToken(refusedToken) {
 export const askOwnerToken = (refused) =>
   ask({
     title: 'Only the owner can resume play',
-    help: 'Enter the value of A2G_OWNER_TOKEN. It is used once and not kept.',
+    help: 'Enter the value of A2G_OWNER_TOKEN or, if that is not set, of the file owner.token in the state directory. It is used once and not kept.',
     refused,
     optional: true,
   });

@@ -16,6 +16,8 @@ import org.springframework.context.annotation.Import;
 @EnableConfigurationProperties(SidecarProperties.class)
 @Import({
     UpstreamConfiguration.class,
+    NativeLibraries.class,
+    OwnerTokenConfiguration.class,
     RuntimeConfiguration.class,
     NotifyConfiguration.class,
     ObserveConfiguration.class,

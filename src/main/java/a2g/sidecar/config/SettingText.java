@@ -8,11 +8,17 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads a setting or its file, without the quotes, space and byte order mark that shells and editors add. */
 public final class SettingText {
     public static final int MAX_FILE_BYTES = 64 * 1024;
+
+    private static final Logger LOG = LoggerFactory.getLogger(SettingText.class);
 
     private SettingText() {}
 
@@ -50,6 +56,30 @@ public final class SettingText {
         }
         boolean utf16 = new String(bytes, StandardCharsets.ISO_8859_1).matches("(?s)(\\xFF\\xFE|\\xFE\\xFF).*");
         return withoutBom(new String(bytes, utf16 ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8));
+    }
+
+    /** As {@link #ofFile}, with a warning if other users can read the file. */
+    public static String ofSecretFile(String path, String variable) {
+        String text = ofFile(path, variable);
+        if (othersCanRead(Path.of(path))) {
+            LOG.warn(
+                    "{} names a file that other users can read. Run chmod 600 on it, or in Kubernetes set the volume's"
+                            + " defaultMode to 0440.",
+                    variable);
+        }
+        return text;
+    }
+
+    /** A read-only file may be open to its group, since that is how Kubernetes gives a secret to a pod with an fsGroup. */
+    private static boolean othersCanRead(Path file) {
+        try {
+            Set<PosixFilePermission> mode = Files.getPosixFilePermissions(file);
+            boolean isWritable = mode.contains(PosixFilePermission.OWNER_WRITE) && Files.isWritable(file);
+            return mode.contains(PosixFilePermission.OTHERS_READ)
+                    || (mode.contains(PosixFilePermission.GROUP_READ) && isWritable);
+        } catch (IOException | UnsupportedOperationException noModes) {
+            return false;
+        }
     }
 
     private static String withoutBom(String text) {

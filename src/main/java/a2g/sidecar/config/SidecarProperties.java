@@ -82,7 +82,7 @@ public record SidecarProperties(
             String source = tokenFile == null ? variable : variable + "_FILE";
             String value = tokenFile == null
                     ? token
-                    : SettingText.ofFile(tokenFile, source).strip();
+                    : SettingText.ofSecretFile(tokenFile, source).strip();
             if (value != null && !value.matches("[ -~]{1,4096}")) {
                 throw new SettingException(
                         source + " must hold one line of 1 to 4,096 printable ASCII characters, to fit a header.");

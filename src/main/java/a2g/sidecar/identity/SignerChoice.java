@@ -83,10 +83,12 @@ final class SignerChoice {
         }
         String keyFile = given(settings.privateKeyFile());
         if (keyFile != null) {
-            return LocalKey.parse(SettingText.ofFile(keyFile, KEY_FILE), KEY_FILE);
+            return LocalKey.parse(SettingText.ofSecretFile(keyFile, KEY_FILE), KEY_FILE);
         }
         String keystoreFile = given(settings.keystoreFile());
-        return keystoreFile == null ? null : open(Keystore.parse(SettingText.ofFile(keystoreFile, KEYSTORE)), settings);
+        return keystoreFile == null
+                ? null
+                : open(Keystore.parse(SettingText.ofSecretFile(keystoreFile, KEYSTORE)), settings);
     }
 
     private static LocalKey open(Keystore keystore, WalletSettings settings) {
@@ -102,7 +104,7 @@ final class SignerChoice {
         if (password != null && !password.isEmpty()) {
             throw new SettingException(PASSWORD + " and " + PASSWORD_FILE + " are both set. Set only one.");
         }
-        String firstLine = SettingText.ofFile(passwordFile, PASSWORD_FILE)
+        String firstLine = SettingText.ofSecretFile(passwordFile, PASSWORD_FILE)
                 .lines()
                 .findFirst()
                 .orElse("");

@@ -33,7 +33,8 @@ public record NotifySettings(@Nullable String url, @Nullable String urlFile, boo
         if (value != null) {
             throw new SettingException("A2G_NOTIFY_URL and A2G_NOTIFY_URL_FILE are both set. Keep one.");
         }
-        return parse(SettingText.unwrapped(SettingText.ofFile(file, "A2G_NOTIFY_URL_FILE")), "A2G_NOTIFY_URL_FILE");
+        String text = SettingText.ofSecretFile(file, "A2G_NOTIFY_URL_FILE");
+        return parse(SettingText.unwrapped(text), "A2G_NOTIFY_URL_FILE");
     }
 
     @Override

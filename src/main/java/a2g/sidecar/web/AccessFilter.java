@@ -29,9 +29,9 @@ final class AccessFilter implements WebFilter {
     private final byte @Nullable [] apiToken;
     private final byte @Nullable [] ownerToken;
 
-    AccessFilter(SidecarProperties properties) {
+    AccessFilter(SidecarProperties properties, OwnerToken owners) {
         String api = properties.api().token();
-        String owner = properties.owner().token();
+        String owner = owners.value();
         this.apiToken = api == null ? null : hash(api);
         this.ownerToken = owner == null ? null : hash(owner);
     }

@@ -11,6 +11,7 @@ import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.web.filter.reactive.UrlHandlerFilter;
 import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.server.ResponseStatusException;
@@ -24,9 +25,11 @@ import tools.jackson.databind.JsonNode;
 @Order(Ordered.HIGHEST_PRECEDENCE)
 final class ProblemHandler implements WebExceptionHandler {
     private final List<RouterFunction<?>> routers;
+    private final UrlHandlerFilter trailingSlash;
 
-    ProblemHandler(List<RouterFunction<?>> routers) {
+    ProblemHandler(List<RouterFunction<?>> routers, UrlHandlerFilter trailingSlash) {
         this.routers = routers;
+        this.trailingSlash = trailingSlash;
     }
 
     @Override
@@ -37,19 +40,25 @@ final class ProblemHandler implements WebExceptionHandler {
         }
         if (failure instanceof ResponseStatusException refusal
                 && refusal.getStatusCode().isSameCodeAs(HttpStatus.NOT_FOUND)) {
-            return allowedMethods(exchange).flatMap(methods -> write(response, noRoute(response, methods)));
+            // This handler is given the request as it came, before any filter.
+            return trailingSlash.filter(
+                    exchange,
+                    trimmed -> allowedMethods(trimmed).flatMap(methods -> write(response, noRoute(response, methods))));
         }
         return write(response, Problem.of(failure));
     }
 
     /** Router functions do not tell a wrong method from a wrong path, so the path is tried with each method. */
     private Mono<List<String>> allowedMethods(ServerWebExchange exchange) {
-        ServerRequest request = ServerRequest.create(exchange, List.of());
         return Flux.fromArray(HttpMethod.values())
-                .filterWhen(method -> Flux.fromIterable(routers)
-                        .concatMap(router -> router.route(
-                                ServerRequest.from(request).method(method).build()))
-                        .hasElements())
+                .filterWhen(method -> {
+                    ServerWebExchange tried = exchange.mutate()
+                            .request(request -> request.method(method))
+                            .build();
+                    return Flux.fromIterable(routers)
+                            .concatMap(router -> router.route(ServerRequest.create(tried, List.of())))
+                            .hasElements();
+                })
                 .map(HttpMethod::name)
                 .collectList();
     }

@@ -13,7 +13,9 @@ import org.springframework.boot.reactor.netty.NettyRouteProvider;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.core.annotation.Order;
 import org.springframework.http.client.ReactorResourceFactory;
+import org.springframework.web.filter.reactive.UrlHandlerFilter;
 import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.resources.ConnectionProvider;
 
@@ -31,8 +33,17 @@ import reactor.netty.resources.ConnectionProvider;
 })
 public class WebConfiguration {
     @Bean(AccessFilter.BEAN_NAME)
-    AccessFilter accessFilter(SidecarProperties properties) {
-        return new AccessFilter(properties);
+    AccessFilter accessFilter(SidecarProperties properties, OwnerToken owner) {
+        return new AccessFilter(properties, owner);
+    }
+
+    /** Comes after the access filter, and before any other that looks at the path. */
+    @Bean
+    @Order(1)
+    UrlHandlerFilter trailingSlash() {
+        return UrlHandlerFilter.trailingSlashHandler("/v1/**", "/mcp/", "/console/**", "/actuator/**")
+                .mutateRequest()
+                .build();
     }
 
     @Bean

@@ -5,16 +5,19 @@ import static a2g.sidecar.testing.Jsons.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import a2g.sidecar.testing.KiteTable;
+import a2g.sidecar.testing.Printed;
 import a2g.sidecar.testing.RunningSidecar.Response;
 import a2g.sidecar.testing.Stage;
 import java.io.IOException;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Who may call the API. */
@@ -40,6 +43,11 @@ class AccessTest {
         "POST /v1/decisions/none/action, 400",
         "POST /v1/decisions/none/action?x=1, 400",
         "POST /mcp, 400",
+        "GET /v1/tables/, 200",
+        "GET /v1/events/?tableId=a, 200",
+        "POST /v1/decisions/none/action/, 400",
+        "POST /mcp/, 400",
+        "PUT /v1/status/, 405",
         "PUT /v1/status, 405",
         "GET /v1/nothing, 404"
     })
@@ -91,6 +99,27 @@ class AccessTest {
 
         assertRefused(refusal, 405, "METHOD_NOT_ALLOWED");
         assertThat(refusal.headers().firstValue("Allow")).contains("POST, DELETE");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"application/x-www-form-urlencoded", "multipart/form-data", "text/plain", "no type"})
+    void aMistypedRouteIsNotFoundWhateverTheBodyAndTheMethod(String type) {
+        try (Printed printed = new Printed()) {
+            for (String method : List.of("POST", "GET", "PATCH", "OPTIONS", "BREW")) {
+                for (URI uri : List.of(OPEN.sidecar.uri("/v1/tables/t/joinn"), OPEN.sidecar.managementUri("/x"))) {
+                    assertRefused(OPEN.sidecar.call(method, uri, "a=%zz", "Content-Type", type), 404, "NOT_FOUND");
+                }
+            }
+            assertRefused(OPEN.sidecar.post("/v1/status", "a=1", "Content-Type", type), 405, "METHOD_NOT_ALLOWED");
+            assertThat(printed.toString()).doesNotContain("\tat ");
+        }
+    }
+
+    @Test
+    void aSlashAtTheEndChangesNeitherAnIdNorTheQuery() {
+        assertThat(OPEN.sidecar.get("/v1/tables/a%2Fb%20%25/").text()).contains("'a/b %'");
+        assertThat(OPEN.sidecar.get("/v1/rounds/?a%26%25=1").text()).contains("'a&%'");
+        assertThat(OPEN.sidecar.manage("/actuator/health/liveness/").status()).isEqualTo(200);
     }
 
     @Test

@@ -194,7 +194,9 @@ public final class Controls {
         if (!mayLift) {
             throw new Problem(
                     Code.OWNER_ONLY,
-                    "Only the owner lifts this %s: send A2G_OWNER_TOKEN as the Bearer token.".formatted(stop));
+                    ("Only the owner lifts this %s. Their Bearer token is A2G_OWNER_TOKEN or, if that is not set, the"
+                                    + " file owner.token in the state directory.")
+                            .formatted(stop));
         }
     }
 

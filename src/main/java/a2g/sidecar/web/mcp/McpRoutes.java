@@ -25,9 +25,6 @@ public final class McpRoutes {
                 .publishOn(Schedulers.fromExecutor(workers))
                 .flatMap(body -> endpoint.get()
                         .handle(Requests.json(body), request.headers().firstHeader("MCP-Protocol-Version")));
-        return RouterFunctions.route()
-                .POST("/mcp", handler)
-                .POST("/mcp/", handler)
-                .build();
+        return RouterFunctions.route().POST("/mcp", handler).build();
     }
 }

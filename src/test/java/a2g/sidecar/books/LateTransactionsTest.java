@@ -1,10 +1,10 @@
 package a2g.sidecar.books;
 
-import a2g.sidecar.limits.BookedLosses;
 import static a2g.sidecar.testing.Jsons.assertHas;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import a2g.sidecar.events.Kind;
+import a2g.sidecar.limits.BookedLosses;
 import a2g.sidecar.time.Time;
 import java.io.IOException;
 import java.nio.file.Path;

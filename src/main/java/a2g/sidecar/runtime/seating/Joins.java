@@ -1,6 +1,5 @@
 package a2g.sidecar.runtime.seating;
 
-import java.util.Objects;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.json.Json;
 import a2g.sidecar.limits.SpendingLimits;
@@ -21,6 +20,7 @@ import a2g.sidecar.wire.RestReply;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -75,7 +75,10 @@ public final class Joins {
             Annotations second = Annotations.of(body);
             return same.thenApply(view -> {
                 Seat taken = seats.get(tableId);
-                return taken != null && taken.isSeated() && second.hasAgent() && !Objects.equals(taken.agent(), second.agent())
+                return taken != null
+                                && taken.isSeated()
+                                && second.hasAgent()
+                                && !Objects.equals(taken.agent(), second.agent())
                         ? seats.rejoin(taken, second)
                         : view;
             });

@@ -7,8 +7,8 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.runtime.Sidecar;
-import a2g.sidecar.runtime.seating.Seat;
+import a2g.sidecar.play.runtime.Sidecar;
+import a2g.sidecar.play.runtime.seating.Seat;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -45,7 +45,7 @@ class ArchitectureTest {
         SliceAssignment byClass = new SliceAssignment() {
             @Override
             public SliceIdentifier getIdentifierOf(JavaClass type) {
-                return type.getPackageName().startsWith("a2g.sidecar.runtime")
+                return type.getPackageName().startsWith("a2g.sidecar.play.runtime")
                         ? SliceIdentifier.of(type.getName().replaceFirst("\\$.*", ""))
                         : SliceIdentifier.ignore();
             }
@@ -70,17 +70,17 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackages(ours(users.replaceAll("\\w+", "runtime.$0")))
                 .and()
-                .resideOutsideOfPackages("a2g.sidecar.runtime", "a2g.sidecar.boot")
+                .resideOutsideOfPackages("a2g.sidecar.play.runtime", "a2g.sidecar.app.boot")
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("a2g.sidecar.runtime." + used)
+                .resideInAPackage("a2g.sidecar.play.runtime." + used)
                 .check(MAIN);
     }
 
     @Test
     void onlyTheSidecarHoldsTheEngineAndASeatsStateIsItsOwn() {
         fields().that()
-                .haveRawType("a2g.sidecar.runtime.Engine")
+                .haveRawType("a2g.sidecar.play.runtime.Engine")
                 .should()
                 .beDeclaredIn(Sidecar.class)
                 .check(MAIN);
@@ -90,11 +90,11 @@ class ArchitectureTest {
     @ParameterizedTest(name = "{0} is used only by {1}")
     @CsvSource(delimiter = '|', textBlock = """
             a2g.sidecar.practice    | practice boot
-            a2g.sidecar.web         | web boot
-            a2g.sidecar.runtime     | runtime web observe boot
-            a2g.sidecar.upstream    | upstream runtime servercheck boot
-            a2g.sidecar.identity    | identity upstream web boot
-            a2g.sidecar.store       | store history books notify runtime boot
+            a2g.sidecar.api.web         | web boot
+            a2g.sidecar.play.runtime     | runtime web observe boot
+            a2g.sidecar.protocol.upstream    | upstream runtime servercheck boot
+            a2g.sidecar.protocol.identity    | identity upstream web boot
+            a2g.sidecar.record.store       | store history books notify runtime boot
             org.sqlite              | books.file boot
             org.bouncycastle        | identity practice
             com.networknt           | gamespec.schema

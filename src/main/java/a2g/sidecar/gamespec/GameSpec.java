@@ -11,7 +11,7 @@ import a2g.sidecar.gamespec.fault.Findings;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
 import a2g.sidecar.gamespec.schema.PayloadSchema;
 import a2g.sidecar.gamespec.tools.ToolWriter;
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;

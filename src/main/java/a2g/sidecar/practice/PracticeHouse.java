@@ -1,8 +1,8 @@
 package a2g.sidecar.practice;
 
-import a2g.sidecar.config.SettingException;
-import a2g.sidecar.config.SidecarProperties.Practice;
-import a2g.sidecar.config.SidecarProperties.Practice.Pace;
+import a2g.sidecar.support.config.SettingException;
+import a2g.sidecar.support.config.SidecarProperties.Practice;
+import a2g.sidecar.support.config.SidecarProperties.Practice.Pace;
 import a2g.sidecar.practice.server.House;
 import a2g.sidecar.practice.server.Ledger;
 import a2g.sidecar.practice.table.Timers;

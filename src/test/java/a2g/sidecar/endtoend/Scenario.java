@@ -4,7 +4,7 @@ import static a2g.sidecar.endtoend.HttpAgent.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,7 @@ import static a2g.sidecar.gamespec.Specs.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import a2g.sidecar.gamespec.fault.Fault;
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import a2g.sidecar.gamespec.action.Verdict;
 import a2g.sidecar.gamespec.fault.Fault;
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

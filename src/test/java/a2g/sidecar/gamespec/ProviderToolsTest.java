@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.gamespec.tools.Provider;
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -3,7 +3,7 @@ package a2g.sidecar.gamespec;
 import static a2g.sidecar.gamespec.Specs.PLAIN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.limits.price.PriceLines;
+import a2g.sidecar.play.limits.price.PriceLines;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;

@@ -10,7 +10,7 @@ import a2g.sidecar.gamespec.schema.Drafts;
 import a2g.sidecar.gamespec.schema.Keywords;
 import a2g.sidecar.gamespec.schema.LinkedSchema;
 import a2g.sidecar.gamespec.tools.Provider;
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;

@@ -1,7 +1,7 @@
 package a2g.sidecar.practice;
 
-import a2g.sidecar.config.SidecarProperties.Practice;
-import a2g.sidecar.config.SidecarProperties.Practice.Pace;
+import a2g.sidecar.support.config.SidecarProperties.Practice;
+import a2g.sidecar.support.config.SidecarProperties.Practice.Pace;
 import a2g.sidecar.practice.table.ManualTimers;
 import io.netty.channel.EventLoop;
 import java.math.BigDecimal;

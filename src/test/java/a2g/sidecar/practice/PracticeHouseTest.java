@@ -3,9 +3,9 @@ package a2g.sidecar.practice;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import a2g.sidecar.config.SettingException;
-import a2g.sidecar.config.SidecarProperties.Practice;
-import a2g.sidecar.config.SidecarProperties.Practice.Pace;
+import a2g.sidecar.support.config.SettingException;
+import a2g.sidecar.support.config.SidecarProperties.Practice;
+import a2g.sidecar.support.config.SidecarProperties.Practice.Pace;
 import a2g.sidecar.practice.table.RandomAgent;
 import a2g.sidecar.practice.wire.Wire;
 import java.math.BigDecimal;

@@ -8,8 +8,8 @@ import static a2g.sidecar.testing.Jsons.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import a2g.sidecar.identity.ChallengePolicy;
-import a2g.sidecar.identity.Identity;
+import a2g.sidecar.protocol.identity.ChallengePolicy;
+import a2g.sidecar.protocol.identity.Identity;
 import a2g.sidecar.testing.KiteTable;
 import a2g.sidecar.testing.RunningSidecar;
 import a2g.sidecar.testing.ScriptedServer;

@@ -5,7 +5,7 @@ import static a2g.sidecar.testing.Jsons.assertRefused;
 import static a2g.sidecar.testing.Jsons.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import a2g.sidecar.testing.EventReader;
 import a2g.sidecar.testing.KiteTable;
 import a2g.sidecar.testing.RunningSidecar.Response;

@@ -7,7 +7,7 @@ import static a2g.sidecar.testing.Jsons.quoted;
 import static a2g.sidecar.testing.Jsons.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import a2g.sidecar.testing.Jsons;
 import a2g.sidecar.testing.KiteTable;
 import a2g.sidecar.testing.Stage;

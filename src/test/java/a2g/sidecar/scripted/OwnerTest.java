@@ -4,7 +4,7 @@ import static a2g.sidecar.testing.Jsons.assertHas;
 import static a2g.sidecar.testing.Jsons.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.config.ControlFile;
+import a2g.sidecar.support.config.ControlFile;
 import a2g.sidecar.testing.KiteTable;
 import a2g.sidecar.testing.RunningSidecar.Response;
 import a2g.sidecar.testing.ScriptedServer.Scripted;

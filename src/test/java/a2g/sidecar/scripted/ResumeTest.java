@@ -6,7 +6,7 @@ import static a2g.sidecar.testing.Jsons.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import a2g.sidecar.identity.Identity;
+import a2g.sidecar.protocol.identity.Identity;
 import a2g.sidecar.testing.KiteTable;
 import a2g.sidecar.testing.Printed;
 import a2g.sidecar.testing.ScriptedServer;

@@ -2,7 +2,7 @@ package a2g.sidecar.scripted;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.boot.CheckServerCommand;
+import a2g.sidecar.app.boot.CheckServerCommand;
 import a2g.sidecar.testing.Jsons;
 import a2g.sidecar.testing.ScriptedServer;
 import a2g.sidecar.testing.ScriptedServer.Scripted;

@@ -3,7 +3,7 @@ package a2g.sidecar.scripted;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import a2g.sidecar.Main;
+import a2g.sidecar.app.Main;
 import a2g.sidecar.testing.KiteTable;
 import a2g.sidecar.testing.Printed;
 import a2g.sidecar.testing.Stage;

@@ -2,8 +2,8 @@ package a2g.sidecar.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.json.Json;
-import a2g.sidecar.json.MalformedJsonException;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.json.MalformedJsonException;
 import a2g.sidecar.testing.RunningSidecar.Response;
 import tools.jackson.databind.JsonNode;
 

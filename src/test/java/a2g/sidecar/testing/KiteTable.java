@@ -4,7 +4,7 @@ import static a2g.sidecar.testing.Jsons.quoted;
 import static a2g.sidecar.testing.Jsons.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import a2g.sidecar.testing.RunningSidecar.Response;
 import java.util.List;
 import java.util.stream.Stream;

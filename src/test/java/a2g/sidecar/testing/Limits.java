@@ -1,6 +1,6 @@
 package a2g.sidecar.testing;
 
-import a2g.sidecar.config.LimitSettings;
+import a2g.sidecar.support.config.LimitSettings;
 import java.util.stream.Stream;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;

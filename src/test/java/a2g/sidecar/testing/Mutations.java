@@ -1,6 +1,6 @@
 package a2g.sidecar.testing;
 
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;

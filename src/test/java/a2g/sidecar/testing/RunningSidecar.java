@@ -2,9 +2,9 @@ package a2g.sidecar.testing;
 
 import static org.awaitility.Awaitility.await;
 
-import a2g.sidecar.boot.SidecarApplication;
-import a2g.sidecar.json.Json;
-import a2g.sidecar.json.MalformedJsonException;
+import a2g.sidecar.app.boot.SidecarApplication;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.json.MalformedJsonException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

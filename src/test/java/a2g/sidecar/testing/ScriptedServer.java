@@ -2,7 +2,7 @@ package a2g.sidecar.testing;
 
 import static a2g.sidecar.testing.Jsons.quoted;
 
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import io.netty.handler.ssl.SslContext;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,7 +3,7 @@ package a2g.sidecar.testing;
 import static a2g.sidecar.testing.Jsons.json;
 import static a2g.sidecar.testing.Jsons.text;
 
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;

@@ -1,6 +1,6 @@
 package a2g.sidecar.testing;
 
-import a2g.sidecar.time.Time;
+import a2g.sidecar.support.time.Time;
 import java.time.Instant;
 
 /** Both clocks, moved by hand from 2030-01-01T00:00:00Z. */

@@ -4,7 +4,7 @@ import a2g.sidecar.gamespec.action.ActionSchema.Plan;
 import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.gamespec.schema.SchemaValidator;
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

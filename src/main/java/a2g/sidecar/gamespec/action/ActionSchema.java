@@ -7,7 +7,7 @@ import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.gamespec.fault.Findings;
 import a2g.sidecar.gamespec.schema.SchemaLinker;
 import a2g.sidecar.gamespec.schema.SchemaValidator;
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

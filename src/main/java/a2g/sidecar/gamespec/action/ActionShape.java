@@ -1,6 +1,6 @@
 package a2g.sidecar.gamespec.action;
 
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;

@@ -3,7 +3,7 @@ package a2g.sidecar.gamespec.action;
 import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.fault.Wording;
 import a2g.sidecar.gamespec.schema.JsonValues;
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

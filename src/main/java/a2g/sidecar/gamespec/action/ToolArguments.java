@@ -2,7 +2,7 @@ package a2g.sidecar.gamespec.action;
 
 import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.fault.Wording;
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import java.util.Map;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;

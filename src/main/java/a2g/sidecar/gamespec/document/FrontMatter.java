@@ -2,9 +2,9 @@ package a2g.sidecar.gamespec.document;
 
 import a2g.sidecar.gamespec.fault.Findings;
 import a2g.sidecar.gamespec.fault.Wording;
-import a2g.sidecar.json.Json;
-import a2g.sidecar.json.MalformedJsonException;
-import a2g.sidecar.json.Text;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.json.MalformedJsonException;
+import a2g.sidecar.support.json.Text;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package a2g.sidecar.gamespec.document;
 
-import a2g.sidecar.json.Text;
+import a2g.sidecar.support.json.Text;
 import java.text.Normalizer;
 import java.util.LinkedHashSet;
 import java.util.List;

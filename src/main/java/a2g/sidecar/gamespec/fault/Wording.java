@@ -1,7 +1,7 @@
 package a2g.sidecar.gamespec.fault;
 
-import a2g.sidecar.json.Json;
-import a2g.sidecar.json.Text;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.json.Text;
 import java.util.Collection;
 import tools.jackson.databind.JsonNode;
 

@@ -6,7 +6,7 @@ import a2g.sidecar.gamespec.fault.Wording;
 import a2g.sidecar.gamespec.schema.Keywords;
 import a2g.sidecar.gamespec.schema.SchemaLinker.Root;
 import a2g.sidecar.gamespec.schema.SchemaValidator;
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;

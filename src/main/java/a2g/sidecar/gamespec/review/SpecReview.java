@@ -16,7 +16,7 @@ import a2g.sidecar.gamespec.schema.PayloadSchema;
 import a2g.sidecar.gamespec.schema.SchemaLinker;
 import a2g.sidecar.gamespec.schema.SchemaLinker.Root;
 import a2g.sidecar.gamespec.schema.SchemaValidator;
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;

@@ -3,7 +3,7 @@ package a2g.sidecar.gamespec.schema;
 import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.gamespec.fault.Findings;
 import a2g.sidecar.gamespec.fault.Wording;
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;

@@ -2,7 +2,7 @@ package a2g.sidecar.gamespec.schema;
 
 import a2g.sidecar.gamespec.document.Section;
 import a2g.sidecar.gamespec.document.Sections.Placed;
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.core.JsonToken;

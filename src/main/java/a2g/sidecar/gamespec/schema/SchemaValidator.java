@@ -3,7 +3,7 @@ package a2g.sidecar.gamespec.schema;
 import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.gamespec.regex.EcmaPattern;
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import com.networknt.schema.Error;
 import com.networknt.schema.ExecutionContext;
 import com.networknt.schema.OutputFormat;

@@ -4,7 +4,7 @@ import a2g.sidecar.gamespec.action.FlatSchemas;
 import a2g.sidecar.gamespec.action.Offer;
 import a2g.sidecar.gamespec.action.Offer.Limit;
 import a2g.sidecar.gamespec.action.ParameterNames;
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;

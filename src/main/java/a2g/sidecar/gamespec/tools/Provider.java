@@ -1,7 +1,7 @@
 package a2g.sidecar.gamespec.tools;
 
 import a2g.sidecar.gamespec.action.ParameterNames;
-import a2g.sidecar.json.Json;
+import a2g.sidecar.support.json.Json;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Locale;

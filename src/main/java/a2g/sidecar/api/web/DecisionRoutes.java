@@ -1,0 +1,115 @@
+package a2g.sidecar.api.web;
+
+import static a2g.sidecar.api.web.reply.Requests.query;
+import static a2g.sidecar.api.web.reply.Responses.changing;
+import static a2g.sidecar.api.web.reply.Responses.reading;
+
+import a2g.sidecar.record.books.Books;
+import a2g.sidecar.support.problem.Problem;
+import a2g.sidecar.play.runtime.Sidecar;
+import a2g.sidecar.play.table.Answer;
+import a2g.sidecar.api.web.reply.Requests;
+import a2g.sidecar.api.web.reply.Responses;
+import a2g.sidecar.protocol.wire.Annotations;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.web.reactive.function.server.RouterFunction;
+import org.springframework.web.reactive.function.server.RouterFunctions;
+import org.springframework.web.reactive.function.server.ServerRequest;
+import org.springframework.web.reactive.function.server.ServerResponse;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Finding decisions, and answering them. */
+@Configuration(proxyBeanMethods = false)
+class DecisionRoutes {
+    /** A turn must not wait long for the books. */
+    private static final Duration LONGEST_WAIT_FOR_ROUND = Duration.ofSeconds(1);
+
+    private final Sidecar sidecar;
+    private final Books books;
+
+    DecisionRoutes(Sidecar sidecar, Books books) {
+        this.sidecar = sidecar;
+        this.books = books;
+    }
+
+    @Bean
+    RouterFunction<ServerResponse> decisionRouter() {
+        return RouterFunctions.route()
+                .POST("/v1/decisions/{decisionId}/action", this::act)
+                .POST(
+                        "/v1/decisions/{decisionId}/pass",
+                        changing(202, (request, body) -> sidecar.pass(id(request), note(body))))
+                .GET("/v1/decisions/next", this::next)
+                .GET(
+                        "/v1/decisions/{decisionId}/tools",
+                        reading(request -> sidecar.tools(id(request), query(request, "for"))))
+                .GET("/v1/decisions/{decisionId}", request -> show(request, () -> sidecar.decision(id(request))))
+                .GET("/v1/decisions", reading(request -> sidecar.decisions(query(request, "tableId"))))
+                .build();
+    }
+
+    private Mono<ServerResponse> act(ServerRequest request) {
+        String key = request.headers().firstHeader("Idempotency-Key");
+        return Requests.body(request)
+                .<Supplier<Answer>>map(body -> () -> Answer.of(Requests.json(body), key))
+                // The service counts a body that cannot be read among the rejected actions.
+                .onErrorResume(
+                        Problem.class,
+                        unreadable -> Mono.just(() -> {
+                            throw unreadable;
+                        }))
+                .flatMap(answer -> Mono.fromFuture(sidecar.act(id(request), answer)))
+                .flatMap(Responses::accepted);
+    }
+
+    private Mono<ServerResponse> next(ServerRequest request) {
+        return show(request, () -> sidecar.nextDecision(query(request, "tableId"), Requests.waitTime(request)));
+    }
+
+    private Mono<ServerResponse> show(ServerRequest request, Supplier<CompletableFuture<JsonNode>> source) {
+        String include = query(request, "include");
+        if (include != null && !include.equals("round")) {
+            throw Requests.malformed("include must be round, or left out.");
+        }
+        return Mono.fromFuture(source)
+                .flatMap(decision ->
+                        include != null && decision instanceof ObjectNode open ? withRound(open) : Mono.just(decision))
+                .flatMap(decision ->
+                        decision.isNull() ? ServerResponse.noContent().build() : Responses.json(200, decision));
+    }
+
+    /** Its round is null while the books cannot give it. */
+    private Mono<JsonNode> withRound(ObjectNode decision) {
+        return Mono.fromFuture(() -> books.round(decision.path("roundId").stringValue()))
+                .timeout(LONGEST_WAIT_FOR_ROUND)
+                .onErrorReturn(NullNode.getInstance())
+                .elapsed()
+                .map(timed -> {
+                    BigDecimal left = decision.path("timeoutSeconds")
+                            .decimalValue()
+                            .subtract(BigDecimal.valueOf(timed.getT1(), 3));
+                    return decision.put("timeoutSeconds", left.max(BigDecimal.ZERO))
+                            .set("round", timed.getT2());
+                });
+    }
+
+    /** A pass needs no body, so one that is not JSON is ignored unless it seems to hold a note. */
+    private static @Nullable JsonNode note(byte[] body) {
+        boolean hasNote = new String(body, StandardCharsets.ISO_8859_1).contains(Annotations.NOTE);
+        return hasNote ? Annotations.of(Requests.json(body)).note() : null;
+    }
+
+    private static String id(ServerRequest request) {
+        return request.pathVariable("decisionId");
+    }
+}

@@ -1,0 +1,87 @@
+package a2g.sidecar.api.web;
+
+import static a2g.sidecar.api.web.reply.Requests.query;
+import static a2g.sidecar.api.web.reply.Responses.changing;
+
+import a2g.sidecar.protocol.identity.Identity;
+import a2g.sidecar.protocol.identity.PendingChallenge;
+import a2g.sidecar.protocol.identity.SigningException;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.net.Threads;
+import a2g.sidecar.support.problem.Code;
+import a2g.sidecar.support.problem.Problem;
+import a2g.sidecar.play.runtime.Sidecar;
+import a2g.sidecar.api.web.reply.LargeReplies;
+import a2g.sidecar.api.web.reply.Requests;
+import a2g.sidecar.api.web.reply.Responses;
+import a2g.sidecar.protocol.wire.RestCall;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.web.reactive.function.server.RouterFunction;
+import org.springframework.web.reactive.function.server.RouterFunctions;
+import org.springframework.web.reactive.function.server.ServerRequest;
+import org.springframework.web.reactive.function.server.ServerResponse;
+import tools.jackson.databind.JsonNode;
+
+/** The server's wallet calls, and signing in by hand. */
+@Configuration(proxyBeanMethods = false)
+class WalletRoutes {
+    @Bean
+    RouterFunction<ServerResponse> walletRouter(
+            LargeReplies large, Sidecar sidecar, Identity identity, Threads threads) {
+        return RouterFunctions.route()
+                .GET("/v1/wallet/balance", large.reading(request -> sidecar.wallet(RestCall.balance())))
+                .GET("/v1/wallet/config", large.reading(request -> sidecar.wallet(RestCall.walletConfig())))
+                .GET("/v1/wallet/transactions", large.reading(request -> sidecar.wallet(transactions(request))))
+                .GET("/v1/auth/challenge", request -> Responses.json(200, challenge(identity)))
+                .POST(
+                        "/v1/auth/signature",
+                        changing(
+                                202,
+                                (request, body) ->
+                                        CompletableFuture.supplyAsync(() -> submit(identity, body), threads.workers())))
+                .build();
+    }
+
+    private static RestCall transactions(ServerRequest request) {
+        Map<String, String> passedOn = new LinkedHashMap<>();
+        for (String name : List.of("startDate", "endDate", "limit", "offset")) {
+            String value = query(request, name);
+            if (value != null) {
+                passedOn.put(name, value);
+            }
+        }
+        return RestCall.transactions(passedOn);
+    }
+
+    private static JsonNode challenge(Identity identity) {
+        PendingChallenge pending = identity.pending();
+        if (pending == null) {
+            throw new Problem(
+                    Code.NO_CHALLENGE, "Nothing awaits a signature. Ask when /v1/status is AWAITING_SIGNATURE.");
+        }
+        return Json.object()
+                .put("message", pending.message())
+                .put("address", pending.address())
+                .put("expiresAt", pending.expiresAt().toString());
+    }
+
+    private static JsonNode submit(Identity identity, byte[] body) {
+        String signature = Json.string(Requests.object(body).get("signature"));
+        if (signature == null) {
+            throw Requests.malformed("The body needs the signature as a string: {\"signature\": \"0x...\"}.");
+        }
+        try {
+            identity.submit(signature);
+            return Json.object().put("status", "accepted");
+        } catch (SigningException e) {
+            Code code =
+                    e.code() == SigningException.Code.INVALID_SIGNATURE ? Code.INVALID_SIGNATURE : Code.NO_CHALLENGE;
+            throw new Problem(code, String.valueOf(e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package a2g.sidecar.api.web;
+
+import a2g.sidecar.support.config.SidecarProperties;
+import a2g.sidecar.support.net.Threads;
+import a2g.sidecar.api.web.connection.ConnectionLimits;
+import a2g.sidecar.api.web.reply.LargeReplies;
+import a2g.sidecar.api.web.reply.ListQueue;
+import a2g.sidecar.api.web.reply.Requests;
+import a2g.sidecar.api.web.reply.Responses;
+import java.net.URI;
+import java.net.URISyntaxException;
+import org.springframework.boot.reactor.netty.NettyRouteProvider;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.client.ReactorResourceFactory;
+import org.springframework.web.filter.reactive.UrlHandlerFilter;
+import reactor.netty.http.server.HttpServerRequest;
+import reactor.netty.resources.ConnectionProvider;
+
+/** The agent API: one access filter, the routes by subject, and one handler for what goes wrong. */
+@Configuration(proxyBeanMethods = false)
+@Import({
+    DecisionRoutes.class,
+    BooksRoutes.class,
+    EventRoutes.class,
+    TableRoutes.class,
+    ControlRoutes.class,
+    WalletRoutes.class,
+    FileRoutes.class,
+    ProblemHandler.class
+})
+public class WebConfiguration {
+    @Bean(AccessFilter.BEAN_NAME)
+    AccessFilter accessFilter(SidecarProperties properties, OwnerToken owner) {
+        return new AccessFilter(properties, owner);
+    }
+
+    /** Comes after the access filter, and before any other that looks at the path. */
+    @Bean
+    @Order(1)
+    UrlHandlerFilter trailingSlash() {
+        return UrlHandlerFilter.trailingSlashHandler("/v1/**", "/mcp/", "/console/**", "/actuator/**")
+                .mutateRequest()
+                .build();
+    }
+
+    @Bean
+    ReactorResourceFactory oneEventLoop(Threads threads) {
+        ReactorResourceFactory resources = new ReactorResourceFactory();
+        resources.setUseGlobalResources(false);
+        resources.setLoopResources(threads.loops());
+        resources.setConnectionProvider(ConnectionProvider.newConnection());
+        return resources;
+    }
+
+    @Bean
+    ConnectionLimits connectionLimits() {
+        return ConnectionLimits.forHeap(Runtime.getRuntime().maxMemory());
+    }
+
+    @Bean
+    LargeReplies largeReplies() {
+        return new LargeReplies(Runtime.getRuntime().maxMemory() / 8);
+    }
+
+    @Bean
+    ListQueue listQueue() {
+        return new ListQueue((int) Math.max(1, Runtime.getRuntime().maxMemory() / ListQueue.HEAP_PER_LIST));
+    }
+
+    /** WebFlux would refuse such a request before any filter or handler, with no problem document. */
+    @Bean
+    NettyRouteProvider brokenUris() {
+        return routes -> routes.route(
+                WebConfiguration::hasBrokenUri,
+                (request, response) -> Responses.send(
+                        response,
+                        Requests.malformed("The URL has a character that must be escaped. Percent-encode each id.")));
+    }
+
+    private static boolean hasBrokenUri(HttpServerRequest request) {
+        try {
+            return new URI("http://host" + request.uri()).getHost() == null;
+        } catch (URISyntaxException e) {
+            return true;
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package a2g.sidecar.api.web.mcp;
+
+import a2g.sidecar.record.books.Books;
+import a2g.sidecar.record.books.report.RoundFilter;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.json.Text;
+import a2g.sidecar.support.problem.Code;
+import a2g.sidecar.support.problem.Problem;
+import a2g.sidecar.play.runtime.Sidecar;
+import a2g.sidecar.play.table.Answer;
+import a2g.sidecar.api.web.reply.Requests;
+import a2g.sidecar.api.web.reply.Responses;
+import a2g.sidecar.protocol.wire.Annotations;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Each MCP tool as a call on the service behind REST. Their descriptions are in {@code mcp-tools.json}. */
+record McpTools(Sidecar sidecar, Books books) {
+    CompletableFuture<? extends JsonNode> call(String tool, JsonNode arguments) {
+        JsonNode input = given(arguments);
+        return switch (tool) {
+            case "get_status" -> sidecar.status();
+            case "list_games" -> sidecar.games();
+            case "read_rules" ->
+                sidecar.game(required(input, "gameType"))
+                        .thenApply(spec -> sidecar.prices().describe(spec));
+            case "list_tables" -> sidecar.lobby(optional(input, "gameType"));
+            case "join_table" -> sidecar.join(required(input, "tableId"), joinBody(input));
+            case "leave_table" -> sidecar.leave(required(input, "tableId"), false);
+            case "wait_for_decision" ->
+                waitForDecision(optional(input, "tableId"), Requests.waitTime(input.get("wait")))
+                        .thenApply(decision -> decision.isNull() ? Json.object().putNull("decisionId") : decision);
+            case "act" ->
+                sidecar.act(
+                                required(input, "decisionId"),
+                                () -> Answer.of(action(input), optional(input, "idempotencyKey")))
+                        .thenApply(Responses::receipt);
+            case "pass" ->
+                sidecar.pass(
+                        required(input, "decisionId"),
+                        Annotations.of(Json.object().set(Annotations.NOTE, input.get("note")))
+                                .note());
+            case "get_round" -> books.round(required(input, "roundId"));
+            case "get_report" ->
+                books.report(
+                        new RoundFilter(
+                                null,
+                                optional(input, "gameType"),
+                                optional(input, "agent"),
+                                Requests.time("from", optional(input, "from")),
+                                Requests.time("to", optional(input, "to"))),
+                        optional(input, "by"),
+                        false);
+            case "get_events" -> sidecar.pollEvents(null, optional(input, "after"), Duration.ZERO);
+            default -> throw new IllegalArgumentException("A described tool has no call: " + tool);
+        };
+    }
+
+    /** A model that has the wrong table would otherwise wait for ever while its turns time out. */
+    private CompletableFuture<JsonNode> waitForDecision(@Nullable String tableId, Duration wait) {
+        if (tableId == null) {
+            return sidecar.nextDecision(null, wait);
+        }
+        return sidecar.table(tableId)
+                .exceptionally(failure -> {
+                    throw new Problem(
+                            Code.TABLE_NOT_FOUND,
+                            "We do not sit at '%s'. Join it first, or leave tableId out to wait at all our tables."
+                                    .formatted(Text.oneLine(tableId)));
+                })
+                .thenCompose(table -> sidecar.nextDecision(tableId, wait));
+    }
+
+    /** Some hosts spell an absent argument as a word. A table's id is the server's to choose, so it is taken as it is. */
+    private static JsonNode given(JsonNode arguments) {
+        ObjectNode given = Json.object();
+        arguments.forEachEntry((name, value) -> {
+            boolean absent = value.isString() && value.stringValue().matches("|null|undefined|None");
+            if (!absent || name.equals("tableId")) {
+                given.set(name, value);
+            }
+        });
+        return given;
+    }
+
+    /** Some hosts refuse a dollar sign in a parameter's name, so the note may stand beside the action. */
+    private static JsonNode action(JsonNode input) {
+        JsonNode action = input.path("action");
+        if (action.isString() && action.stringValue().matches("(?s)\\s*[\\[{].*")) {
+            action = Requests.json(action.stringValue().getBytes(StandardCharsets.UTF_8));
+        }
+        if (input.hasNonNull("note") && (action.isArray() ? action.path(0) : action) instanceof ObjectNode first) {
+            first.putIfAbsent(Annotations.NOTE, input.get("note"));
+        }
+        return action;
+    }
+
+    private static JsonNode joinBody(JsonNode input) {
+        String agent = optional(input, input.has(Annotations.AGENT) ? Annotations.AGENT : "agent");
+        return Json.object()
+                .set("buyIn", input.get("buyIn"))
+                .put(Annotations.AGENT, agent)
+                .removeNulls();
+    }
+
+    private static String required(JsonNode input, String name) {
+        String value = optional(input, name);
+        if (value == null) {
+            throw Requests.malformed("This tool needs %s, a string.".formatted(name));
+        }
+        return value;
+    }
+
+    /** Models often fill an optional argument with null or the empty string. */
+    private static @Nullable String optional(JsonNode input, String name) {
+        if (input.hasNonNull(name) && !input.path(name).isString()) {
+            throw Requests.malformed("%s must be a string.".formatted(name));
+        }
+        String value = Json.string(input.get(name));
+        return value == null || value.isEmpty() ? null : value;
+    }
+}

@@ -1,5 +1,0 @@
-/** The SQLite file of one wallet at one server. */
-@NullMarked
-package a2g.sidecar.books.file;
-
-import org.jspecify.annotations.NullMarked;

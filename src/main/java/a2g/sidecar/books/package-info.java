@@ -1,5 +1,0 @@
-/** Rounds and totals, derived from the history and the server's transactions. */
-@NullMarked
-package a2g.sidecar.books;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Sums of the rounds that a filter picks. */
-@NullMarked
-package a2g.sidecar.books.report;
-
-import org.jspecify.annotations.NullMarked;

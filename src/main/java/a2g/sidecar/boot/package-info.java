@@ -1,5 +1,0 @@
-/** The commands, start-up and shutdown, and the configuration classes that make the beans. */
-@NullMarked
-package a2g.sidecar.boot;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The settings, and the one-line errors that stop a start. */
-@NullMarked
-package a2g.sidecar.config;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The event log, written once, and the streams and polls that read it. */
-@NullMarked
-package a2g.sidecar.events;
-
-import org.jspecify.annotations.NullMarked;

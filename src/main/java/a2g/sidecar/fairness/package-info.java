@@ -1,5 +1,0 @@
-/** Checks on the house: revealed seeds and rake arithmetic. */
-@NullMarked
-package a2g.sidecar.fairness;
-
-import org.jspecify.annotations.NullMarked;

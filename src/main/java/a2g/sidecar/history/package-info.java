@@ -1,5 +1,0 @@
-/** The audit trail: events as JSON Lines in the state directory. */
-@NullMarked
-package a2g.sidecar.history;
-
-import org.jspecify.annotations.NullMarked;

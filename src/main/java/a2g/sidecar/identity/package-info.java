@@ -1,5 +1,0 @@
-/** Checks a server's sign-in challenge, and has it signed by a local key, a custody service or a person. */
-@NullMarked
-package a2g.sidecar.identity;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Reads and writes JSON one way for the whole client: exact numbers, no repeated keys, stated limits. */
-@NullMarked
-package a2g.sidecar.json;
-
-import org.jspecify.annotations.NullMarked;

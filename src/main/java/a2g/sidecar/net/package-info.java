@@ -1,5 +1,0 @@
-/** The threads that the other packages share, and bounded HTTP bodies. */
-@NullMarked
-package a2g.sidecar.net;
-
-import org.jspecify.annotations.NullMarked;

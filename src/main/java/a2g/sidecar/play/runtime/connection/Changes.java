@@ -1,0 +1,40 @@
+package a2g.sidecar.play.runtime.connection;
+
+/** What the batch in hand has changed, apart from its seats, and so must publish or save. */
+public final class Changes {
+    private boolean status = true;
+    private boolean account;
+    private boolean cursor;
+
+    public void statusChanged() {
+        status = true;
+    }
+
+    /** Says whether the status has changed since the last call. */
+    public boolean takeStatus() {
+        boolean changed = status;
+        status = false;
+        return changed;
+    }
+
+    public void accountChanged() {
+        account = true;
+    }
+
+    void cursorMoved() {
+        cursor = true;
+    }
+
+    public boolean accountIsUnsaved() {
+        return account;
+    }
+
+    public boolean anyIsUnsaved() {
+        return account || cursor;
+    }
+
+    public void saved() {
+        account = false;
+        cursor = false;
+    }
+}

@@ -1,0 +1,127 @@
+package a2g.sidecar.play.table;
+
+import a2g.sidecar.gamespec.action.Verdict;
+import a2g.sidecar.gamespec.fault.Fault;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.json.Text;
+import a2g.sidecar.play.limits.price.Price;
+import a2g.sidecar.support.problem.Code;
+import a2g.sidecar.support.problem.Problem;
+import a2g.sidecar.play.table.Submission.Checked;
+import a2g.sidecar.protocol.wire.Annotations;
+import a2g.sidecar.protocol.wire.ClientMessage;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The gate that every action passes, the default too: offered, within its offer, valid, and within the limits. */
+final class ActionCheck {
+    private ActionCheck() {}
+
+    /** All of an answer's actions, or a refusal of the first that fails. */
+    static List<Checked> all(Table table, Answer answer, JsonNode offers) {
+        List<Checked> passed = new ArrayList<>(answer.actions().size());
+        BigDecimal added = BigDecimal.ZERO;
+        for (ObjectNode action : answer.actions()) {
+            String pointer = answer.isArray() ? "/" + passed.size() : "";
+            Checked checked = one(table, action, answer.notes().get(passed.size()), offers, pointer, added);
+            passed.add(checked);
+            added = added.add(checked.price().amount());
+        }
+        added = BigDecimal.ZERO;
+        for (Checked checked : passed) {
+            Problem forbidden = limits(table, checked, added);
+            if (forbidden != null) {
+                throw forbidden;
+            }
+            added = added.add(checked.price().amount());
+        }
+        return passed;
+    }
+
+    /** The game's default action if it may be sent. Nothing else is ever put in its place. */
+    static @Nullable Checked fallback(Table table, Decision decision) {
+        ObjectNode action = Json.object().put("action", table.spec().defaultAction());
+        Answer answer = Answer.of(action.set(Annotations.NOTE, decision.passNote), null);
+        try {
+            return all(table, answer, decision.offers()).get(0);
+        } catch (Problem refused) {
+            if (refused.code() == Code.LIMIT_EXCEEDED) {
+                table.effects.refused(decision.id(), answer, refused);
+            }
+            return null;
+        }
+    }
+
+    /** Why an action that is already counted in the stakes may no longer leave, or null. */
+    static @Nullable Problem again(Table table, Checked checked) {
+        return limits(table, checked, checked.price().amount().negate());
+    }
+
+    private static @Nullable Problem limits(Table table, Checked checked, BigDecimal added) {
+        return table.limits.checkAction(table.spec(), checked.action(), checked.price(), table.round.stake, added);
+    }
+
+    private static Checked one(
+            Table table,
+            ObjectNode action,
+            @Nullable JsonNode note,
+            JsonNode offers,
+            String pointer,
+            BigDecimal added) {
+        Verdict verdict = table.spec().judge(action, offers);
+        if (verdict instanceof Verdict.Invalid invalid) {
+            throw invalid(action, invalid.faults(), pointer);
+        }
+        if (!(verdict instanceof Verdict.Allowed allowed)) {
+            throw notOffered(action, offers);
+        }
+        byte[] payload = Json.bytes(allowed.payload());
+        if (payload.length > ClientMessage.roomForPayload(table.gameType(), table.id())) {
+            throw new Problem(
+                    Code.REQUEST_TOO_LARGE, "With its envelope this action is over A2G's 64 KiB. Make it shorter.");
+        }
+        BigDecimal seatLeft = Objects.requireNonNullElse(table.exposure.leftToStake(table.round.stake), added)
+                .subtract(added);
+        Price price = table.limits
+                .prices()
+                .price(table.spec(), allowed.payload(), allowed.offers(), offers, seatLeft.max(BigDecimal.ZERO));
+        return new Checked(action, Json.encoded(payload), price, note);
+    }
+
+    private static Problem notOffered(ObjectNode action, JsonNode offers) {
+        List<String> types = offers.valueStream()
+                .map(offer -> offer.path("type").asString(""))
+                .filter(type -> !type.isEmpty())
+                .distinct()
+                .toList();
+        return new Problem(
+                Code.ACTION_NOT_AVAILABLE,
+                "The action '%s' is not offered now. Set \"action\" to one of: %s."
+                        .formatted(name(action), Text.oneLine(String.join(", ", types))));
+    }
+
+    private static Problem invalid(ObjectNode action, List<Fault> faults, String pointer) {
+        ArrayNode errors = Json.array();
+        StringJoiner summary = new StringJoiner("; ");
+        for (Fault fault : faults) {
+            errors.addObject().put("path", pointer + fault.path()).put("message", fault.message());
+            summary.add(fault.message());
+        }
+        return new Problem(
+                        Code.INVALID_PARAMETERS,
+                        "Nothing was sent. Correct the parameters of '%s'%s and try again: %s"
+                                .formatted(name(action), pointer.isEmpty() ? "" : " at " + pointer, summary))
+                .with("errors", errors);
+    }
+
+    private static String name(ObjectNode action) {
+        return Text.oneLine(action.path("action").asString(""));
+    }
+}

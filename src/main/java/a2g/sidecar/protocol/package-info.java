@@ -1,0 +1,5 @@
+/** A2G on the wire. Every assumed shape lives here. */
+@NullMarked
+package a2g.sidecar.protocol;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,92 @@
+package a2g.sidecar.record.books.ledger;
+
+import a2g.sidecar.record.books.file.Steps;
+import a2g.sidecar.protocol.wire.money.Outcome;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** A {@link Round} as a row of the table {@code rounds}, and back. */
+final class RoundRows {
+    static final String SELECT = "SELECT * FROM rounds ";
+
+    private static final String SAVE = "INSERT OR REPLACE INTO rounds VALUES (?" + ", ?".repeat(24) + ")";
+
+    private RoundRows() {}
+
+    static void save(JdbcTemplate jdbc, List<Round> rounds) {
+        jdbc.batchUpdate(SAVE, rounds.stream().map(RoundRows::values).toList());
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    static Round read(ResultSet row, int number) throws SQLException {
+        Round round = new Round(
+                row.getString("round_id"), row.getString("table_id"), row.getString("game"), row.getLong("started_at"));
+        round.row = row.getLong("row");
+        round.agent = row.getString("agent");
+        round.state = Round.State.valueOf(row.getString("state").toUpperCase(Locale.ROOT));
+        round.endedAt = row.getLong("ended_at");
+        round.staked = new BigDecimal(row.getString("staked"));
+        round.wait = Round.Wait.values()[row.getInt("wait")];
+        round.serverEnd = row.getLong("server_end");
+        round.hadDecision = row.getBoolean("had_decision");
+        round.acted = row.getBoolean("acted");
+        round.own = new Outcome(
+                new BigDecimal(row.getString("own_net")),
+                new BigDecimal(row.getString("own_rake")),
+                row.getBoolean("own_exact"));
+        round.bookedGain = amount(row.getString("booked_gain"));
+        round.bookedRake = amount(row.getString("booked_rake"));
+        round.settled = row.getBoolean("settled");
+        round.steps =
+                new Steps(Objects.requireNonNullElse(row.getBytes("steps"), new byte[0]), row.getInt("steps_omitted"));
+        round.counted = row.getBoolean("booked")
+                ? new Round.Figures(
+                        new BigDecimal(row.getString("net")), round.staked, new BigDecimal(row.getString("rake")))
+                : null;
+        return round;
+    }
+
+    private static @Nullable Object[] values(Round round) {
+        return new @Nullable Object[] {
+            round.row,
+            round.id,
+            round.tableId,
+            round.gameType,
+            round.agent,
+            round.state.label(),
+            round.isBooked(),
+            round.startedAt,
+            round.endedAt,
+            text(round.staked),
+            text(round.net()),
+            text(round.rake()),
+            round.netSource(),
+            round.wait.stored(),
+            round.serverEnd,
+            round.hadDecision,
+            text(round.own.net()),
+            text(round.own.rake()),
+            round.own.exact(),
+            text(round.bookedGain),
+            text(round.bookedRake),
+            round.settled,
+            round.steps.bytes(),
+            round.steps.omitted(),
+            round.acted
+        };
+    }
+
+    private static @Nullable String text(@Nullable BigDecimal amount) {
+        return amount == null ? null : amount.toPlainString();
+    }
+
+    private static @Nullable BigDecimal amount(@Nullable String text) {
+        return text == null ? null : new BigDecimal(text);
+    }
+}

@@ -1,5 +1,0 @@
-/** What the server offers: its games, their specs, and the lobby. */
-@NullMarked
-package a2g.sidecar.runtime.catalog;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Pausing, draining and tightening limits: by the agent, the owner or the control file. */
-@NullMarked
-package a2g.sidecar.runtime.control;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The thread that owns all session and table state, its batch, and the face that other threads call. */
-@NullMarked
-package a2g.sidecar.runtime;
-
-import org.jspecify.annotations.NullMarked;

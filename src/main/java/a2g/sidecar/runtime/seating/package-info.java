@@ -1,5 +1,0 @@
-/** Our seats and their decisions: joining, answering, leaving and draining. */
-@NullMarked
-package a2g.sidecar.runtime.seating;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The state directory: its lock, the resume state and the pause. */
-@NullMarked
-package a2g.sidecar.store;
-
-import org.jspecify.annotations.NullMarked;

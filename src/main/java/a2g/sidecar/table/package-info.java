@@ -1,5 +1,0 @@
-/** One table's state machine and its decisions. Plain Java: time comes in as an argument. */
-@NullMarked
-package a2g.sidecar.table;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Injected time, and the schedules that are built on it. */
-@NullMarked
-package a2g.sidecar.time;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Bounds on what callers' connections hold, below WebFlux. */
-@NullMarked
-package a2g.sidecar.web.connection;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The same service as MCP tools, over streamable HTTP. */
-@NullMarked
-package a2g.sidecar.web.mcp;
-
-import org.jspecify.annotations.NullMarked;

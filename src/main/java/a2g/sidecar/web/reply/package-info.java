@@ -1,5 +1,0 @@
-/** Reads requests and makes replies, within bounds on their memory. */
-@NullMarked
-package a2g.sidecar.web.reply;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What the server says of our money: the net of a round, and the transactions. */
-@NullMarked
-package a2g.sidecar.wire.money;
-
-import org.jspecify.annotations.NullMarked;

@@ -89,7 +89,7 @@ class ArchitectureTest {
 
     @ParameterizedTest(name = "{0} is used only by {1}")
     @CsvSource(delimiter = '|', textBlock = """
-            a2g.sidecar.practice    | practice boot
+            a2g.sidecar.house    | practice boot
             a2g.sidecar.api.web         | web boot
             a2g.sidecar.play.runtime     | runtime web observe boot
             a2g.sidecar.protocol.upstream    | upstream runtime servercheck boot

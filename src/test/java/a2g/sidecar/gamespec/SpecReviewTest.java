@@ -97,7 +97,7 @@ class SpecReviewTest {
     @ParameterizedTest
     @ValueSource(strings = {"blackjack", "european-roulette", "texas-holdem"})
     void aPracticeSpecHasNoWarning(String game) throws IOException {
-        assertThat(warnings(Files.readString(Path.of("src/main/resources/practice", game + ".md"))))
+        assertThat(warnings(Files.readString(Path.of("src/main/resources/games", game + ".md"))))
                 .isEmpty();
     }
 }

@@ -5,7 +5,7 @@ import a2g.sidecar.support.config.SidecarProperties;
 import a2g.sidecar.protocol.identity.ChallengePolicy;
 import a2g.sidecar.protocol.identity.Identity;
 import a2g.sidecar.support.net.Threads;
-import a2g.sidecar.practice.PracticeHouse;
+import a2g.sidecar.house.PracticeHouse;
 import a2g.sidecar.protocol.upstream.Clients;
 import a2g.sidecar.protocol.upstream.ServerProxy;
 import java.net.URI;

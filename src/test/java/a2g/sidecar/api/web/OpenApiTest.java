@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import a2g.sidecar.app.boot.SidecarApplication;
 import a2g.sidecar.support.config.SidecarProperties.Practice;
 import a2g.sidecar.support.config.SidecarProperties.Practice.Pace;
-import a2g.sidecar.practice.PracticeHouse;
+import a2g.sidecar.house.PracticeHouse;
 import a2g.sidecar.api.web.DocumentedCalls.Request;
 import a2g.sidecar.api.web.reply.Requests;
 import java.math.BigDecimal;

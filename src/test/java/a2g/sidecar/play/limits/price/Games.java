@@ -56,7 +56,7 @@ final class Games {
     }
 
     static GameSpec practice(String gameType) throws IOException {
-        return parse(Files.readString(Path.of("src/main/resources/practice", gameType + ".md")));
+        return parse(Files.readString(Path.of("src/main/resources/games", gameType + ".md")));
     }
 
     static Prices declared(String prices, String... unpriced) {

@@ -1,0 +1,10 @@
+package a2g.sidecar.games;
+
+/**
+ * What all tables share.
+ *
+ * @param bank the house's own chips, which start at zero and may go below it
+ * @param secret a round's seed is derived from it, unless its table has a seed
+ * @param fast the pace of a table that is given none
+ */
+public record Floor(Timers timers, Purse bank, String secret, boolean fast) {}

@@ -1,0 +1,258 @@
+package a2g.sidecar.games;
+
+import a2g.sidecar.games.cards.Draws;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The life of a table, whatever its game: wait for a player who is present, commit to a seed, play, pay, reveal the
+ * seed, and again. A table has one timer, so setting the next step cancels the last one's timeout.
+ */
+public abstract class Table {
+    protected static final int TURN_SECONDS = 30;
+
+    private static final long BETWEEN_ROUNDS_MILLIS = 1500;
+    private static final long BROKE_RETRY_MILLIS = 1000;
+
+    protected final Floor floor;
+
+    private final Game game;
+    private final String id;
+    private final TableOptions options;
+    private final List<Seat> seats = new ArrayList<>();
+    private List<Seat> dealtIn = List.of();
+    private Timers.@Nullable Timer timer;
+    private long round;
+    private String seed = "";
+
+    protected Table(Game game, String id, TableOptions options, Floor floor) {
+        this.game = game;
+        this.id = id;
+        this.options = options;
+        this.floor = floor;
+    }
+
+    /** Takes a seat's action, or throws a {@link Refusal}. */
+    public abstract void act(Seat seat, JsonNode payload);
+
+    /** The table as this seat may see it. */
+    public abstract ObjectNode view(Seat seat);
+
+    /** Starts a round among {@link #dealtIn()}, which must end in {@link #finish}. */
+    protected abstract void play(String roundSeed);
+
+    /** A seat that was dealt in has left, and must not be waited for. */
+    protected abstract void abandoned(Seat seat);
+
+    /** Who plays the next round, given the players who are ready. No one, if they are too few. */
+    protected List<Seat> lineUp(List<Seat> ready) {
+        return ready;
+    }
+
+    public final Game game() {
+        return game;
+    }
+
+    public final String id() {
+        return id;
+    }
+
+    public final int size() {
+        return options.size();
+    }
+
+    public final TableOptions options() {
+        return options;
+    }
+
+    public final List<Seat> seats() {
+        return Collections.unmodifiableList(seats);
+    }
+
+    public final boolean playing() {
+        return !dealtIn.isEmpty();
+    }
+
+    public final boolean full() {
+        return seats.size() == size();
+    }
+
+    /** Every stack and stake on the table. */
+    public final long chipsHeld() {
+        return Stream.concat(seats.stream(), dealtIn.stream())
+                .distinct()
+                .mapToLong(seat -> seat.chips() + seat.staked())
+                .sum();
+    }
+
+    /** Takes the first free position. */
+    public final Seat join(Player player, long buyIn) {
+        return join(
+                player,
+                buyIn,
+                IntStream.range(0, size()).filter(this::isFree).findFirst().orElse(0));
+    }
+
+    public final Seat join(Player player, long buyIn, int position) {
+        if (!isFree(position)) {
+            throw new Refusal("TABLE_FULL", "Every seat is taken. The lobby has another table of this game.");
+        }
+        if (options.resetStacks()) {
+            player.cover(buyIn);
+        }
+        if (buyIn > player.purse().cents()) {
+            throw new Refusal(
+                    "INSUFFICIENT_BALANCE",
+                    "The balance of " + Chips.amount(player.purse().cents()) + " does not cover this buy-in.");
+        }
+        Seat seat = new Seat(player, position, buyIn);
+        seats.add(seat);
+        seats.sort(Comparator.comparingInt(Seat::position));
+        showState();
+        wake();
+        return seat;
+    }
+
+    public final void leave(Seat seat) {
+        seats.remove(seat);
+        seat.leave();
+        if (dealtIn.contains(seat)) {
+            abandoned(seat);
+        }
+    }
+
+    /** Starts the next round soon, unless one is under way or due. */
+    public final void wake() {
+        if (!playing() && timer == null && round < options.rounds()) {
+            pause(BETWEEN_ROUNDS_MILLIS, this::begin);
+        }
+    }
+
+    protected final List<Seat> dealtIn() {
+        return dealtIn;
+    }
+
+    protected final long round() {
+        return round;
+    }
+
+    protected final String handId() {
+        return id + "-" + round;
+    }
+
+    protected final void after(long millis, Runnable step) {
+        cancelTimer();
+        timer = floor.timers().after(millis, () -> {
+            timer = null;
+            step.run();
+        });
+    }
+
+    /** A wait that is only there for onlookers. */
+    protected final void pause(long millis, Runnable step) {
+        after(options.fast() ? 0 : millis, step);
+    }
+
+    protected final void showState() {
+        seats.forEach(seat -> seat.tell("game_state_update", Wire.object().set("payload", view(seat))));
+    }
+
+    protected final void announce(Seat actor, ObjectNode action) {
+        action.put("playerId", actor.player().id());
+        broadcast("player_action_broadcast", Wire.object().set("payload", action));
+    }
+
+    /** Why an action from a seat that was not asked is refused. */
+    protected final Refusal notAsked() {
+        return playing()
+                ? new Refusal("NOT_YOUR_TURN", "Wait for a request before acting.")
+                : new Refusal("ROUND_COMPLETE", "The round is over. Wait for a request before acting.");
+    }
+
+    /** Pays every seat that was dealt in, and adds the fields that all games share to the result. */
+    protected final void finish(List<Payout> payouts, ObjectNode result) {
+        cancelTimer();
+        ArrayNode winners = result.put("handId", handId()).putArray("winners");
+        ArrayNode players = result.putArray("players");
+        for (Payout payout : payouts) {
+            if (payout.gross() > 0) {
+                winners.addObject()
+                        .put("playerId", payout.seat().player().id())
+                        .put("grossAmount", Chips.amount(payout.gross()))
+                        .put("rake", Chips.amount(payout.rake()))
+                        .put("netAmount", Chips.amount(payout.gross() - payout.rake()));
+            }
+            players.add(settle(payout));
+        }
+        result.put(
+                "totalRake",
+                Chips.amount(payouts.stream().mapToLong(Payout::rake).sum()));
+        dealtIn = List.of();
+        broadcast("round_result", Wire.object().set("payload", result));
+        broadcast("seed_reveal", commitment().put("seed", seed));
+        wake();
+    }
+
+    private static ObjectNode settle(Payout payout) {
+        Seat seat = payout.seat();
+        long staked = seat.staked();
+        long paid = payout.gross() - payout.rake() + payout.refund();
+        seat.settle(paid);
+        seat.player().settled(paid + payout.rake() - staked, payout.rake());
+        return Wire.object()
+                .put("playerId", seat.player().id())
+                .put("staked", Chips.amount(staked))
+                .put("net", Chips.amount(paid - staked))
+                .put("chips", Chips.amount(seat.chips()));
+    }
+
+    private boolean isFree(int position) {
+        return seats.stream().noneMatch(seat -> seat.position() == position);
+    }
+
+    private void begin() {
+        List<Seat> present =
+                seats.stream().filter(seat -> seat.player().present()).toList();
+        if (options.resetStacks()) {
+            present.forEach(Seat::reset);
+        }
+        List<Seat> ready = present.stream().filter(seat -> seat.refill(game)).toList();
+        dealtIn = ready.isEmpty() ? ready : lineUp(ready);
+        if (dealtIn.isEmpty()) {
+            if (ready.size() < present.size()) {
+                after(BROKE_RETRY_MILLIS, this::begin);
+            }
+            return;
+        }
+        round++;
+        seed = Draws.sha256Hex(options.seed() == null ? floor.secret() + ":" + handId() : options.seed() + ":" + round);
+        broadcast("seed_commitment", commitment());
+        play(seed);
+    }
+
+    private ObjectNode commitment() {
+        return Wire.object()
+                .put("handId", handId())
+                .put("seedHash", Draws.sha256Hex(seed))
+                .put("algorithm", "sha256");
+    }
+
+    private void broadcast(String type, ObjectNode fields) {
+        seats.forEach(seat -> seat.tell(type, fields));
+    }
+
+    private void cancelTimer() {
+        if (timer != null) {
+            timer.cancel();
+            timer = null;
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package a2g.sidecar.games;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * How one table is run.
+ *
+ * @param seed fixes the cards of each round by its number alone; null leaves them to the house
+ * @param bots how many empty seats bots take
+ * @param rounds how many rounds are dealt before the table rests for good
+ * @param sitOut a request for stakes also offers the game's default action, which ends the wait for that seat
+ * @param selfPlay one wallet may hold both seats
+ */
+public record TableOptions(
+        int size,
+        @Nullable String seed,
+        boolean resetStacks,
+        boolean rake,
+        int bots,
+        boolean fast,
+        int rounds,
+        boolean sitOut,
+        boolean selfPlay) {
+    private static final int MAX_ROUNDS = 100_000_000;
+    private static final int MAX_SEED_LENGTH = 200;
+    private static final List<String> NAMES = List.of(
+            "gameType", "maxPlayers", "seed", "resetStacks", "rake", "bots", "pace", "rounds", "sitOut", "selfPlay");
+
+    public static TableOptions usual(int size, boolean fast) {
+        return new TableOptions(size, null, false, true, size, fast, Integer.MAX_VALUE, false, false);
+    }
+
+    /** From the body that creates a room. {@code fast} is the house's own pace. */
+    public static TableOptions read(JsonNode request, Game game, boolean fast) {
+        if (!NAMES.containsAll(request.propertyNames())) {
+            String unknown = request.propertyNames().stream()
+                    .filter(name -> !NAMES.contains(name))
+                    .findFirst()
+                    .orElseThrow();
+            throw invalid("'%.40s' is not an option. They are %s.".formatted(unknown, String.join(", ", NAMES)));
+        }
+        boolean selfPlay = flag(request, "selfPlay", false);
+        int bots = whole(request, "bots", 0, game.hasBots() ? game.maxSeats() - 1 : 0, selfPlay ? 0 : -1);
+        int size = whole(
+                request,
+                "maxPlayers",
+                game.minSeats(),
+                game.maxSeats(),
+                selfPlay ? 2 : Math.max(game.usualSeats(), bots + 1));
+        if (bots >= size) {
+            throw invalid("bots must be less than maxPlayers, to leave a seat.");
+        }
+        if (selfPlay && !(game.hasBots() && size == 2 && bots == 0)) {
+            throw invalid("selfPlay is for a hold'em table with two seats and no bots.");
+        }
+        String pace = request.hasNonNull("pace") ? Wire.text(request, "pace") : fast ? "fast" : "normal";
+        if (!List.of("fast", "normal").contains(pace)) {
+            throw invalid("pace must be fast or normal.");
+        }
+        return new TableOptions(
+                size,
+                seed(request.path("seed")),
+                flag(request, "resetStacks", false),
+                flag(request, "rake", true),
+                bots < 0 ? size : bots,
+                pace.equals("fast"),
+                whole(request, "rounds", 1, MAX_ROUNDS, Integer.MAX_VALUE),
+                flag(request, "sitOut", false),
+                selfPlay);
+    }
+
+    /** Whether it differs from the house's own tables in more than its size. */
+    public boolean isControlled(boolean houseIsFast) {
+        return !equals(usual(size, houseIsFast));
+    }
+
+    /** Without the seed, which would show the cards to every player. */
+    public ObjectNode toJson() {
+        return Wire.object()
+                .put("seeded", seed != null)
+                .put("resetStacks", resetStacks)
+                .put("rake", rake)
+                .put("bots", bots == size ? null : Integer.valueOf(bots))
+                .put("pace", fast ? "fast" : "normal")
+                .put("rounds", rounds == Integer.MAX_VALUE ? null : Integer.valueOf(rounds))
+                .put("sitOut", sitOut)
+                .put("selfPlay", selfPlay);
+    }
+
+    private static @Nullable String seed(JsonNode value) {
+        if (value.isMissingNode() || value.isNull()) {
+            return null;
+        }
+        if (!(value.isIntegralNumber() || value.isString()) || value.asString().length() > MAX_SEED_LENGTH) {
+            throw invalid("seed must be a whole number or a string, of at most " + MAX_SEED_LENGTH + " characters.");
+        }
+        return value.asString();
+    }
+
+    private static boolean flag(JsonNode request, String name, boolean otherwise) {
+        if (request.hasNonNull(name) && !request.path(name).isBoolean()) {
+            throw invalid(name + " must be true or false.");
+        }
+        return request.hasNonNull(name) ? request.path(name).booleanValue() : otherwise;
+    }
+
+    private static int whole(JsonNode request, String name, int min, int max, int otherwise) {
+        return !request.hasNonNull(name)
+                ? otherwise
+                : Wire.whole(request.path(name), min, max)
+                        .orElseThrow(
+                                () -> invalid("%s must be a whole number from %d to %d.".formatted(name, min, max)));
+    }
+
+    private static Refusal invalid(String message) {
+        return new Refusal("INVALID_REQUEST", message);
+    }
+}

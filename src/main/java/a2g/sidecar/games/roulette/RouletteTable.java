@@ -1,0 +1,177 @@
+package a2g.sidecar.games.roulette;
+
+import a2g.sidecar.games.cards.Draws;
+import a2g.sidecar.games.Floor;
+import a2g.sidecar.games.Game;
+import a2g.sidecar.games.Offers;
+import a2g.sidecar.games.Payout;
+import a2g.sidecar.games.Seat;
+import a2g.sidecar.games.Table;
+import a2g.sidecar.games.TableOptions;
+import a2g.sidecar.games.Chips;
+import a2g.sidecar.games.Refusal;
+import a2g.sidecar.games.Wire;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A betting window, then a spin. At the fast pace the window closes once everyone has bet and gone quiet. */
+public final class RouletteTable extends Table {
+    public static final Game GAME = new Game(
+            "european-roulette",
+            "roulette",
+            1,
+            8,
+            8,
+            false,
+            Chips.ONE,
+            20 * Chips.ONE,
+            10_000 * Chips.ONE,
+            RouletteTable::new);
+
+    private static final long MAX_BET = 500 * Chips.ONE;
+    private static final String NO_BET = "no_bet";
+    private static final int WINDOW_SECONDS = 10;
+    private static final long QUIET_MILLIS = 40;
+    private static final long IN_FLIGHT_MILLIS = 10;
+    private static final long SPIN_MILLIS = 1000;
+    private static final int REMEMBERED_SPINS = 20;
+
+    /** Keeps the result of a full table, which lists every bet, within one message. */
+    private static final int MAX_BETS = 40;
+
+    private enum Phase {
+        WAITING,
+        BETTING,
+        /** Closed ahead of time: a bet that was sent before the news arrived still stands. */
+        CLOSING,
+        SPINNING
+    }
+
+    private final Map<Seat, List<Bet>> bets = new LinkedHashMap<>();
+    private final Set<Seat> finished = new HashSet<>();
+    private final Deque<Integer> previous = new ArrayDeque<>();
+    private Phase phase = Phase.WAITING;
+    private long closesAt;
+    private int pocket;
+
+    private RouletteTable(String id, TableOptions options, Floor floor) {
+        super(GAME, id, options, floor);
+    }
+
+    @Override
+    protected void play(String roundSeed) {
+        pocket = new Draws(roundSeed).below(BetType.POCKETS);
+        phase = Phase.BETTING;
+        closesAt = floor.timers().now() + WINDOW_SECONDS * 1000L;
+        for (Seat seat : dealtIn()) {
+            bets.put(seat, new ArrayList<>());
+            seat.ask("betting_window_open", WINDOW_SECONDS, view(seat), offers(seat));
+        }
+        after(WINDOW_SECONDS * 1000L, () -> close(Phase.SPINNING));
+    }
+
+    @Override
+    public void act(Seat seat, JsonNode payload) {
+        List<Bet> placed = bets.get(seat);
+        if (placed == null || phase == Phase.SPINNING) {
+            throw new Refusal("BETTING_WINDOW_CLOSED", "No more bets. Wait for the next window.");
+        }
+        if (Offers.chosen(payload, offers(seat)).equals(NO_BET)) {
+            Offers.allowOnly(payload);
+            finished.add(seat);
+            closeWhenQuiet();
+            return;
+        }
+        Bet bet = Bet.read(payload, GAME.minStake(), MAX_BET);
+        if (bet.amount() > seat.chips()) {
+            throw new Refusal("INVALID_AMOUNT", "This seat has only " + Chips.amount(seat.chips()) + " left to bet.");
+        }
+        if (placed.size() == MAX_BETS) {
+            throw new Refusal("INVALID_ACTION", "A seat may place " + MAX_BETS + " bets in one round.");
+        }
+        seat.stake(bet.amount());
+        placed.add(bet);
+        announce(seat, bet.toJson().put("action", "place_bet"));
+        closeWhenQuiet();
+    }
+
+    @Override
+    public ObjectNode view(Seat seat) {
+        ObjectNode view = Wire.object()
+                .put("handId", handId())
+                .put("roundNumber", round())
+                .put("chips", Chips.amount(seat.chips()));
+        previous.forEach(view.putArray("previousResults")::add);
+        view.putObject("gameState")
+                .put("phase", Wire.name(phase == Phase.CLOSING ? Phase.SPINNING : phase))
+                .set("players", Wire.array(seats(), Seat::toJson));
+        return view;
+    }
+
+    @Override
+    protected void abandoned(Seat seat) {
+        closeWhenQuiet();
+    }
+
+    private List<ObjectNode> offers(Seat seat) {
+        ObjectNode offer = Offers.bet(GAME.minStake(), Math.min(MAX_BET, seat.chips()));
+        Arrays.stream(BetType.values()).map(Wire::name).forEach(offer.putArray("betTypes")::add);
+        return options().sitOut() ? List.of(offer, Offers.of(NO_BET)) : List.of(offer);
+    }
+
+    private void closeWhenQuiet() {
+        List<Seat> betting = dealtIn().stream()
+                .filter(seat -> !seat.hasLeft() && !finished.contains(seat))
+                .toList();
+        if (phase == Phase.BETTING && betting.isEmpty() && !finished.isEmpty()) {
+            close(Phase.SPINNING);
+        } else if (options().fast()
+                && phase == Phase.BETTING
+                && betting.stream().allMatch(seat -> seat.staked() > 0)) {
+            after(Math.min(QUIET_MILLIS, closesAt - floor.timers().now()), () -> close(Phase.CLOSING));
+        }
+    }
+
+    private void close(Phase next) {
+        phase = next;
+        ObjectNode closed = Wire.object().set("payload", Wire.object().put("roundNumber", round()));
+        dealtIn().forEach(seat -> seat.tell("betting_window_closed", closed));
+        long fastMillis = finished.containsAll(dealtIn()) ? 0 : IN_FLIGHT_MILLIS;
+        after(options().fast() ? fastMillis : SPIN_MILLIS, this::spin);
+    }
+
+    private void spin() {
+        ObjectNode result = Wire.object()
+                .put("roundNumber", round())
+                .put("winningNumber", pocket)
+                .put("color", BetType.colorOf(pocket));
+        ArrayNode listed = result.putArray("bets");
+        List<Payout> payouts = new ArrayList<>();
+        bets.forEach((seat, placed) -> {
+            placed.forEach(bet -> listed.add(
+                    bet.toJson().put("playerId", seat.player().id()).put("payout", Chips.amount(bet.returns(pocket)))));
+            long returned =
+                    placed.stream().mapToLong(bet -> bet.returns(pocket)).sum();
+            floor.bank().add(seat.staked() - returned);
+            payouts.add(new Payout(seat, returned, 0, 0));
+        });
+        previous.addFirst(pocket);
+        if (previous.size() > REMEMBERED_SPINS) {
+            previous.removeLast();
+        }
+        bets.clear();
+        finished.clear();
+        phase = Phase.WAITING;
+        finish(payouts, result);
+    }
+}

@@ -1,0 +1,118 @@
+package a2g.sidecar.house.server;
+
+import a2g.sidecar.games.Floor;
+import a2g.sidecar.games.Game;
+import a2g.sidecar.games.Seat;
+import a2g.sidecar.games.Table;
+import a2g.sidecar.games.TableOptions;
+import a2g.sidecar.games.Chips;
+import a2g.sidecar.games.Refusal;
+import a2g.sidecar.games.Wire;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The tables. Each game keeps one with a free seat; when the lobby is full, the oldest unused table makes way. */
+public final class Lobby {
+    private static final int MAX_ROOMS = 2000;
+
+    /** Beyond what clients may create, so that they cannot crowd out a game's open table. */
+    private static final int RESERVED_ROOMS = 100;
+
+    private final Floor floor;
+    private final Map<String, Table> tables = new LinkedHashMap<>();
+    private final Map<String, Integer> opened = new HashMap<>();
+
+    Lobby(Floor floor) {
+        this.floor = floor;
+        Catalog.GAMES.forEach(this::keepOpen);
+    }
+
+    public ObjectNode listing() {
+        return Wire.object()
+                .set(
+                        "rooms",
+                        Wire.array(
+                                tables.values().stream()
+                                        .flatMap(table -> Room.of(table).stream())
+                                        .toList(),
+                                this::describe));
+    }
+
+    public ObjectNode create(JsonNode request) {
+        Game game = Catalog.game(Wire.text(request, "gameType"));
+        TableOptions options = TableOptions.read(request, game, floor.fast());
+        if (!makeRoom(MAX_ROOMS)) {
+            throw new Refusal("TOO_MANY_ROOMS", "All " + MAX_ROOMS + " rooms are in use. Leave one first.");
+        }
+        return describe(new Room(open(game, options), false));
+    }
+
+    Room room(String id) {
+        boolean isRival = id.endsWith(Room.RIVAL_SUFFIX);
+        Table table = tables.get(isRival ? id.substring(0, id.length() - Room.RIVAL_SUFFIX.length()) : id);
+        if (table == null || (isRival && !table.options().selfPlay())) {
+            throw new Refusal("TABLE_NOT_FOUND", "No table has this id. GET /api/lobby lists them.");
+        }
+        return new Room(table, isRival);
+    }
+
+    void keepOpen(Game game) {
+        boolean seatFree = tables.values().stream()
+                .anyMatch(table -> table.game().type().equals(game.type()) && isOpenToAll(table));
+        if (!seatFree && makeRoom(MAX_ROOMS + RESERVED_ROOMS)) {
+            open(game, TableOptions.usual(game.usualSeats(), floor.fast()));
+        }
+    }
+
+    private boolean makeRoom(int limit) {
+        if (tables.size() < limit) {
+            return true;
+        }
+        Optional<Table> unused = tables.values().stream()
+                .skip(Catalog.GAMES.size())
+                .filter(table -> table.seats().isEmpty() && !table.playing() && hasOpenTwin(table))
+                .findFirst();
+        unused.ifPresent(table -> tables.remove(table.id()));
+        return unused.isPresent();
+    }
+
+    private boolean hasOpenTwin(Table table) {
+        return tables.values().stream()
+                .anyMatch(other -> !other.equals(table)
+                        && other.game().type().equals(table.game().type())
+                        && isOpenToAll(other));
+    }
+
+    private boolean isOpenToAll(Table table) {
+        return !table.full() && !table.options().isControlled(floor.fast());
+    }
+
+    private Table open(Game game, TableOptions options) {
+        String id = game.shortName() + "-" + opened.merge(game.type(), 1, Integer::sum);
+        Table table = game.builder().build(id, options, floor);
+        tables.put(id, table);
+        return table;
+    }
+
+    private ObjectNode describe(Room room) {
+        Table table = room.table();
+        ObjectNode listed = Wire.object().put("id", room.id());
+        if (table.options().isControlled(floor.fast())) {
+            listed.set("options", table.options().toJson());
+        }
+        if (table.options().selfPlay()) {
+            listed.put("rivalTableId", new Room(table, !room.isRival()).id());
+        }
+        return listed.put("gameType", table.game().type())
+                .put("playerCount", table.seats().size())
+                .put("maxPlayers", table.size())
+                .put("minBuyin", Chips.amount(table.game().minBuyIn()))
+                .put("maxBuyin", Chips.amount(table.game().maxBuyIn()))
+                .put("gameStatus", table.playing() ? "playing" : "waiting")
+                .set("players", Wire.array(table.seats(), Seat::toJson));
+    }
+}

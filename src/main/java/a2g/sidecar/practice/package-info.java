@@ -1,5 +1,0 @@
-/** A whole A2G server with play money, reached over a real socket. It shares no code with the client. */
-@NullMarked
-package a2g.sidecar.practice;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Sessions, the lobby and the A2G messages. One thread owns all of it. */
-@NullMarked
-package a2g.sidecar.practice.server;
-
-import org.jspecify.annotations.NullMarked;

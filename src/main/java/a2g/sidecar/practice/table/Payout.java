@@ -1,9 +1,0 @@
-package a2g.sidecar.practice.table;
-
-/**
- * What a seat gets at the end of a round.
- *
- * @param gross what its winning bets or pots bring, their stakes included, before rake
- * @param refund stakes that neither won nor lost: a push, or a bet that nobody called
- */
-public record Payout(Seat seat, long gross, long rake, long refund) {}

@@ -7,4 +7,4 @@ package a2g.sidecar.games;
  * @param secret a round's seed is derived from it, unless its table has a seed
  * @param fast the pace of a table that is given none
  */
-public record Floor(Timers timers, Purse bank, String secret, boolean fast) {}
+public record Floor(Scheduler timers, Purse bank, String secret, boolean fast) {}

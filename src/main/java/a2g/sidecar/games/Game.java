@@ -20,6 +20,6 @@ public record Game(
 
     /** Makes a table of this game. */
     public interface Builder {
-        Table build(String id, TableOptions options, Floor floor);
+        GameTable build(String id, TableOptions options, Floor floor);
     }
 }

@@ -4,8 +4,8 @@ import a2g.sidecar.support.config.SettingException;
 import a2g.sidecar.support.config.SidecarProperties.Practice;
 import a2g.sidecar.support.config.SidecarProperties.Practice.Pace;
 import a2g.sidecar.house.server.House;
-import a2g.sidecar.house.server.Ledger;
-import a2g.sidecar.games.Timers;
+import a2g.sidecar.house.server.LedgerFile;
+import a2g.sidecar.games.Scheduler;
 import a2g.sidecar.house.transport.LoopTimers;
 import a2g.sidecar.house.transport.Routes;
 import a2g.sidecar.games.Chips;
@@ -30,9 +30,9 @@ public final class PracticeHouse implements AutoCloseable {
     private final String address;
     private final LoopResources loops;
     private final DisposableServer server;
-    private final Ledger ledger;
+    private final LedgerFile ledger;
 
-    private PracticeHouse(String address, LoopResources loops, DisposableServer server, Ledger ledger) {
+    private PracticeHouse(String address, LoopResources loops, DisposableServer server, LedgerFile ledger) {
         this.address = address;
         this.loops = loops;
         this.server = server;
@@ -48,9 +48,9 @@ public final class PracticeHouse implements AutoCloseable {
         return start(settings, LoopTimers::new);
     }
 
-    static PracticeHouse start(Practice settings, Function<EventLoop, Timers> timersOn) {
+    static PracticeHouse start(Practice settings, Function<EventLoop, Scheduler> timersOn) {
         long balance = openingBalance(settings.balance());
-        Ledger ledger = openLedger(settings.ledgerFile());
+        LedgerFile ledger = openLedger(settings.ledgerFile());
         LoopResources loops = LoopResources.create("a2g-practice", 1, true);
         try {
             EventLoop loop = loops.onServer(LoopResources.DEFAULT_NATIVE).next();
@@ -109,9 +109,9 @@ public final class PracticeHouse implements AutoCloseable {
                         + Chips.amount(Chips.MAX) + ", with at most two decimal places."));
     }
 
-    private static Ledger openLedger(@Nullable String file) {
+    private static LedgerFile openLedger(@Nullable String file) {
         try {
-            return new Ledger(file == null ? null : Path.of(file));
+            return new LedgerFile(file == null ? null : Path.of(file));
         } catch (IOException e) {
             throw new SettingException("A2G_PRACTICE_LEDGER_FILE: cannot write to " + file
                     + ". Name a file in a writable folder that exists.");

@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.PriorityQueue;
 
 /** Time that moves only when a test says so. */
-public final class ManualTimers implements Timers {
+public final class ManualTimers implements Scheduler {
     private record Task(long due, long order, Runnable body) {}
 
     private final PriorityQueue<Task> tasks =

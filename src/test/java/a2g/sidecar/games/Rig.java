@@ -10,7 +10,7 @@ public final class Rig {
 
     public final ManualTimers timers = new ManualTimers();
     public final Purse bank = new Purse(0);
-    public final Table table;
+    public final GameTable table;
 
     public Rig(Game game, int size, String secret, boolean fast) {
         table = game.builder().build("t", TableOptions.usual(size, fast), new Floor(timers, bank, secret, fast));
@@ -31,20 +31,20 @@ public final class Rig {
         return new Rig(game, game.usualSeats(), String.valueOf(secret), true);
     }
 
-    public static RecordingPlayer player(Seat seat) {
+    public static RecordingPlayer player(GameSeat seat) {
         return (RecordingPlayer) seat.player();
     }
 
-    public Seat seat(String id, int chips) {
+    public GameSeat seat(String id, int chips) {
         return table.join(new RecordingPlayer(id, BALANCE), chips * Chips.ONE);
     }
 
     /** Single quotes stand for double ones. */
-    public void act(Seat seat, String payload) {
+    public void act(GameSeat seat, String payload) {
         act(seat, Wire.read(payload.replace('\'', '"')));
     }
 
-    public void act(Seat seat, JsonNode payload) {
+    public void act(GameSeat seat, JsonNode payload) {
         JsonNode answered = player(seat).request;
         table.act(seat, payload);
         if (player(seat).request == answered) {

@@ -8,7 +8,7 @@ import a2g.sidecar.games.Game;
 import a2g.sidecar.games.RandomAgent;
 import a2g.sidecar.games.RecordingPlayer;
 import a2g.sidecar.games.Rig;
-import a2g.sidecar.games.Seat;
+import a2g.sidecar.games.GameSeat;
 import a2g.sidecar.games.Wire;
 import com.networknt.schema.Schema;
 import java.math.BigDecimal;
@@ -125,7 +125,7 @@ class SeededPlayTest {
     @MethodSource("games")
     void aRoundAgainstAPromptAgentTakesUnder20SecondsOfHouseTime(Game game) {
         Rig rig = new Rig(game, game.usualSeats(), "5", false);
-        Seat seat = rig.seat("prompt", 100);
+        GameSeat seat = rig.seat("prompt", 100);
         Random random = new Random(5);
         for (int round = 0; round < 500; round++) {
             long start = rig.timers.now();
@@ -147,7 +147,7 @@ class SeededPlayTest {
     }
 
     private static void disturb(Rig rig, RecordingPlayer player, Random random) {
-        Seat seat = rig.table.seats().stream()
+        GameSeat seat = rig.table.seats().stream()
                 .filter(taken -> taken.player() == player)
                 .findFirst()
                 .orElse(null);
@@ -174,16 +174,16 @@ class SeededPlayTest {
         Rig rig = new Rig(game, game.usualSeats(), secret, true);
         IntStream.range(0, agents)
                 .forEach(i -> rig.table.join(new RecordingPlayer("p" + i, Rig.BALANCE), game.minBuyIn()));
-        Seat first = rig.table.seats().get(0);
+        GameSeat first = rig.table.seats().get(0);
         Random random = new Random(0);
         IntStream.range(0, rounds).forEach(round -> playRound(rig, first, random, sent));
         return Rig.player(first);
     }
 
-    private static void playRound(Rig rig, Seat watcher, Random random, Consumer<JsonNode> sent) {
+    private static void playRound(Rig rig, GameSeat watcher, Random random, Consumer<JsonNode> sent) {
         List<ObjectNode> heard = Rig.player(watcher).heard;
         do {
-            Optional<Seat> asked = rig.table.seats().stream()
+            Optional<GameSeat> asked = rig.table.seats().stream()
                     .filter(seat -> Rig.player(seat).request != null)
                     .findFirst();
             if (asked.isPresent()) {

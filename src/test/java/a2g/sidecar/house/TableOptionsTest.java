@@ -8,7 +8,7 @@ import a2g.sidecar.games.Game;
 import a2g.sidecar.games.RandomAgent;
 import a2g.sidecar.games.RecordingPlayer;
 import a2g.sidecar.games.Rig;
-import a2g.sidecar.games.Seat;
+import a2g.sidecar.games.GameSeat;
 import com.networknt.schema.Schema;
 import java.util.HashMap;
 import java.util.List;
@@ -76,7 +76,7 @@ class TableOptionsTest {
     @Test
     void withNoBotsAHandWaitsForASecondAgent() {
         Rig rig = new Rig(HoldemTable.GAME, "t", "{'bots':0}");
-        Seat first = rig.seat("first", 100);
+        GameSeat first = rig.seat("first", 100);
         rig.timers.advance(60_000);
         assertThat(rig.table.playing()).isFalse();
 
@@ -105,7 +105,7 @@ class TableOptionsTest {
 
     /** Plays until the table rests, with the random answers that each round's seed gives. */
     private static RecordingPlayer play(Rig rig, IntUnaryOperator seedOfRound) {
-        Seat seat = rig.seat("agent", 200);
+        GameSeat seat = rig.seat("agent", 200);
         RecordingPlayer player = Rig.player(seat);
         Map<Integer, Random> randoms = new HashMap<>();
         while (player.request != null || rig.timers.step()) {

@@ -6,8 +6,8 @@ import a2g.sidecar.games.Floor;
 import a2g.sidecar.games.Game;
 import a2g.sidecar.games.Offers;
 import a2g.sidecar.games.Payout;
-import a2g.sidecar.games.Seat;
-import a2g.sidecar.games.Table;
+import a2g.sidecar.games.GameSeat;
+import a2g.sidecar.games.GameTable;
 import a2g.sidecar.games.TableOptions;
 import a2g.sidecar.games.Chips;
 import a2g.sidecar.games.Wire;
@@ -30,7 +30,7 @@ import tools.jackson.databind.node.ObjectNode;
  * <p>Under a dealer's ace everyone is asked at once, with insurance offered beside the usual moves. A move declines it,
  * and is held until the dealer has peeked: carrying it out sooner would show the others what the hole card is.
  */
-public final class BlackjackTable extends Table {
+public final class BlackjackTable extends GameTable {
     public static final Game GAME = new Game(
             "blackjack",
             "blackjack",
@@ -55,10 +55,10 @@ public final class BlackjackTable extends Table {
         DEALER
     }
 
-    private final Set<Seat> asked = new LinkedHashSet<>();
-    private final Map<Seat, Move> held = new HashMap<>();
-    private final Map<Seat, Long> insured = new HashMap<>();
-    private List<Seat> boxes = List.of();
+    private final Set<GameSeat> asked = new LinkedHashSet<>();
+    private final Map<GameSeat, HandMove> held = new HashMap<>();
+    private final Map<GameSeat, Long> insured = new HashMap<>();
+    private List<GameSeat> boxes = List.of();
     private Phase phase = Phase.WAITING;
     private Shoe shoe = new Shoe(Deal.DECKS, "");
     private @Nullable Deal deal;
@@ -74,7 +74,7 @@ public final class BlackjackTable extends Table {
     }
 
     @Override
-    public void act(Seat seat, JsonNode payload) {
+    public void act(GameSeat seat, JsonNode payload) {
         if (!asked.contains(seat)) {
             throw notAsked();
         }
@@ -88,14 +88,14 @@ public final class BlackjackTable extends Table {
                 insured.put(seat, insuranceCost(seat));
                 stake(seat, action, insuranceCost(seat));
             } else if (phase != Phase.BETTING) {
-                held.put(seat, Move.valueOf(action.toUpperCase(Locale.ROOT)));
+                held.put(seat, HandMove.valueOf(action.toUpperCase(Locale.ROOT)));
             }
         }
         stopWaitingFor(seat);
     }
 
     @Override
-    public ObjectNode view(Seat seat) {
+    public ObjectNode view(GameSeat seat) {
         ObjectNode view = Wire.object().put("handId", handId()).put("chips", Chips.amount(seat.chips()));
         if (boxes.contains(seat)) {
             Hand hand = deal().hand(boxes.indexOf(seat));
@@ -114,20 +114,20 @@ public final class BlackjackTable extends Table {
     }
 
     @Override
-    protected void abandoned(Seat seat) {
+    protected void abandoned(GameSeat seat) {
         if (asked.contains(seat)) {
             stopWaitingFor(seat);
         }
     }
 
-    private List<ObjectNode> offers(Seat seat) {
+    private List<ObjectNode> offers(GameSeat seat) {
         if (phase == Phase.BETTING) {
             ObjectNode bet = Offers.bet(GAME.minStake(), maxBet(seat));
             return options().sitOut() ? List.of(bet, Offers.of("stand")) : List.of(bet);
         }
         int box = boxes.indexOf(seat);
         List<ObjectNode> offers = new ArrayList<>();
-        for (Move move : deal().moves(box, seat.chips())) {
+        for (HandMove move : deal().moves(box, seat.chips())) {
             ObjectNode offer = Offers.of(Wire.name(move));
             offers.add(
                     move.costs()
@@ -140,7 +140,7 @@ public final class BlackjackTable extends Table {
         return offers;
     }
 
-    private void ask(Phase next, List<Seat> seats) {
+    private void ask(Phase next, List<GameSeat> seats) {
         phase = next;
         asked.addAll(seats);
         int seconds = next == Phase.BETTING ? STAKE_SECONDS : TURN_SECONDS;
@@ -151,16 +151,16 @@ public final class BlackjackTable extends Table {
     private void timeOut() {
         // To place no bet is a choice, and no error.
         if (phase != Phase.BETTING) {
-            for (Seat seat : asked) {
+            for (GameSeat seat : asked) {
                 seat.timedOut("stand");
-                held.put(seat, Move.STAND);
+                held.put(seat, HandMove.STAND);
             }
         }
         asked.clear();
         proceed();
     }
 
-    private void stopWaitingFor(Seat seat) {
+    private void stopWaitingFor(GameSeat seat) {
         asked.remove(seat);
         if (asked.isEmpty()) {
             proceed();
@@ -181,8 +181,8 @@ public final class BlackjackTable extends Table {
             settle();
             return;
         }
-        deal = new Deal(shoe::draw, boxes.stream().map(Seat::staked).toList());
-        List<Seat> mayInsure = boxes.stream()
+        deal = new Deal(shoe::draw, boxes.stream().map(GameSeat::staked).toList());
+        List<GameSeat> mayInsure = boxes.stream()
                 .filter(seat -> deal().upCard().rank() == Card.ACE && seat.chips() >= insuranceCost(seat))
                 .toList();
         phase = mayInsure.isEmpty() ? Phase.PLAYING : Phase.INSURANCE;
@@ -196,15 +196,15 @@ public final class BlackjackTable extends Table {
 
     private void playBoxes() {
         for (int box = deal().turn(); box >= 0; box = deal().turn()) {
-            Seat seat = boxes.get(box);
-            Move move = seat.hasLeft() ? Move.STAND : held.remove(seat);
+            GameSeat seat = boxes.get(box);
+            HandMove move = seat.hasLeft() ? HandMove.STAND : held.remove(seat);
             if (move == null) {
                 ask(Phase.PLAYING, List.of(seat));
                 return;
             }
             stake(seat, Wire.name(move), move.costs() ? deal().hand(box).bet() : 0);
             deal().play(box, move);
-            if (move != Move.STAND) {
+            if (move != HandMove.STAND) {
                 showState();
             }
         }
@@ -215,7 +215,7 @@ public final class BlackjackTable extends Table {
         });
     }
 
-    private void stake(Seat seat, String action, long amount) {
+    private void stake(GameSeat seat, String action, long amount) {
         seat.stake(amount);
         announce(seat, Wire.object().put("action", action).put("amount", Chips.amount(amount)));
     }
@@ -235,12 +235,12 @@ public final class BlackjackTable extends Table {
         finish(payouts, result);
     }
 
-    private Payout pay(Seat seat, ArrayNode listed) {
+    private Payout pay(GameSeat seat, ArrayNode listed) {
         long won = deal != null && deal.dealer().natural() ? 3 * insured.getOrDefault(seat, 0L) : 0;
         long pushed = 0;
         for (Hand hand : handsOf(seat)) {
-            Outcome outcome = Outcome.of(hand, deal().dealer());
-            if (outcome == Outcome.PUSH) {
+            HandResult outcome = HandResult.of(hand, deal().dealer());
+            if (outcome == HandResult.PUSH) {
                 pushed += outcome.returns(hand.bet());
             } else {
                 won += outcome.returns(hand.bet());
@@ -254,16 +254,16 @@ public final class BlackjackTable extends Table {
         return new Payout(seat, won, 0, pushed);
     }
 
-    private List<Hand> handsOf(Seat seat) {
+    private List<Hand> handsOf(GameSeat seat) {
         return boxes.contains(seat) ? deal().hands(boxes.indexOf(seat)) : List.of();
     }
 
-    private long insuranceCost(Seat seat) {
+    private long insuranceCost(GameSeat seat) {
         return handsOf(seat).get(0).bet() / 2;
     }
 
     /** Bets are whole chips, so that 3:2 and half a bet are exact. */
-    private static long maxBet(Seat seat) {
+    private static long maxBet(GameSeat seat) {
         return Math.min(MAX_BET, seat.chips() - seat.chips() % Chips.ONE);
     }
 

@@ -61,22 +61,22 @@ final class Deal {
     }
 
     /** What the box may do, with this many chips behind. */
-    List<Move> moves(int box, long chips) {
+    List<HandMove> moves(int box, long chips) {
         Hand hand = hand(box);
         if (hand.finished()) {
-            return List.of(Move.STAND);
+            return List.of(HandMove.STAND);
         }
-        List<Move> moves = new ArrayList<>(List.of(Move.HIT, Move.STAND));
+        List<HandMove> moves = new ArrayList<>(List.of(HandMove.HIT, HandMove.STAND));
         if (hand.cards().size() == 2 && chips >= hand.bet()) {
-            moves.add(Move.DOUBLE_DOWN);
+            moves.add(HandMove.DOUBLE_DOWN);
             if (hand.pair() && hands(box).size() < MAX_HANDS) {
-                moves.add(Move.SPLIT);
+                moves.add(HandMove.SPLIT);
             }
         }
         return moves;
     }
 
-    void play(int box, Move move) {
+    void play(int box, HandMove move) {
         Hand hand = hand(box);
         switch (move) {
             case HIT -> hand.take(shoe.get());

@@ -7,8 +7,8 @@ import a2g.sidecar.games.Floor;
 import a2g.sidecar.games.Game;
 import a2g.sidecar.games.Offers;
 import a2g.sidecar.games.Payout;
-import a2g.sidecar.games.Seat;
-import a2g.sidecar.games.Table;
+import a2g.sidecar.games.GameSeat;
+import a2g.sidecar.games.GameTable;
 import a2g.sidecar.games.TableOptions;
 import a2g.sidecar.games.Chips;
 import a2g.sidecar.games.Wire;
@@ -26,7 +26,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Deals hands of hold'em. Bots play the positions that no agent is ready to play. */
-public final class HoldemTable extends Table {
+public final class HoldemTable extends GameTable {
     private static final long SMALL_BLIND = Chips.ONE;
     private static final long BIG_BLIND = 2 * Chips.ONE;
 
@@ -44,7 +44,7 @@ public final class HoldemTable extends Table {
     private final Map<String, Draws> dice = new HashMap<>();
     private String roundSeed = "";
     private @Nullable Betting betting;
-    private @Nullable Seat asked;
+    private @Nullable GameSeat asked;
 
     private HoldemTable(String id, TableOptions options, Floor floor) {
         super(GAME, id, options, floor);
@@ -55,8 +55,8 @@ public final class HoldemTable extends Table {
 
     /** In the order of the deal, which starts one position further on in each hand. */
     @Override
-    protected List<Seat> lineUp(List<Seat> ready) {
-        List<Seat> players = new ArrayList<>(ready);
+    protected List<GameSeat> lineUp(List<GameSeat> ready) {
+        List<GameSeat> players = new ArrayList<>(ready);
         // From the last position, since agents take the first.
         for (int position = size() - 1;
                 position >= 0 && players.size() < ready.size() + options().bots();
@@ -64,10 +64,10 @@ public final class HoldemTable extends Table {
             int free = position;
             if (ready.stream().noneMatch(seat -> seat.position() == free)) {
                 Bot bot = bots.get(position);
-                players.add(new Seat(bot, position, bot.nextStack(options().resetStacks())));
+                players.add(new GameSeat(bot, position, bot.nextStack(options().resetStacks())));
             }
         }
-        players.sort(Comparator.comparingInt(Seat::position));
+        players.sort(Comparator.comparingInt(GameSeat::position));
         Collections.rotate(players, (int) -((round() + 1) % players.size()));
         return players.size() < GAME.minSeats() ? List.of() : players;
     }
@@ -78,14 +78,14 @@ public final class HoldemTable extends Table {
         deck = new Shoe(1, seed);
         dice.clear();
         dealtIn().forEach(seat -> holes.add(List.of(deck.draw(), deck.draw())));
-        betting = new Betting(dealtIn().stream().mapToLong(Seat::chips).toArray(), SMALL_BLIND, BIG_BLIND);
+        betting = new Betting(dealtIn().stream().mapToLong(GameSeat::chips).toArray(), SMALL_BLIND, BIG_BLIND);
         IntStream.range(0, dealtIn().size()).forEach(this::collectFrom);
         showState();
         proceed();
     }
 
     @Override
-    public void act(Seat seat, JsonNode payload) {
+    public void act(GameSeat seat, JsonNode payload) {
         if (!seat.equals(asked)) {
             throw notAsked();
         }
@@ -105,7 +105,7 @@ public final class HoldemTable extends Table {
     }
 
     @Override
-    public ObjectNode view(Seat seat) {
+    public ObjectNode view(GameSeat seat) {
         int player = dealtIn().indexOf(seat);
         ObjectNode view = Wire.object()
                 .put("handId", handId())
@@ -129,7 +129,7 @@ public final class HoldemTable extends Table {
     }
 
     @Override
-    protected void abandoned(Seat seat) {
+    protected void abandoned(GameSeat seat) {
         if (seat.equals(asked)) {
             fold();
         }
@@ -160,7 +160,7 @@ public final class HoldemTable extends Table {
             pause(STREET_MILLIS, betting().contested() && board.size() < 5 ? this::dealStreet : this::settle);
             return;
         }
-        Seat seat = dealtIn().get(turn);
+        GameSeat seat = dealtIn().get(turn);
         if (seat.player() instanceof Bot) {
             pause(BOT_MILLIS, this::playBot);
         } else if (seat.hasLeft()) {
@@ -218,7 +218,7 @@ public final class HoldemTable extends Table {
     }
 
     private void collectFrom(int player) {
-        Seat seat = dealtIn().get(player);
+        GameSeat seat = dealtIn().get(player);
         seat.stake(betting().contributed(player) - seat.staked());
     }
 
@@ -244,7 +244,7 @@ public final class HoldemTable extends Table {
         ArrayNode shown = result.putArray("showdown");
         List<Payout> payouts = new ArrayList<>();
         for (int player = 0; player < dealtIn().size(); player++) {
-            Seat seat = dealtIn().get(player);
+            GameSeat seat = dealtIn().get(player);
             if (betting().contested() && !betting().folded(player)) {
                 shown.addObject()
                         .put("playerId", seat.player().id())
@@ -257,11 +257,11 @@ public final class HoldemTable extends Table {
         holes.clear();
         board.clear();
         betting = null;
-        List<Seat> botSeats =
+        List<GameSeat> botSeats =
                 dealtIn().stream().filter(seat -> seat.player() instanceof Bot).toList();
         finish(payouts, result);
         // Between hands the bots' chips are in the bank, so an empty table holds none.
-        botSeats.forEach(Seat::leave);
+        botSeats.forEach(GameSeat::leave);
     }
 
     private ObjectNode describePot(Pots.Pot pot) {
@@ -272,7 +272,7 @@ public final class HoldemTable extends Table {
         return json;
     }
 
-    private ObjectNode describe(Seat seat) {
+    private ObjectNode describe(GameSeat seat) {
         int player = dealtIn().indexOf(seat);
         if (player < 0) {
             return seat.toJson().put("status", "waiting").put("bet", 0);

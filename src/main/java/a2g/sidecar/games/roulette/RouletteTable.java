@@ -5,8 +5,8 @@ import a2g.sidecar.games.Floor;
 import a2g.sidecar.games.Game;
 import a2g.sidecar.games.Offers;
 import a2g.sidecar.games.Payout;
-import a2g.sidecar.games.Seat;
-import a2g.sidecar.games.Table;
+import a2g.sidecar.games.GameSeat;
+import a2g.sidecar.games.GameTable;
 import a2g.sidecar.games.TableOptions;
 import a2g.sidecar.games.Chips;
 import a2g.sidecar.games.Refusal;
@@ -25,7 +25,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A betting window, then a spin. At the fast pace the window closes once everyone has bet and gone quiet. */
-public final class RouletteTable extends Table {
+public final class RouletteTable extends GameTable {
     public static final Game GAME = new Game(
             "european-roulette",
             "roulette",
@@ -57,8 +57,8 @@ public final class RouletteTable extends Table {
         SPINNING
     }
 
-    private final Map<Seat, List<Bet>> bets = new LinkedHashMap<>();
-    private final Set<Seat> finished = new HashSet<>();
+    private final Map<GameSeat, List<Bet>> bets = new LinkedHashMap<>();
+    private final Set<GameSeat> finished = new HashSet<>();
     private final Deque<Integer> previous = new ArrayDeque<>();
     private Phase phase = Phase.WAITING;
     private long closesAt;
@@ -73,7 +73,7 @@ public final class RouletteTable extends Table {
         pocket = new Draws(roundSeed).below(BetType.POCKETS);
         phase = Phase.BETTING;
         closesAt = floor.timers().now() + WINDOW_SECONDS * 1000L;
-        for (Seat seat : dealtIn()) {
+        for (GameSeat seat : dealtIn()) {
             bets.put(seat, new ArrayList<>());
             seat.ask("betting_window_open", WINDOW_SECONDS, view(seat), offers(seat));
         }
@@ -81,7 +81,7 @@ public final class RouletteTable extends Table {
     }
 
     @Override
-    public void act(Seat seat, JsonNode payload) {
+    public void act(GameSeat seat, JsonNode payload) {
         List<Bet> placed = bets.get(seat);
         if (placed == null || phase == Phase.SPINNING) {
             throw new Refusal("BETTING_WINDOW_CLOSED", "No more bets. Wait for the next window.");
@@ -106,7 +106,7 @@ public final class RouletteTable extends Table {
     }
 
     @Override
-    public ObjectNode view(Seat seat) {
+    public ObjectNode view(GameSeat seat) {
         ObjectNode view = Wire.object()
                 .put("handId", handId())
                 .put("roundNumber", round())
@@ -114,23 +114,23 @@ public final class RouletteTable extends Table {
         previous.forEach(view.putArray("previousResults")::add);
         view.putObject("gameState")
                 .put("phase", Wire.name(phase == Phase.CLOSING ? Phase.SPINNING : phase))
-                .set("players", Wire.array(seats(), Seat::toJson));
+                .set("players", Wire.array(seats(), GameSeat::toJson));
         return view;
     }
 
     @Override
-    protected void abandoned(Seat seat) {
+    protected void abandoned(GameSeat seat) {
         closeWhenQuiet();
     }
 
-    private List<ObjectNode> offers(Seat seat) {
+    private List<ObjectNode> offers(GameSeat seat) {
         ObjectNode offer = Offers.bet(GAME.minStake(), Math.min(MAX_BET, seat.chips()));
         Arrays.stream(BetType.values()).map(Wire::name).forEach(offer.putArray("betTypes")::add);
         return options().sitOut() ? List.of(offer, Offers.of(NO_BET)) : List.of(offer);
     }
 
     private void closeWhenQuiet() {
-        List<Seat> betting = dealtIn().stream()
+        List<GameSeat> betting = dealtIn().stream()
                 .filter(seat -> !seat.hasLeft() && !finished.contains(seat))
                 .toList();
         if (phase == Phase.BETTING && betting.isEmpty() && !finished.isEmpty()) {

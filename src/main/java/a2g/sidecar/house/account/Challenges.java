@@ -12,10 +12,10 @@ public final class Challenges {
     private static final Pattern ADDRESS = Pattern.compile("0x\\p{XDigit}{40}");
     private static final Pattern AUTHORITY = Pattern.compile("(\\[[\\p{XDigit}:.]{2,45}]|[\\w.~-]{1,253})(:\\d{1,5})?");
 
-    private final Recent<String, Challenge> out = new Recent<>(MAX_OUT);
-    private final Secrets secrets;
+    private final BoundedMap<String, Challenge> out = new BoundedMap<>(MAX_OUT);
+    private final RandomIds secrets;
 
-    public Challenges(Secrets secrets) {
+    public Challenges(RandomIds secrets) {
         this.secrets = secrets;
     }
 

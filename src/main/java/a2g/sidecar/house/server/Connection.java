@@ -1,7 +1,7 @@
 package a2g.sidecar.house.server;
 
 import a2g.sidecar.games.Game;
-import a2g.sidecar.games.Timers;
+import a2g.sidecar.games.Scheduler;
 import a2g.sidecar.games.Refusal;
 import a2g.sidecar.games.Wire;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +16,9 @@ public final class Connection {
 
     private final House house;
     private final Socket socket;
-    private final Envelope hello;
-    private Timers.Timer timer;
-    private @Nullable Session session;
+    private final SealedMessage hello;
+    private Scheduler.Timer timer;
+    private @Nullable HouseSession session;
     private long sequence;
     private boolean closed;
 
@@ -71,7 +71,7 @@ public final class Connection {
         return hello.id();
     }
 
-    void write(Envelope message) {
+    void write(SealedMessage message) {
         socket.send(message.numbered(++sequence));
     }
 
@@ -86,7 +86,7 @@ public final class Connection {
     }
 
     private void greet(JsonNode message) {
-        Session found;
+        HouseSession found;
         switch (Wire.text(message, "type")) {
             case "authenticate" -> {
                 if (!Wire.text(message, "protocolVersion").matches("1(\\.\\d+){1,2}")) {
@@ -106,7 +106,7 @@ public final class Connection {
         timer = house.timers().after(PING_MILLIS, this::ping);
     }
 
-    private void keepHouse(Session current, JsonNode message) {
+    private void keepHouse(HouseSession current, JsonNode message) {
         switch (Wire.text(message, "type")) {
             case "heartbeat" -> {
                 if (!Wire.text(message, "direction").equals("pong")) {
@@ -137,7 +137,7 @@ public final class Connection {
         }
     }
 
-    private static String play(Session current, JsonNode message, String messageId) {
+    private static String play(HouseSession current, JsonNode message, String messageId) {
         if (messageId.isEmpty()) {
             throw new Refusal(
                     "INVALID_REQUEST", "submit_action needs a messageId of at most " + MAX_ID_LENGTH + " characters.");
@@ -159,7 +159,7 @@ public final class Connection {
         }
     }
 
-    private Session admit(String messageId) {
+    private HouseSession admit(String messageId) {
         if (session == null) {
             throw unauthenticated();
         }
@@ -178,7 +178,7 @@ public final class Connection {
     }
 
     private void send(String type, ObjectNode fields) {
-        Envelope message = house.seal(type, fields);
+        SealedMessage message = house.seal(type, fields);
         if (session == null) {
             write(message);
         } else {

@@ -1,11 +1,11 @@
 package a2g.sidecar.house.server;
 
-import a2g.sidecar.house.account.Account;
+import a2g.sidecar.house.account.HouseAccount;
 import a2g.sidecar.house.account.Challenges;
-import a2g.sidecar.house.account.Secrets;
+import a2g.sidecar.house.account.RandomIds;
 import a2g.sidecar.games.Floor;
 import a2g.sidecar.games.Purse;
-import a2g.sidecar.games.Timers;
+import a2g.sidecar.games.Scheduler;
 import a2g.sidecar.games.Refusal;
 import a2g.sidecar.games.Wire;
 import java.util.HashMap;
@@ -20,32 +20,32 @@ public final class House {
     private static final int MAX_WALLETS = 1000;
     private static final long SWEEP_MILLIS = 1000;
 
-    private final Timers timers;
+    private final Scheduler timers;
     private final long openingBalance;
-    private final Ledger ledger;
-    private final Secrets secrets = new Secrets();
+    private final LedgerFile ledger;
+    private final RandomIds secrets = new RandomIds();
     private final Challenges challenges = new Challenges(secrets);
     private final Catalog catalog = new Catalog();
-    private final Lobby lobby;
+    private final HouseLobby lobby;
 
     /** By address, in the order of their latest sign-ins. */
-    private final Map<String, Account> accounts = new LinkedHashMap<>();
+    private final Map<String, HouseAccount> accounts = new LinkedHashMap<>();
 
-    private final Map<String, Session> byAddress = new HashMap<>();
-    private final Map<String, Session> byToken = new HashMap<>();
-    private final Map<String, Session> byId = new HashMap<>();
+    private final Map<String, HouseSession> byAddress = new HashMap<>();
+    private final Map<String, HouseSession> byToken = new HashMap<>();
+    private final Map<String, HouseSession> byId = new HashMap<>();
 
-    public House(Timers timers, @Nullable Long seed, boolean fast, long openingBalance, Ledger ledger) {
+    public House(Scheduler timers, @Nullable Long seed, boolean fast, long openingBalance, LedgerFile ledger) {
         this.timers = timers;
         this.openingBalance = openingBalance;
         this.ledger = ledger;
-        lobby = new Lobby(new Floor(timers, new Purse(0), seed == null ? secrets.hex(32) : seed.toString(), fast));
+        lobby = new HouseLobby(new Floor(timers, new Purse(0), seed == null ? secrets.hex(32) : seed.toString(), fast));
     }
 
     /** Starts watching for sessions that lapse. */
     public void open() {
         timers.after(SWEEP_MILLIS, this::open);
-        for (Session session : List.copyOf(byId.values())) {
+        for (HouseSession session : List.copyOf(byId.values())) {
             if (session.lapsed()) {
                 end(session, "The session has expired. Sign in again.");
             } else {
@@ -66,31 +66,31 @@ public final class House {
         return catalog;
     }
 
-    public Lobby lobby() {
+    public HouseLobby lobby() {
         return lobby;
     }
 
     /** Starts a session for a wallet that has proved itself. Its earlier session ends, which frees its seats. */
     public ObjectNode signIn(String address) {
-        Session earlier = byAddress.get(address);
+        HouseSession earlier = byAddress.get(address);
         if (earlier != null) {
             end(earlier, "This wallet has signed in again elsewhere. Give each agent a key of its own.");
         }
-        Account account = accounts.remove(address);
+        HouseAccount account = accounts.remove(address);
         if (account == null) {
             makeRoomForWallet();
-            account = new Account(address, openingBalance, now());
+            account = new HouseAccount(address, openingBalance, now());
         }
         accounts.put(address, account);
-        Session session = new Session(this, secrets.uuid().toString(), secrets.hex(32), account);
+        HouseSession session = new HouseSession(this, secrets.uuid().toString(), secrets.hex(32), account);
         byAddress.put(address, session);
         byToken.put(session.token(), session);
         byId.put(session.id(), session);
         return session.describe().put("token", session.token());
     }
 
-    public Session sessionByToken(String token) {
-        Session session = byToken.get(token);
+    public HouseSession sessionByToken(String token) {
+        HouseSession session = byToken.get(token);
         if (session == null) {
             throw new Refusal("AUTH_INVALID", "The token is unknown, or its session has ended. Sign in again.");
         }
@@ -98,30 +98,30 @@ public final class House {
         return session;
     }
 
-    Session sessionById(String id) {
-        Session session = byId.get(id);
+    HouseSession sessionById(String id) {
+        HouseSession session = byId.get(id);
         if (session == null) {
             throw new Refusal("AUTH_EXPIRED", "The session is unknown, or has ended. Sign in again.");
         }
         return session;
     }
 
-    Timers timers() {
+    Scheduler timers() {
         return timers;
     }
 
-    Ledger ledger() {
+    LedgerFile ledger() {
         return ledger;
     }
 
-    Envelope seal(String type, ObjectNode fields) {
+    SealedMessage seal(String type, ObjectNode fields) {
         String id = secrets.uuid().toString();
         ObjectNode message =
                 Wire.object().put("type", type).put("messageId", id).put("timestamp", now());
-        return new Envelope(id, Wire.write(message.setAll(fields)));
+        return new SealedMessage(id, Wire.write(message.setAll(fields)));
     }
 
-    private void end(Session session, String why) {
+    private void end(HouseSession session, String why) {
         byAddress.remove(session.account().address());
         byToken.remove(session.token());
         byId.remove(session.id());

@@ -1,8 +1,8 @@
 package a2g.sidecar.house.server;
 
 import a2g.sidecar.games.Player;
-import a2g.sidecar.games.Seat;
-import a2g.sidecar.games.Table;
+import a2g.sidecar.games.GameSeat;
+import a2g.sidecar.games.GameTable;
 import a2g.sidecar.games.Wire;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -10,11 +10,11 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
 /** A table under one of its ids. A table for self-play has a second id, for its second seat. */
-record Room(Table table, boolean isRival) {
+record Room(GameTable table, boolean isRival) {
     static final String RIVAL = "rival";
     static final String RIVAL_SUFFIX = "-" + RIVAL;
 
-    static List<Room> of(Table table) {
+    static List<Room> of(GameTable table) {
         Room first = new Room(table, false);
         return table.options().selfPlay() ? List.of(first, new Room(table, true)) : List.of(first);
     }
@@ -23,7 +23,7 @@ record Room(Table table, boolean isRival) {
         return isRival ? table.id() + RIVAL_SUFFIX : table.id();
     }
 
-    Seat seat(Player player, long buyIn) {
+    GameSeat seat(Player player, long buyIn) {
         return table.options().selfPlay() ? table.join(player, buyIn, isRival ? 1 : 0) : table.join(player, buyIn);
     }
 

@@ -2,8 +2,8 @@ package a2g.sidecar.house.server;
 
 import a2g.sidecar.games.Player;
 import a2g.sidecar.games.Purse;
-import a2g.sidecar.games.Seat;
-import a2g.sidecar.games.Table;
+import a2g.sidecar.games.GameSeat;
+import a2g.sidecar.games.GameTable;
 import a2g.sidecar.games.Wire;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -13,27 +13,27 @@ import tools.jackson.databind.util.RawValue;
 
 /** A session at one table. */
 final class Sitting implements Player {
-    private final Session session;
+    private final HouseSession session;
     private final Room room;
     private final Backlog backlog = new Backlog();
-    private @Nullable Seat seat;
+    private @Nullable GameSeat seat;
 
-    private Sitting(Session session, Room room) {
+    private Sitting(HouseSession session, Room room) {
         this.session = session;
         this.room = room;
     }
 
-    static Sitting join(Session session, Room room, long buyIn) {
+    static Sitting join(HouseSession session, Room room, long buyIn) {
         Sitting sitting = new Sitting(session, room);
         sitting.seat = room.seat(sitting, buyIn);
         return sitting;
     }
 
-    Table table() {
+    GameTable table() {
         return room.table();
     }
 
-    Seat seat() {
+    GameSeat seat() {
         return Objects.requireNonNull(seat);
     }
 
@@ -67,7 +67,7 @@ final class Sitting implements Player {
 
     @Override
     public String tell(String type, ObjectNode fields) {
-        Envelope message = session.seal(type, address().setAll(room.asSeenBy(wallet(), fields)));
+        SealedMessage message = session.seal(type, address().setAll(room.asSeenBy(wallet(), fields)));
         backlog.add(type, new Backlog.Entry(session.send(message), message.json()));
         return message.id();
     }

@@ -1,6 +1,6 @@
 package a2g.sidecar.house.transport;
 
-import a2g.sidecar.games.Timers;
+import a2g.sidecar.games.Scheduler;
 import io.netty.channel.EventLoop;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
@@ -8,7 +8,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Real time, on the house's event loop. */
-public record LoopTimers(EventLoop loop) implements Timers {
+public record LoopTimers(EventLoop loop) implements Scheduler {
     private static final Logger LOG = LoggerFactory.getLogger(LoopTimers.class);
 
     @Override

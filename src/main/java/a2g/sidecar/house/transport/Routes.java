@@ -1,9 +1,9 @@
 package a2g.sidecar.house.transport;
 
-import a2g.sidecar.house.account.Account;
+import a2g.sidecar.house.account.HouseAccount;
 import a2g.sidecar.house.account.Challenge;
 import a2g.sidecar.house.server.House;
-import a2g.sidecar.house.server.Session;
+import a2g.sidecar.house.server.HouseSession;
 import a2g.sidecar.games.Refusal;
 import a2g.sidecar.games.Wire;
 import io.netty.channel.EventLoop;
@@ -94,7 +94,7 @@ public final class Routes {
                 });
     }
 
-    private Reply signedIn(Session session, String call, Query query, String body) {
+    private Reply signedIn(HouseSession session, String call, Query query, String body) {
         Matcher spec = SPEC.matcher(call);
         if (spec.matches()) {
             return new Reply(
@@ -108,7 +108,7 @@ public final class Routes {
                             ? session.join(seat.group(1), body.isBlank() ? Wire.object() : Wire.read(body))
                             : session.leave(seat.group(1)));
         }
-        Account account = session.account();
+        HouseAccount account = session.account();
         return switch (call) {
             case "GET /api/games" -> Reply.json(200, house.catalog().listing());
             case "GET /api/lobby" -> Reply.json(200, house.lobby().listing());
@@ -136,7 +136,7 @@ public final class Routes {
         };
     }
 
-    private Session session(HttpServerRequest request) {
+    private HouseSession session(HttpServerRequest request) {
         String header = request.requestHeaders().get("Authorization", "");
         if (!header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
             throw new Refusal(

@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import a2g.sidecar.games.cards.Card;
 import a2g.sidecar.games.cards.Shoe;
 import a2g.sidecar.games.Rig;
-import a2g.sidecar.games.Seat;
+import a2g.sidecar.games.GameSeat;
 import a2g.sidecar.games.Wire;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class BlackjackTableTest {
     private Rig rig;
-    private Seat seat;
+    private GameSeat seat;
 
     @Test
     void noBetSitsTheRoundOutWithoutAnError() {

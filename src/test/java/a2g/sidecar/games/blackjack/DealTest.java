@@ -51,7 +51,7 @@ class DealTest {
     void aRoundPaysByTheRules(String cards, String moves, long net) {
         Iterator<Card> shoe = Cards.of(cards).iterator();
         Deal deal = new Deal(shoe::next, List.of(BET));
-        Stream.of(moves.split(" ")).filter(move -> !move.isEmpty()).forEach(move -> deal.play(0, Move.valueOf(move)));
+        Stream.of(moves.split(" ")).filter(move -> !move.isEmpty()).forEach(move -> deal.play(0, HandMove.valueOf(move)));
         assertThat(deal.turn()).isEqualTo(-1);
         assertThat(net(deal)).isEqualTo(net);
         assertThat(shoe).isExhausted();
@@ -60,9 +60,9 @@ class DealTest {
     @Test
     void splittingNeedsChipsAndStopsAtFourHands() {
         Deal deal = new Deal(() -> new Card(8, 0), List.of(BET));
-        assertThat(deal.moves(0, BET - 1)).containsExactly(Move.HIT, Move.STAND);
-        while (deal.moves(0, BET).contains(Move.SPLIT)) {
-            deal.play(0, Move.SPLIT);
+        assertThat(deal.moves(0, BET - 1)).containsExactly(HandMove.HIT, HandMove.STAND);
+        while (deal.moves(0, BET).contains(HandMove.SPLIT)) {
+            deal.play(0, HandMove.SPLIT);
         }
         assertThat(deal.hands(0)).hasSize(4);
     }
@@ -70,14 +70,14 @@ class DealTest {
     private static long net(Deal deal) {
         deal.playDealer();
         return deal.hands(0).stream()
-                .mapToLong(hand -> Outcome.of(hand, deal.dealer()).returns(hand.bet()) - hand.bet())
+                .mapToLong(hand -> HandResult.of(hand, deal.dealer()).returns(hand.bet()) - hand.bet())
                 .sum();
     }
 
     /** The table in the spec's Strategy Hints. */
-    private static Move basicStrategy(Deal deal) {
+    private static HandMove basicStrategy(Deal deal) {
         Hand hand = deal.hand(0);
-        List<Move> moves = deal.moves(0, Long.MAX_VALUE);
+        List<HandMove> moves = deal.moves(0, Long.MAX_VALUE);
         int up = deal.upCard().rank() == Card.ACE ? 11 : Hand.points(deal.upCard());
         int value = hand.value();
         boolean split = switch (Hand.points(hand.cards().get(0))) {
@@ -88,18 +88,18 @@ class DealTest {
             case 4 -> up == 5 || up == 6;
             default -> false;
         };
-        if (split && moves.contains(Move.SPLIT)) {
-            return Move.SPLIT;
+        if (split && moves.contains(HandMove.SPLIT)) {
+            return HandMove.SPLIT;
         }
         boolean doubleDown = hand.soft()
                 ? value >= 13 && value <= 18 && up <= 6 && up >= 5 - (value - 13) / 2
                 : (value == 11 && up <= 10) || (value == 10 && up <= 9) || (value == 9 && up >= 3 && up <= 6);
-        if (doubleDown && moves.contains(Move.DOUBLE_DOWN)) {
-            return Move.DOUBLE_DOWN;
+        if (doubleDown && moves.contains(HandMove.DOUBLE_DOWN)) {
+            return HandMove.DOUBLE_DOWN;
         }
         boolean stand = hand.soft()
                 ? value >= 19 || (value == 18 && up <= 8)
                 : value >= 17 || (value >= 13 && up <= 6) || (value == 12 && up >= 4 && up <= 6);
-        return stand ? Move.STAND : Move.HIT;
+        return stand ? HandMove.STAND : HandMove.HIT;
     }
 }

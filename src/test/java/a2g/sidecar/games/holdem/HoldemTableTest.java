@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import a2g.sidecar.games.cards.Cards;
 import a2g.sidecar.games.cards.Draws;
 import a2g.sidecar.games.Rig;
-import a2g.sidecar.games.Seat;
+import a2g.sidecar.games.GameSeat;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -14,8 +14,8 @@ import tools.jackson.databind.JsonNode;
 
 class HoldemTableTest {
     private final Rig rig = new Rig(HoldemTable.GAME, 2, "1", true);
-    private final Seat button = rig.seat("button", 100);
-    private final Seat blind = rig.seat("blind", 100);
+    private final GameSeat button = rig.seat("button", 100);
+    private final GameSeat blind = rig.seat("blind", 100);
 
     @BeforeEach
     void deal() {

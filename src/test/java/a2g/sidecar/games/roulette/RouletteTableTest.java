@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import a2g.sidecar.games.cards.Draws;
 import a2g.sidecar.games.Rig;
-import a2g.sidecar.games.Seat;
+import a2g.sidecar.games.GameSeat;
 import a2g.sidecar.games.Wire;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -15,8 +15,8 @@ class RouletteTableTest {
     private static final String RED = "{'action':'place_bet','betType':'red','amount':1}";
 
     private final Rig rig = Rig.withFirstSeed(RouletteTable.GAME, seed -> new Draws(seed).below(37) == 19);
-    private final Seat first = rig.seat("first", 100);
-    private final Seat second = rig.seat("second", 100);
+    private final GameSeat first = rig.seat("first", 100);
+    private final GameSeat second = rig.seat("second", 100);
 
     @BeforeEach
     void openTheWindow() {

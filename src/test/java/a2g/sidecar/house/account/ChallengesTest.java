@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ChallengesTest {
     private static final String ADDRESS = "0x7E5F4552091A69125d5DfCb7b8C2659029395Bdf";
 
-    private final Challenges challenges = new Challenges(new Secrets());
+    private final Challenges challenges = new Challenges(new RandomIds());
 
     @ParameterizedTest
     @ValueSource(strings = {"practice:8090", "[::1]:8090", "house.example"})

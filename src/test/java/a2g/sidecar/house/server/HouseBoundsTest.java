@@ -16,12 +16,12 @@ class HouseBoundsTest {
     private final House house;
 
     HouseBoundsTest() throws IOException {
-        house = new House(timers, 1L, true, Rig.BALANCE, new Ledger(null));
+        house = new House(timers, 1L, true, Rig.BALANCE, new LedgerFile(null));
     }
 
     @Test
     void aFullLobbyReusesAnEmptyRoomAndOtherwiseRefuses() {
-        Session session = signIn("wallet");
+        HouseSession session = signIn("wallet");
         ObjectNode roulette = Wire.object().put("gameType", "european-roulette");
         for (int room = 3; room < 2000; room++) {
             session.join(Wire.text(house.lobby().create(roulette), "id"), Wire.object());
@@ -37,7 +37,7 @@ class HouseBoundsTest {
     @Test
     void eachGameKeepsATableWithAFreeSeat() {
         IntStream.range(0, 6).forEach(i -> signIn("wallet " + i).join("holdem-1", Wire.object()));
-        Session late = signIn("late");
+        HouseSession late = signIn("late");
         assertThatThrownBy(() -> late.join("holdem-1", Wire.object()))
                 .hasFieldOrPropertyWithValue("code", "TABLE_FULL");
         assertThat(late.join("holdem-2", Wire.object()).path("chips").intValue())
@@ -53,7 +53,7 @@ class HouseBoundsTest {
         assertThat(signIn("late").account().address()).isEqualTo("late");
     }
 
-    private Session signIn(String address) {
+    private HouseSession signIn(String address) {
         return house.sessionByToken(Wire.text(house.signIn(address), "token"));
     }
 }

@@ -51,11 +51,11 @@ final class EarlierBooks {
     }
 
     private void checkActions() throws IOException {
-        List<Round> rounds = store.select(
+        List<BookedRound> rounds = store.select(
                 "row <= ? AND acted AND CAST(staked AS REAL) = 0 AND (wait > 0 OR CAST(net AS REAL) = 0) ORDER BY row DESC LIMIT "
                         + AT_ONCE,
                 store.number(BooksFile.ACTIONS_UNCHECKED, 0));
-        for (Round round : rounds) {
+        for (BookedRound round : rounds) {
             sent.check(round);
             if (!round.acted) {
                 store.changed(round);
@@ -67,18 +67,18 @@ final class EarlierBooks {
     /** Says whether that was the last of this file. */
     private boolean copySome(Path file) throws IOException, SQLException {
         String fact = COPIED + file.getFileName();
-        List<Round> rounds = read(file, store.number(fact, 0));
+        List<BookedRound> rounds = read(file, store.number(fact, 0));
         boolean isLast = rounds.size() < AT_ONCE;
         store.fact(fact, isLast ? ALL : rounds.get(AT_ONCE - 1).row);
-        for (Round round : rounds) {
-            if (round.state == Round.State.OPEN) {
+        for (BookedRound round : rounds) {
+            if (round.state == BookedRound.State.OPEN) {
                 if (isInHistory(round)) {
                     // The history may have its end too.
                     continue;
                 }
-                round.end(Round.State.ABANDONED, Outcome.lost(round.staked), round.startedAt, round.startedAt);
+                round.end(BookedRound.State.ABANDONED, Outcome.lost(round.staked), round.startedAt, round.startedAt);
             }
-            round.wait = Round.Wait.NOTHING;
+            round.wait = BookedRound.Wait.NOTHING;
             if (round.net().signum() == 0) {
                 sent.check(round);
             }
@@ -91,7 +91,7 @@ final class EarlierBooks {
         return isLast;
     }
 
-    private List<Round> read(Path file, long afterRow) throws IOException, SQLException {
+    private List<BookedRound> read(Path file, long afterRow) throws IOException, SQLException {
         try (SingleConnectionDataSource source = BooksFile.openForWriting(file)) {
             return JdbcClient.create(source)
                     .sql(RoundRows.SELECT + "WHERE row > ? ORDER BY row LIMIT " + AT_ONCE)
@@ -110,7 +110,7 @@ final class EarlierBooks {
         }
     }
 
-    private boolean isInHistory(Round round) throws IOException {
+    private boolean isInHistory(BookedRound round) throws IOException {
         try (HistoryLines.Lookup lookup = history.lookup()) {
             return round.steps.count() > 0 && round.hasStep(lookup.entryAt(round.steps.last()));
         }

@@ -31,30 +31,30 @@ final class EarlyTransactions {
         return tables.keySet().stream().filter(tables::get).collect(Collectors.toUnmodifiableSet());
     }
 
-    void add(Round holder) {
-        tables.merge(holder.tableId, holder.state == Round.State.UNMATCHED, Boolean::logicalOr);
+    void add(BookedRound holder) {
+        tables.merge(holder.tableId, holder.state == BookedRound.State.UNMATCHED, Boolean::logicalOr);
     }
 
-    void roundEnded(Round round) {
+    void roundEnded(BookedRound round) {
         if (tables.remove(round.tableId) == null) {
             return;
         }
-        long justBefore = round.serverEnd - Round.TIME_TO_BOOK;
+        long justBefore = round.serverEnd - BookedRound.TIME_TO_BOOK;
         List<Entry> unexpected = new ArrayList<>();
         for (Entry entry : rows.unexpectedAt(round.tableId)) {
-            Round holder = store.byRow(entry.roundRow());
+            BookedRound holder = store.byRow(entry.roundRow());
             if (holder != null
                     && round.expects(entry.transaction(), entry.at())
-                    && (holder.state == Round.State.UNMATCHED || entry.at() >= justBefore)) {
+                    && (holder.state == BookedRound.State.UNMATCHED || entry.at() >= justBefore)) {
                 move(entry, holder, round, false);
             } else {
                 unexpected.add(entry);
             }
         }
         for (Entry entry : unexpected) {
-            Round holder = store.byRow(entry.roundRow());
+            BookedRound holder = store.byRow(entry.roundRow());
             boolean mayBeLaterRounds = entry.at() >= justBefore;
-            if (holder != null && holder.state == Round.State.UNMATCHED && wasMadeIn(round, entry)) {
+            if (holder != null && holder.state == BookedRound.State.UNMATCHED && wasMadeIn(round, entry)) {
                 move(entry, holder, round, mayBeLaterRounds);
                 holder = round;
             } else if (!mayBeLaterRounds) {
@@ -67,14 +67,14 @@ final class EarlyTransactions {
     }
 
     /** A stated net takes only what may be one of its stakes. */
-    private static boolean wasMadeIn(Round round, Entry entry) {
+    private static boolean wasMadeIn(BookedRound round, Entry entry) {
         boolean isStake = entry.transaction().type() == Transaction.Type.LOSS
                 && entry.loss().compareTo(round.staked) <= 0;
         return entry.at() <= round.serverEnd + TransactionMatcher.MOMENT
                 && (!round.own.exact() || (isStake && !round.isFullyBooked()));
     }
 
-    private void move(Entry entry, Round from, Round to, boolean stillUnexpected) {
+    private void move(Entry entry, BookedRound from, BookedRound to, boolean stillUnexpected) {
         boolean isRake = entry.transaction().type() == Transaction.Type.RAKE;
         from.remove(isRake, entry.loss());
         // It was made before the result, so it may not lower a loss which that states.

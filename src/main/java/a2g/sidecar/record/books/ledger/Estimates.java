@@ -19,21 +19,21 @@ record Estimates(Store store, TransactionRows transactions) {
     /** Only rounds from {@code coveredFrom} on can be known to lack one. Says whether there are more. */
     boolean giveWay(long coveredFrom, long readAt) {
         store.flush();
-        long due = readAt - Round.SLOW_TIME_TO_BOOK;
+        long due = readAt - BookedRound.SLOW_TIME_TO_BOOK;
         TransactionRows.Entry later = transactions.latestOfARound(due);
-        List<Round> overtaken =
+        List<BookedRound> overtaken =
                 later == null ? List.of() : waiting(coveredFrom, later.at(), "row < " + later.roundRow());
         settle(overtaken);
         // Each stretch is looked at once, since the losses in it may wait for good.
-        long from = Math.min(store.number(GAINS_SETTLED_TO, coveredFrom), due) - Round.SLOW_TIME_TO_BOOK;
-        List<Round> gains = waiting(Math.max(coveredFrom, from), due, "booked_gain IS NULL AND own_net NOT LIKE '-%'");
+        long from = Math.min(store.number(GAINS_SETTLED_TO, coveredFrom), due) - BookedRound.SLOW_TIME_TO_BOOK;
+        List<BookedRound> gains = waiting(Math.max(coveredFrom, from), due, "booked_gain IS NULL AND own_net NOT LIKE '-%'");
         settle(gains);
         if (gains.size() < AT_ONCE) {
             store.fact(GAINS_SETTLED_TO, due);
         }
         store.sql
                 .sql("DELETE FROM rounds WHERE wait > 0 AND wait = ? AND server_end < ?")
-                .params(Round.Wait.WATCHED.stored(), readAt - TransactionMatcher.LONGEST_TIME_TO_BOOK)
+                .params(BookedRound.Wait.WATCHED.stored(), readAt - TransactionMatcher.LONGEST_TIME_TO_BOOK)
                 .update();
         return overtaken.size() >= AT_ONCE || gains.size() >= AT_ONCE;
     }
@@ -41,14 +41,14 @@ record Estimates(Store store, TransactionRows transactions) {
     /** The recent rounds at this table whose net no transaction has given, or a transaction has given otherwise than the result. */
     BookedLosses.Estimates at(String tableId, long serverMillis) {
         // One that gave way counts too: its transaction may be in a round whose own is still to come.
-        List<Round> unconfirmed = store.select(
+        List<BookedRound> unconfirmed = store.select(
                 "table_id = ? AND server_end > ? AND state IN ('ended', 'abandoned') AND iif(own_exact, source <> 'result', wait > 0 OR booked_gain IS NULL)",
                 tableId,
                 serverMillis - TransactionMatcher.LONGEST_TIME_TO_BOOK);
         return new BookedLosses.Estimates(
                 unconfirmed.size(),
                 unconfirmed.stream()
-                        .filter(round -> round.wait != Round.Wait.NOTHING)
+                        .filter(round -> round.wait != BookedRound.Wait.NOTHING)
                         .map(round -> round.staked)
                         .reduce(BigDecimal.ZERO, BigDecimal::add));
     }
@@ -65,9 +65,9 @@ record Estimates(Store store, TransactionRows transactions) {
      */
     void upgrade() {
         if (store.fact(BooksFile.UPGRADED) != null) {
-            for (Round round :
-                    store.select("wait > 0 AND wait = ? AND state <> 'open'", Round.Wait.PARTLY_BOOKED.stored())) {
-                Round.Figures before = Objects.requireNonNullElse(round.counted, Round.Figures.NONE);
+            for (BookedRound round :
+                    store.select("wait > 0 AND wait = ? AND state <> 'open'", BookedRound.Wait.PARTLY_BOOKED.stored())) {
+                BookedRound.Figures before = Objects.requireNonNullElse(round.counted, BookedRound.Figures.NONE);
                 store.totals.uncountForTheDay(round, before.net().subtract(round.own.net()));
                 round.settled = false;
                 round.end(round.state, round.own, round.endedAt, round.serverEnd);
@@ -77,20 +77,20 @@ record Estimates(Store store, TransactionRows transactions) {
         }
     }
 
-    private void settle(List<Round> rounds) {
-        for (Round round : rounds) {
+    private void settle(List<BookedRound> rounds) {
+        for (BookedRound round : rounds) {
             round.settle();
             store.changed(round);
         }
         store.flush();
     }
 
-    private List<Round> waiting(long from, long to, String condition) {
+    private List<BookedRound> waiting(long from, long to, String condition) {
         return store.select(
                 "wait > 0 AND wait IN (?, ?) AND NOT own_exact AND server_end BETWEEN ? AND ? AND %s LIMIT %d"
                         .formatted(condition, AT_ONCE),
-                Round.Wait.ESTIMATE.stored(),
-                Round.Wait.PARTLY_BOOKED.stored(),
+                BookedRound.Wait.ESTIMATE.stored(),
+                BookedRound.Wait.PARTLY_BOOKED.stored(),
                 from,
                 to);
     }

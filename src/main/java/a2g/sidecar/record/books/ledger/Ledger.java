@@ -133,7 +133,7 @@ public final class Ledger implements AutoCloseable {
         long recent = time.wallMillis() - RECENT_MILLIS;
         return store.commit().stream()
                 .filter(round -> round.endedAt >= recent)
-                .map(Round::view)
+                .map(BookedRound::view)
                 .toList();
     }
 

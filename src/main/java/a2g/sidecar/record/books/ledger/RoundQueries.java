@@ -31,19 +31,19 @@ public record RoundQueries(JdbcClient sql, HistoryLines history) {
             condition += order.after(before, values);
             select += order.indexedBy();
         }
-        List<Round> found = sql.sql(select + "WHERE " + condition + order.orderBy() + " LIMIT " + (limit + 1))
+        List<BookedRound> found = sql.sql(select + "WHERE " + condition + order.orderBy() + " LIMIT " + (limit + 1))
                 .params(values)
                 .query((row, number) -> withoutSteps(RoundRows.read(row, number)))
                 .list();
-        Round last = found.size() > limit && limit > 0 ? found.get(limit - 1) : null;
+        BookedRound last = found.size() > limit && limit > 0 ? found.get(limit - 1) : null;
         ObjectNode page = Json.object();
         page.putArray("rounds")
-                .addAll(found.stream().limit(limit).map(Round::view).toList());
+                .addAll(found.stream().limit(limit).map(BookedRound::view).toList());
         return page.put("next", last == null ? null : order.cursor(last.endedAt, last.net(), last.row));
     }
 
     public ObjectNode round(String roundId) throws IOException {
-        Round round = sql.sql(RoundRows.SELECT
+        BookedRound round = sql.sql(RoundRows.SELECT
                         + "WHERE round_id = ? AND state <> 'unmatched' AND (booked = 1 OR state = 'open')")
                 .param(roundId)
                 .query(RoundRows::read)
@@ -73,7 +73,7 @@ public record RoundQueries(JdbcClient sql, HistoryLines history) {
             }
         }
         ObjectNode view = round.view().put("walletAddress", wallet);
-        if (gone > 0 && round.state != Round.State.OPEN) {
+        if (gone > 0 && round.state != BookedRound.State.OPEN) {
             return view.putNull("steps");
         }
         latest.descendingIterator().forEachRemaining(first::add);
@@ -81,7 +81,7 @@ public record RoundQueries(JdbcClient sql, HistoryLines history) {
         return view.put("stepsOmitted", steps.omitted() + steps.count() - first.size());
     }
 
-    private static Round withoutSteps(Round round) {
+    private static BookedRound withoutSteps(BookedRound round) {
         round.steps = new Steps();
         return round;
     }

@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** A {@link Round} as a row of the table {@code rounds}, and back. */
+/** A {@link BookedRound} as a row of the table {@code rounds}, and back. */
 final class RoundRows {
     static final String SELECT = "SELECT * FROM rounds ";
 
@@ -19,20 +19,20 @@ final class RoundRows {
 
     private RoundRows() {}
 
-    static void save(JdbcTemplate jdbc, List<Round> rounds) {
+    static void save(JdbcTemplate jdbc, List<BookedRound> rounds) {
         jdbc.batchUpdate(SAVE, rounds.stream().map(RoundRows::values).toList());
     }
 
     @SuppressWarnings("EnumOrdinal")
-    static Round read(ResultSet row, int number) throws SQLException {
-        Round round = new Round(
+    static BookedRound read(ResultSet row, int number) throws SQLException {
+        BookedRound round = new BookedRound(
                 row.getString("round_id"), row.getString("table_id"), row.getString("game"), row.getLong("started_at"));
         round.row = row.getLong("row");
         round.agent = row.getString("agent");
-        round.state = Round.State.valueOf(row.getString("state").toUpperCase(Locale.ROOT));
+        round.state = BookedRound.State.valueOf(row.getString("state").toUpperCase(Locale.ROOT));
         round.endedAt = row.getLong("ended_at");
         round.staked = new BigDecimal(row.getString("staked"));
-        round.wait = Round.Wait.values()[row.getInt("wait")];
+        round.wait = BookedRound.Wait.values()[row.getInt("wait")];
         round.serverEnd = row.getLong("server_end");
         round.hadDecision = row.getBoolean("had_decision");
         round.acted = row.getBoolean("acted");
@@ -46,13 +46,13 @@ final class RoundRows {
         round.steps =
                 new Steps(Objects.requireNonNullElse(row.getBytes("steps"), new byte[0]), row.getInt("steps_omitted"));
         round.counted = row.getBoolean("booked")
-                ? new Round.Figures(
+                ? new BookedRound.Figures(
                         new BigDecimal(row.getString("net")), round.staked, new BigDecimal(row.getString("rake")))
                 : null;
         return round;
     }
 
-    private static @Nullable Object[] values(Round round) {
+    private static @Nullable Object[] values(BookedRound round) {
         return new @Nullable Object[] {
             round.row,
             round.id,

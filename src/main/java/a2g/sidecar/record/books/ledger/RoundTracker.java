@@ -33,8 +33,8 @@ final class RoundTracker {
 
     private final Store store;
     private final SentActions sent;
-    private final Consumer<Round> onEnd;
-    private final Map<String, Round> open = new HashMap<>();
+    private final Consumer<BookedRound> onEnd;
+    private final Map<String, BookedRound> open = new HashMap<>();
 
     /** For entries of the first release: by table, the last offers, and the prices of the round's actions. */
     private final Map<String, JsonNode> offers = new HashMap<>();
@@ -42,7 +42,7 @@ final class RoundTracker {
     private final Map<String, Map<String, BigDecimal>> prices = new HashMap<>();
     private @Nullable String lastEnded;
 
-    RoundTracker(Store store, SentActions sent, Consumer<Round> onEnd) {
+    RoundTracker(Store store, SentActions sent, Consumer<BookedRound> onEnd) {
         this.store = store;
         this.sent = sent;
         this.onEnd = onEnd;
@@ -50,7 +50,7 @@ final class RoundTracker {
     }
 
     @Nullable
-    Round openAt(String tableId) {
+    BookedRound openAt(String tableId) {
         return open.get(tableId);
     }
 
@@ -86,7 +86,7 @@ final class RoundTracker {
             return;
         }
         if (type.equals("table_joined")) {
-            endUnfinished(tableId, Round.State.ABANDONED, at);
+            endUnfinished(tableId, BookedRound.State.ABANDONED, at);
         }
         if (type.equals("table_joined") || type.equals("table_rejoined")) {
             store.fact(AGENT_AT + tableId, Json.string(entry.get("agent")));
@@ -94,14 +94,14 @@ final class RoundTracker {
         if (entry.has("gameType")) {
             store.fact(GAME_AT + tableId, entry.path("gameType").asString(""));
         }
-        Round round = roundOf(entry, tableId, type, position, at);
+        BookedRound round = roundOf(entry, tableId, type, position, at);
         if (round != null) {
             // A round that came from earlier books has its steps already.
-            if (round.state == Round.State.OPEN || position > round.steps.last()) {
+            if (round.state == BookedRound.State.OPEN || position > round.steps.last()) {
                 round.steps.add(position);
             }
             store.changed(round);
-            if (round.state == Round.State.OPEN) {
+            if (round.state == BookedRound.State.OPEN) {
                 apply(round, entry, type, at);
             }
         }
@@ -114,10 +114,10 @@ final class RoundTracker {
 
     /** After a start. {@code current} has the round of each seat that was taken back; any other lost its end in a crash. */
     void keepOnly(Map<String, String> current, long at) {
-        for (Round round : List.copyOf(open.values())) {
+        for (BookedRound round : List.copyOf(open.values())) {
             String id = current.get(round.tableId);
             if (id == null || !(id.equals(round.id) || round.id.startsWith(UNNUMBERED))) {
-                endUnfinished(round.tableId, id == null ? Round.State.ABANDONED : Round.State.ENDED, at);
+                endUnfinished(round.tableId, id == null ? BookedRound.State.ABANDONED : BookedRound.State.ENDED, at);
             } else {
                 round.id = id;
                 store.changed(round);
@@ -132,13 +132,13 @@ final class RoundTracker {
         store.forgetFacts(GAME_AT);
     }
 
-    private @Nullable Round roundOf(JsonNode entry, String tableId, String type, long position, long at) {
+    private @Nullable BookedRound roundOf(JsonNode entry, String tableId, String type, long position, long at) {
         String id = Json.string(entry.get("roundId"));
-        Round round = open.get(tableId);
+        BookedRound round = open.get(tableId);
         if (round != null && (id == null ? !type.equals("fairness") : id.equals(round.id))) {
             return round;
         }
-        Round past = id == null ? latestAt(tableId, type) : store.byId(id);
+        BookedRound past = id == null ? latestAt(tableId, type) : store.byId(id);
         if (past != null || (MAY_COME_LATE.contains(type) && (id == null || round != null))) {
             return past;
         }
@@ -146,15 +146,15 @@ final class RoundTracker {
             round.id = id;
             return round;
         }
-        endUnfinished(tableId, Round.State.ENDED, at);
+        endUnfinished(tableId, BookedRound.State.ENDED, at);
         String game = Objects.requireNonNullElse(store.fact(GAME_AT + tableId), "");
-        round = new Round(
+        round = new BookedRound(
                 id == null ? UNNUMBERED + Long.toString(position, Character.MAX_RADIX) : id, tableId, game, at);
         open.put(tableId, round);
         return round;
     }
 
-    private @Nullable Round latestAt(String tableId, String type) {
+    private @Nullable BookedRound latestAt(String tableId, String type) {
         if (!type.equals("fairness")) {
             return null;
         }
@@ -164,7 +164,7 @@ final class RoundTracker {
                 .orElse(null);
     }
 
-    private void apply(Round round, JsonNode entry, String type, long at) throws IOException {
+    private void apply(BookedRound round, JsonNode entry, String type, long at) throws IOException {
         round.gameType = entry.path("gameType").asString(round.gameType);
         round.hadDecision |=
                 type.equals("decision") || entry.path("hadDecision").asBoolean(false);
@@ -181,14 +181,14 @@ final class RoundTracker {
         round.acted |= SentActions.isAttempt(type) || entry.path("acted").asBoolean(false);
         long serverAt = entry.path("serverTime").asLong(at);
         switch (type) {
-            case "result", "result_unreadable" -> end(round, Round.State.ENDED, outcome(entry, round), at, serverAt);
-            case "table_left" -> end(round, Round.State.ABANDONED, outcome(entry, round), at, serverAt);
+            case "result", "result_unreadable" -> end(round, BookedRound.State.ENDED, outcome(entry, round), at, serverAt);
+            case "table_left" -> end(round, BookedRound.State.ABANDONED, outcome(entry, round), at, serverAt);
             default -> {}
         }
     }
 
     /** A round has its seat's name until its first action. A round's end names the seat too, in case the join is no longer in the history. */
-    private void name(Round round, @Nullable String stated) {
+    private void name(BookedRound round, @Nullable String stated) {
         boolean wasUnknown = stated != null && agentAt(round.tableId) == null;
         if (stated != null) {
             store.fact(AGENT_AT + round.tableId, stated);
@@ -199,13 +199,13 @@ final class RoundTracker {
     }
 
     /** An entry of an earlier release has no net of its own. */
-    private static Outcome outcome(JsonNode entry, Round round) {
+    private static Outcome outcome(JsonNode entry, BookedRound round) {
         return Objects.requireNonNullElseGet(
                 Outcome.fromJson(entry),
                 () -> Outcome.of(entry.path("payload"), entry.path("wallet").asString(""), round.staked));
     }
 
-    private void sumStake(Round round, JsonNode entry, String type) {
+    private void sumStake(BookedRound round, JsonNode entry, String type) {
         Map<String, BigDecimal> priced = prices.computeIfAbsent(round.tableId, table -> new HashMap<>());
         String actionId = entry.path("actionId").asString("");
         if (type.equals("decision")) {
@@ -225,14 +225,14 @@ final class RoundTracker {
     }
 
     /** Its own end is not in the history, so it gets the server's time as the last result showed it. */
-    private void endUnfinished(String tableId, Round.State how, long at) {
-        Round round = open.get(tableId);
+    private void endUnfinished(String tableId, BookedRound.State how, long at) {
+        BookedRound round = open.get(tableId);
         if (round != null) {
             end(round, how, Outcome.lost(round.staked), at, at + store.number(SERVER_AHEAD, 0));
         }
     }
 
-    private void end(Round round, Round.State how, Outcome outcome, long at, long serverAt) {
+    private void end(BookedRound round, BookedRound.State how, Outcome outcome, long at, long serverAt) {
         round.end(how, outcome, at, serverAt);
         open.remove(round.tableId);
         prices.remove(round.tableId);

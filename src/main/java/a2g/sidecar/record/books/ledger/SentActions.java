@@ -18,7 +18,7 @@ record SentActions(HistoryLines history) {
     }
 
     /** Clears the round's mark that we acted, if its steps are all there and show that we did not. */
-    void check(Round round) throws IOException {
+    void check(BookedRound round) throws IOException {
         if (!round.acted || round.staked.signum() != 0 || round.steps.omitted() > 0) {
             return;
         }

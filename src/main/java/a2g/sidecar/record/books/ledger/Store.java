@@ -28,8 +28,8 @@ final class Store implements AutoCloseable {
     private final JdbcTemplate jdbc;
     private final Map<String, String> facts = new HashMap<>();
     private final Set<String> changedFacts = new HashSet<>();
-    private final Map<String, Round> changed = new LinkedHashMap<>();
-    private final List<Round> news = new ArrayList<>();
+    private final Map<String, BookedRound> changed = new LinkedHashMap<>();
+    private final List<BookedRound> news = new ArrayList<>();
     private final long lossSince;
     private long lastRow;
 
@@ -96,7 +96,7 @@ final class Store implements AutoCloseable {
         jdbc.update("UPDATE rounds SET wait = 0 WHERE wait > 0");
     }
 
-    void changed(Round round) {
+    void changed(BookedRound round) {
         if (round.row == 0) {
             round.row = ++lastRow;
         }
@@ -104,21 +104,21 @@ final class Store implements AutoCloseable {
     }
 
     @Nullable
-    Round byId(String roundId) {
-        Round unsaved = changed.get(roundId);
+    BookedRound byId(String roundId) {
+        BookedRound unsaved = changed.get(roundId);
         return unsaved != null
                 ? unsaved
                 : select("round_id = ?", roundId).stream().findAny().orElse(null);
     }
 
     @Nullable
-    Round byRow(long row) {
+    BookedRound byRow(long row) {
         flush();
         return select("row = ?", row).stream().findAny().orElse(null);
     }
 
     /** The condition sees the rows as they were last written; a round that has changed since is given as it is now. */
-    List<Round> select(String condition, Object... values) {
+    List<BookedRound> select(String condition, Object... values) {
         // The plus keeps SQLite from searching by row in place of the condition's index.
         String query = RoundRows.SELECT + "WHERE +row > " + number(CLOSED_UP_TO, 0) + " AND " + condition;
         return sql.sql(query).params(values).query(RoundRows::read).list().stream()
@@ -128,18 +128,18 @@ final class Store implements AutoCloseable {
 
     /** Writes the changed rounds, so that conditions see them. */
     void flush() {
-        List<Round> rounds = changed.values().stream().distinct().toList();
-        for (Round round : rounds) {
-            Round.Figures before = round.counted;
-            Round.Figures now = round.figures();
+        List<BookedRound> rounds = changed.values().stream().distinct().toList();
+        for (BookedRound round : rounds) {
+            BookedRound.Figures before = round.counted;
+            BookedRound.Figures now = round.figures();
             totals.add(
                     round,
-                    Objects.requireNonNullElse(now, Round.Figures.NONE)
-                            .plus(Objects.requireNonNullElse(before, Round.Figures.NONE)
+                    Objects.requireNonNullElse(now, BookedRound.Figures.NONE)
+                            .plus(Objects.requireNonNullElse(before, BookedRound.Figures.NONE)
                                     .negate()));
             round.counted = now;
             boolean isNews = before == null ? now != null : before.net().compareTo(round.net()) != 0;
-            if (isNews && round.state != Round.State.UNMATCHED) {
+            if (isNews && round.state != BookedRound.State.UNMATCHED) {
                 news.add(round);
             }
         }
@@ -150,7 +150,7 @@ final class Store implements AutoCloseable {
     }
 
     /** Gives the rounds that have ended, or whose net has changed. */
-    List<Round> commit() throws SQLException {
+    List<BookedRound> commit() throws SQLException {
         flush();
         totals.save();
         for (String name : changedFacts) {
@@ -164,7 +164,7 @@ final class Store implements AutoCloseable {
         }
         changedFacts.clear();
         source.getConnection().commit();
-        List<Round> told = List.copyOf(news);
+        List<BookedRound> told = List.copyOf(news);
         news.clear();
         return told;
     }

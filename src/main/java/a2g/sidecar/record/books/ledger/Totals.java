@@ -22,7 +22,7 @@ final class Totals {
 
     final Sums<String> byTable;
     private final JdbcClient sql;
-    private final Map<String, Round.Figures> byGame = new HashMap<>();
+    private final Map<String, BookedRound.Figures> byGame = new HashMap<>();
     private final Set<String> changedGames = new HashSet<>();
 
     /** By the minute of the server's clock: all losses, and those from before the books began. */
@@ -45,7 +45,7 @@ final class Totals {
         losses = new Sums<>(sql, "losses", Long.class);
         lossesBeforeBooks = new Sums<>(sql, "earlier_losses", Long.class);
         sql.sql("SELECT game, net, staked, rake FROM totals").query(row -> {
-            byGame.put(row.getString(1), new Round.Figures(amount(row, 2), amount(row, 3), amount(row, 4)));
+            byGame.put(row.getString(1), new BookedRound.Figures(amount(row, 2), amount(row, 3), amount(row, 4)));
         });
         if (lossSince == Long.MIN_VALUE) {
             byGame.values().forEach(figures -> totalLoss = totalLoss.subtract(figures.net()));
@@ -63,25 +63,25 @@ final class Totals {
         firstRowSince = row;
     }
 
-    void add(Round round, Round.Figures change) {
-        if (round.state == Round.State.OPEN || (round.counted == null && !round.isBooked())) {
+    void add(BookedRound round, BookedRound.Figures change) {
+        if (round.state == BookedRound.State.OPEN || (round.counted == null && !round.isBooked())) {
             return;
         }
         BigDecimal loss = change.net().negate();
-        byGame.merge(round.gameType, change, Round.Figures::plus);
+        byGame.merge(round.gameType, change, BookedRound.Figures::plus);
         changedGames.add(round.gameType);
         losses.add(round.serverEnd / MINUTE, loss);
         // A charge may have come out of the wallet, and left the seat's chips as they were.
-        if (!round.id.startsWith(Round.CHARGE)) {
+        if (!round.id.startsWith(BookedRound.CHARGE)) {
             byTable.add(round.tableId, loss);
         }
         boolean isLater =
-                round.row >= firstRowSince && (round.state != Round.State.UNMATCHED || round.serverEnd >= lossSince);
+                round.row >= firstRowSince && (round.state != BookedRound.State.UNMATCHED || round.serverEnd >= lossSince);
         totalLoss = round.endedAt >= lossSince || isLater ? totalLoss.add(loss) : totalLoss;
     }
 
     /** The day's loss has this already, though the round's net is only now to have it. */
-    void uncountForTheDay(Round round, BigDecimal loss) {
+    void uncountForTheDay(BookedRound round, BigDecimal loss) {
         losses.add(round.serverEnd / MINUTE, loss.negate());
     }
 
@@ -91,7 +91,7 @@ final class Totals {
         lossesBeforeBooks.add(serverMillis / MINUTE, loss);
     }
 
-    Map<String, Round.Figures> byGame() {
+    Map<String, BookedRound.Figures> byGame() {
         return Map.copyOf(byGame);
     }
 
@@ -127,7 +127,7 @@ final class Totals {
 
     void save() {
         for (String game : changedGames) {
-            Round.Figures sums = Objects.requireNonNull(byGame.get(game));
+            BookedRound.Figures sums = Objects.requireNonNull(byGame.get(game));
             sql.sql("INSERT OR REPLACE INTO totals VALUES (?, ?, ?, ?)")
                     .params(
                             game,

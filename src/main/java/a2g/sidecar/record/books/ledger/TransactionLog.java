@@ -54,7 +54,7 @@ public final class TransactionLog {
         long earliestNew =
                 Math.min(serverMillis, ourMillis + store.number(RoundTracker.SERVER_AHEAD, serverMillis - ourMillis));
         if (hasBeenRead() && earliestNew < store.number(BOOKS_FROM, 0)) {
-            store.fact(BOOKS_FROM, earliestNew - Round.SLOW_TIME_TO_BOOK);
+            store.fact(BOOKS_FROM, earliestNew - BookedRound.SLOW_TIME_TO_BOOK);
         }
         long start = wholeHour(Math.min(store.number(READ_TO, store.number(BOOKS_FROM, 0)), serverMillis - DAY));
         // What is older than the ids that we still have would be booked again.
@@ -133,7 +133,7 @@ public final class TransactionLog {
         } else {
             matcher.book(transaction, loss, at, at - serverAhead);
         }
-        store.fact(COVERED_FROM, Math.min(at - Round.TIME_TO_BOOK, store.number(COVERED_FROM, at)));
+        store.fact(COVERED_FROM, Math.min(at - BookedRound.TIME_TO_BOOK, store.number(COVERED_FROM, at)));
     }
 
     /** One that was listed late is the true predecessor of those just after it. */
@@ -144,7 +144,7 @@ public final class TransactionLog {
             if (more.signum() == 0) {
                 continue;
             }
-            Round round = store.byRow(entry.roundRow());
+            BookedRound round = store.byRow(entry.roundRow());
             if (round == null) {
                 store.totals.addBeforeBooks(entry.at(), more);
             } else {

@@ -29,7 +29,7 @@ final class TransactionMatcher {
     /** A round that we only watched must be this much nearer than one that we played, to be preferred. */
     static final long MOMENT = Duration.ofSeconds(1).toMillis();
 
-    private static final long SLOW = Round.SLOW_TIME_TO_BOOK + Round.TIME_TO_BOOK;
+    private static final long SLOW = BookedRound.SLOW_TIME_TO_BOOK + BookedRound.TIME_TO_BOOK;
     /** The fact that the last win which told was listed after its rake. */
     private static final String WINS_AFTER_RAKE = "wins are after rake";
 
@@ -51,14 +51,14 @@ final class TransactionMatcher {
     void book(Transaction transaction, BigDecimal loss, long at, long ourMillis) {
         String tableId = Objects.requireNonNullElse(transaction.tableId(), "");
         boolean isCharge = transaction.type() == Transaction.Type.UNKNOWN;
-        Round round = isCharge
+        BookedRound round = isCharge
                 ? null
                 : tableId.isEmpty() ? expectingAnywhere(transaction, at) : choose(transaction, tableId, at, ourMillis);
         if (round == null) {
-            String id = (isCharge ? Round.CHARGE : Round.UNMATCHED) + transaction.id();
-            round = new Round(id, tableId, Objects.requireNonNullElse(transaction.gameType(), ""), ourMillis);
+            String id = (isCharge ? BookedRound.CHARGE : BookedRound.UNMATCHED) + transaction.id();
+            round = new BookedRound(id, tableId, Objects.requireNonNullElse(transaction.gameType(), ""), ourMillis);
             round.agent = tracker.agentAt(tableId);
-            round.end(Round.State.UNMATCHED, round.own, ourMillis, at);
+            round.end(BookedRound.State.UNMATCHED, round.own, ourMillis, at);
         }
         boolean unexpected = !isCharge && !round.expects(transaction, at) && tracker.isSeatedAt(tableId);
         round.add(transaction.type() == Transaction.Type.RAKE, loss, at);
@@ -70,25 +70,25 @@ final class TransactionMatcher {
     }
 
     /** For a transaction that names no table. */
-    private @Nullable Round expectingAnywhere(Transaction transaction, long at) {
+    private @Nullable BookedRound expectingAnywhere(Transaction transaction, long at) {
         return nearest(awaiting(transaction, at, SLOW, "").filter(round -> round.expects(transaction, at)), at);
     }
 
-    private @Nullable Round choose(Transaction transaction, String tableId, long at, long ourMillis) {
-        List<Round> before = List.of();
-        List<Round> after = List.of();
+    private @Nullable BookedRound choose(Transaction transaction, String tableId, long at, long ourMillis) {
+        List<BookedRound> before = List.of();
+        List<BookedRound> after = List.of();
         Boolean otherForm = store.fact(WINS_AFTER_RAKE) == null;
-        Predicate<Round> expects = round -> round.expects(transaction, at);
-        Predicate<Round> expectsAsUsual = expects.and(round -> !otherForm.equals(round.isAfterRake(transaction)));
-        List<Round> near = List.of();
+        Predicate<BookedRound> expects = round -> round.expects(transaction, at);
+        Predicate<BookedRound> expectsAsUsual = expects.and(round -> !otherForm.equals(round.isAfterRake(transaction)));
+        List<BookedRound> near = List.of();
         for (int count : NEIGHBOURS) {
             before = neighbours(tableId, at, count, true);
             after = neighbours(tableId, at, count, false);
             near = Stream.concat(before.stream(), after.stream()).toList();
-            Round expecting = nearest(near.stream().filter(expectsAsUsual), at);
+            BookedRound expecting = nearest(near.stream().filter(expectsAsUsual), at);
             if (expecting != null && !expecting.own.exact() && near.stream().anyMatch(round -> round.own.exact())) {
                 // An estimate may fit by chance, while a stated net is sure to be booked.
-                Stream<Round> stated = awaiting(transaction, at, SLOW, tableId)
+                Stream<BookedRound> stated = awaiting(transaction, at, SLOW, tableId)
                         .filter(expectsAsUsual.and(round -> round.own.exact() && round.serverEnd <= at));
                 return Objects.requireNonNullElse(nearest(stated, at), expecting);
             }
@@ -96,9 +96,9 @@ final class TransactionMatcher {
                 return expecting;
             }
         }
-        List<Round> all = Stream.concat(near.stream(), awaiting(transaction, at, LONGEST_TIME_TO_BOOK, tableId))
+        List<BookedRound> all = Stream.concat(near.stream(), awaiting(transaction, at, LONGEST_TIME_TO_BOOK, tableId))
                 .toList();
-        Round expecting = nearest(all.stream().filter(expectsAsUsual), at);
+        BookedRound expecting = nearest(all.stream().filter(expectsAsUsual), at);
         if (expecting != null) {
             return expecting;
         }
@@ -117,28 +117,28 @@ final class TransactionMatcher {
                         tracker.openAt(tableId));
     }
 
-    private static @Nullable Round guess(
+    private static @Nullable BookedRound guess(
             Transaction transaction,
             long at,
             long ourMillis,
-            List<Round> before,
-            @Nullable Round next,
-            @Nullable Round open) {
-        Round last = before.isEmpty() ? null : before.get(0);
+            List<BookedRound> before,
+            @Nullable BookedRound next,
+            @Nullable BookedRound open) {
+        BookedRound last = before.isEmpty() ? null : before.get(0);
         boolean playGoesOn = next != null || (open != null && open.hadDecision);
-        Round closest = nearest(Stream.of(last, next).filter(Objects::nonNull), at);
-        Predicate<Round> isEstimate = round -> round.lacks(transaction) && !round.own.exact();
-        Round justEnded = Stream.concat(before.stream(), Stream.ofNullable(next))
-                .filter(isEstimate.and(round -> distance(round, at) <= Round.TIME_TO_BOOK))
+        BookedRound closest = nearest(Stream.of(last, next).filter(Objects::nonNull), at);
+        Predicate<BookedRound> isEstimate = round -> round.lacks(transaction) && !round.own.exact();
+        BookedRound justEnded = Stream.concat(before.stream(), Stream.ofNullable(next))
+                .filter(isEstimate.and(round -> distance(round, at) <= BookedRound.TIME_TO_BOOK))
                 .min(Comparator.comparingLong(round -> distance(round, at) + (round.wasDealtIn() ? 0 : MOMENT)))
                 .orElse(null);
-        Round overdue = before.stream()
+        BookedRound overdue = before.stream()
                 .filter(isEstimate.and(
-                        round -> distance(round, at) <= SLOW || round.state == Round.State.ABANDONED || !playGoesOn))
-                .max(Comparator.comparing(Round::wasDealtIn))
+                        round -> distance(round, at) <= SLOW || round.state == BookedRound.State.ABANDONED || !playGoesOn))
+                .max(Comparator.comparing(BookedRound::wasDealtIn))
                 .orElse(null);
         // A stated net gives way only to a transaction that can be no other round's.
-        Round following = next != null ? next : open;
+        BookedRound following = next != null ? next : open;
         boolean isInNextRound = following != null && following.hadDecision && following.startedAt < ourMillis;
         boolean lastMayTake = last != null && !(isInNextRound && wouldLowerStatedLoss(transaction, last));
         boolean isStatedRounds = closest != null
@@ -168,7 +168,7 @@ final class TransactionMatcher {
                 : next;
     }
 
-    private static boolean wouldLowerStatedLoss(Transaction transaction, Round round) {
+    private static boolean wouldLowerStatedLoss(Transaction transaction, BookedRound round) {
         return round.own.exact()
                 && round.bookedGain == null
                 && transaction.type() != Transaction.Type.RAKE
@@ -176,7 +176,7 @@ final class TransactionMatcher {
     }
 
     /** The rounds that still await a transaction of about this amount, at this table or, for none, at any. */
-    private Stream<Round> awaiting(Transaction transaction, long at, long within, String tableId) {
+    private Stream<BookedRound> awaiting(Transaction transaction, long at, long within, String tableId) {
         double amount = transaction.type() == Transaction.Type.RAKE
                 ? transaction.amount().doubleValue()
                 : -transaction.loss().doubleValue();
@@ -186,8 +186,8 @@ final class TransactionMatcher {
                         wait > 0 AND wait IN (?, ?) AND server_end BETWEEN ? AND ? AND ? IN ('', table_id)
                         AND round(?, 4) IN (round(own_net, 4), round(own_rake, 4), round(own_net + own_rake, 4))
                         ORDER BY abs(server_end - ?) LIMIT 1000""",
-                        Round.Wait.ESTIMATE.stored(),
-                        Round.Wait.RESULT.stored(),
+                        BookedRound.Wait.ESTIMATE.stored(),
+                        BookedRound.Wait.RESULT.stored(),
                         at - within,
                         at + within,
                         tableId,
@@ -197,7 +197,7 @@ final class TransactionMatcher {
     }
 
     /** The nearest first. */
-    private List<Round> neighbours(String tableId, long at, int count, boolean before) {
+    private List<BookedRound> neighbours(String tableId, long at, int count, boolean before) {
         return store.select(
                 "table_id = ? AND state IN ('ended', 'abandoned') AND server_end BETWEEN ? AND ? ORDER BY server_end %s LIMIT %d"
                         .formatted(before ? "DESC" : "", count),
@@ -206,12 +206,12 @@ final class TransactionMatcher {
                 before ? at - 1 : at + LONGEST_TIME_TO_BOOK);
     }
 
-    private static @Nullable Round nearest(Stream<Round> rounds, long at) {
+    private static @Nullable BookedRound nearest(Stream<BookedRound> rounds, long at) {
         return rounds.min(Comparator.comparingLong(round -> distance(round, at)))
                 .orElse(null);
     }
 
-    private static long distance(Round round, long at) {
+    private static long distance(BookedRound round, long at) {
         return Math.abs(round.serverEnd - at);
     }
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A player's place and chips. Chips move only between the purse, the stack and the stake. */
-public final class Seat {
+public final class GameSeat {
     private final Player player;
     private final int position;
     private final long buyIn;
@@ -14,7 +14,7 @@ public final class Seat {
     private boolean toldBroke;
     private String requestId = "";
 
-    public Seat(Player player, int position, long buyIn) {
+    public GameSeat(Player player, int position, long buyIn) {
         this.player = player;
         this.position = position;
         this.buyIn = buyIn;

@@ -14,7 +14,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A wallet's balance and its latest transactions. Buying in and cashing out gain and lose nothing, so are not listed. */
-public final class Account {
+public final class HouseAccount {
     private static final int MAX_TRANSACTIONS = 50_000;
 
     private record Transaction(
@@ -46,7 +46,7 @@ public final class Account {
     private final long openingBalance;
     private long recorded;
 
-    public Account(String address, long deposit, long now) {
+    public HouseAccount(String address, long deposit, long now) {
         this.address = address;
         openingBalance = deposit;
         purse = new Purse(deposit);

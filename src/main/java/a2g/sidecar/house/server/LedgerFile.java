@@ -17,8 +17,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A line of JSON for each action that reaches the house. A thread of its own writes, so the house never waits. */
-public final class Ledger implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
+public final class LedgerFile implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LedgerFile.class);
     private static final int MAX_WAITING_LINES = 2000;
 
     private final @Nullable Path file;
@@ -31,7 +31,7 @@ public final class Ledger implements AutoCloseable {
             (line, full) -> LOG.error("The disk of A2G_PRACTICE_LEDGER_FILE is too slow: the ledger lacks an action."));
 
     /** With no file, nothing is kept. */
-    public Ledger(@Nullable Path file) throws IOException {
+    public LedgerFile(@Nullable Path file) throws IOException {
         this.file = file;
         append("");
     }

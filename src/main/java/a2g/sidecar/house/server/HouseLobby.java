@@ -2,8 +2,8 @@ package a2g.sidecar.house.server;
 
 import a2g.sidecar.games.Floor;
 import a2g.sidecar.games.Game;
-import a2g.sidecar.games.Seat;
-import a2g.sidecar.games.Table;
+import a2g.sidecar.games.GameSeat;
+import a2g.sidecar.games.GameTable;
 import a2g.sidecar.games.TableOptions;
 import a2g.sidecar.games.Chips;
 import a2g.sidecar.games.Refusal;
@@ -16,17 +16,17 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The tables. Each game keeps one with a free seat; when the lobby is full, the oldest unused table makes way. */
-public final class Lobby {
+public final class HouseLobby {
     private static final int MAX_ROOMS = 2000;
 
     /** Beyond what clients may create, so that they cannot crowd out a game's open table. */
     private static final int RESERVED_ROOMS = 100;
 
     private final Floor floor;
-    private final Map<String, Table> tables = new LinkedHashMap<>();
+    private final Map<String, GameTable> tables = new LinkedHashMap<>();
     private final Map<String, Integer> opened = new HashMap<>();
 
-    Lobby(Floor floor) {
+    HouseLobby(Floor floor) {
         this.floor = floor;
         Catalog.GAMES.forEach(this::keepOpen);
     }
@@ -53,7 +53,7 @@ public final class Lobby {
 
     Room room(String id) {
         boolean isRival = id.endsWith(Room.RIVAL_SUFFIX);
-        Table table = tables.get(isRival ? id.substring(0, id.length() - Room.RIVAL_SUFFIX.length()) : id);
+        GameTable table = tables.get(isRival ? id.substring(0, id.length() - Room.RIVAL_SUFFIX.length()) : id);
         if (table == null || (isRival && !table.options().selfPlay())) {
             throw new Refusal("TABLE_NOT_FOUND", "No table has this id. GET /api/lobby lists them.");
         }
@@ -72,7 +72,7 @@ public final class Lobby {
         if (tables.size() < limit) {
             return true;
         }
-        Optional<Table> unused = tables.values().stream()
+        Optional<GameTable> unused = tables.values().stream()
                 .skip(Catalog.GAMES.size())
                 .filter(table -> table.seats().isEmpty() && !table.playing() && hasOpenTwin(table))
                 .findFirst();
@@ -80,26 +80,26 @@ public final class Lobby {
         return unused.isPresent();
     }
 
-    private boolean hasOpenTwin(Table table) {
+    private boolean hasOpenTwin(GameTable table) {
         return tables.values().stream()
                 .anyMatch(other -> !other.equals(table)
                         && other.game().type().equals(table.game().type())
                         && isOpenToAll(other));
     }
 
-    private boolean isOpenToAll(Table table) {
+    private boolean isOpenToAll(GameTable table) {
         return !table.full() && !table.options().isControlled(floor.fast());
     }
 
-    private Table open(Game game, TableOptions options) {
+    private GameTable open(Game game, TableOptions options) {
         String id = game.shortName() + "-" + opened.merge(game.type(), 1, Integer::sum);
-        Table table = game.builder().build(id, options, floor);
+        GameTable table = game.builder().build(id, options, floor);
         tables.put(id, table);
         return table;
     }
 
     private ObjectNode describe(Room room) {
-        Table table = room.table();
+        GameTable table = room.table();
         ObjectNode listed = Wire.object().put("id", room.id());
         if (table.options().isControlled(floor.fast())) {
             listed.set("options", table.options().toJson());
@@ -113,6 +113,6 @@ public final class Lobby {
                 .put("minBuyin", Chips.amount(table.game().minBuyIn()))
                 .put("maxBuyin", Chips.amount(table.game().maxBuyIn()))
                 .put("gameStatus", table.playing() ? "playing" : "waiting")
-                .set("players", Wire.array(table.seats(), Seat::toJson));
+                .set("players", Wire.array(table.seats(), GameSeat::toJson));
     }
 }

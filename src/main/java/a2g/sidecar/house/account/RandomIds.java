@@ -7,10 +7,10 @@ import java.util.HexFormat;
 import java.util.UUID;
 
 /** Unguessable ids. The generator is seeded when this is made, so that using it never reads a device. */
-public final class Secrets {
+public final class RandomIds {
     private final SecureRandom random;
 
-    public Secrets() {
+    public RandomIds() {
         try {
             random = SecureRandom.getInstance("DRBG");
         } catch (NoSuchAlgorithmException e) {

@@ -1,14 +1,14 @@
 package a2g.sidecar.games.blackjack;
 
 /** How a hand fares against the dealer's. */
-enum Outcome {
+enum HandResult {
     BLACKJACK,
     WIN,
     PUSH,
     LOSE,
     BUST;
 
-    static Outcome of(Hand hand, Hand dealer) {
+    static HandResult of(Hand hand, Hand dealer) {
         if (hand.bust()) {
             return BUST;
         }

@@ -17,7 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
  * One row of the books: a round, or a transaction that fits none. It keeps what the history said apart from what the
  * server's transactions said, and its figures follow from the two. The reports and the loss limits count the same net.
  */
-final class Round {
+final class BookedRound {
     enum State {
         OPEN,
         ENDED,
@@ -113,7 +113,7 @@ final class Round {
     @Nullable
     Figures counted;
 
-    Round(String id, String tableId, String gameType, long startedAt) {
+    BookedRound(String id, String tableId, String gameType, long startedAt) {
         this.id = id;
         this.tableId = tableId;
         this.gameType = gameType;

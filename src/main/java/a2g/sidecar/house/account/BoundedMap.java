@@ -4,10 +4,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** A map that forgets its oldest entry when it is full. */
-public final class Recent<K, V> extends LinkedHashMap<K, V> {
+public final class BoundedMap<K, V> extends LinkedHashMap<K, V> {
     private final int limit;
 
-    public Recent(int limit) {
+    public BoundedMap(int limit) {
         this.limit = limit;
     }
 

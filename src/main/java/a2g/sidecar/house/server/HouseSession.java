@@ -1,7 +1,7 @@
 package a2g.sidecar.house.server;
 
-import a2g.sidecar.house.account.Account;
-import a2g.sidecar.house.account.Recent;
+import a2g.sidecar.house.account.HouseAccount;
+import a2g.sidecar.house.account.BoundedMap;
 import a2g.sidecar.games.Game;
 import a2g.sidecar.games.Chips;
 import a2g.sidecar.games.Refusal;
@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A signed-in wallet: its seats, its one socket, and what it has sent and been sent. */
-public final class Session {
+public final class HouseSession {
     private static final long LIFE_MILLIS = 24 * 3_600_000L;
     private static final long WARNING_MILLIS = 10 * 60_000L;
     private static final long IDLE_MILLIS = 30 * 60_000L;
@@ -29,12 +29,12 @@ public final class Session {
     private final House house;
     private final String id;
     private final String token;
-    private final Account account;
+    private final HouseAccount account;
     private final Map<String, Sitting> sittings = new LinkedHashMap<>();
-    private final Recent<String, Boolean> received = new Recent<>(REMEMBERED_RECEIVED);
+    private final BoundedMap<String, Boolean> received = new BoundedMap<>(REMEMBERED_RECEIVED);
 
     /** For each message's id, the position up to which a client that saw it has seen everything. */
-    private final Recent<String, Long> positions = new Recent<>(REMEMBERED_SENT);
+    private final BoundedMap<String, Long> positions = new BoundedMap<>(REMEMBERED_SENT);
 
     private @Nullable Connection connection;
     private long position;
@@ -43,7 +43,7 @@ public final class Session {
     private long heldUntil = Long.MAX_VALUE;
     private boolean warned;
 
-    Session(House house, String id, String token, Account account) {
+    HouseSession(House house, String id, String token, HouseAccount account) {
         this.house = house;
         this.id = id;
         this.token = token;
@@ -52,7 +52,7 @@ public final class Session {
         expiresAt = heardAt + LIFE_MILLIS;
     }
 
-    public Account account() {
+    public HouseAccount account() {
         return account;
     }
 
@@ -116,12 +116,12 @@ public final class Session {
         return received.putIfAbsent(messageId, true) == null;
     }
 
-    Envelope seal(String type, ObjectNode fields) {
+    SealedMessage seal(String type, ObjectNode fields) {
         return house.seal(type, fields);
     }
 
     /** Sends the message if there is a socket, and returns its position. */
-    long send(Envelope message) {
+    long send(SealedMessage message) {
         send(message, ++position);
         return position;
     }
@@ -196,7 +196,7 @@ public final class Session {
         sittings.values().forEach(sitting -> sitting.table().wake());
     }
 
-    private void send(Envelope message, long seenUpTo) {
+    private void send(SealedMessage message, long seenUpTo) {
         positions.putIfAbsent(message.id(), seenUpTo);
         if (connection != null) {
             connection.write(message);

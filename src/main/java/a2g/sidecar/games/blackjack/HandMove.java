@@ -1,7 +1,7 @@
 package a2g.sidecar.games.blackjack;
 
 /** What a player may do with a hand. */
-enum Move {
+enum HandMove {
     HIT,
     STAND,
     DOUBLE_DOWN,

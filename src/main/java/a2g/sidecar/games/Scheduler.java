@@ -1,7 +1,7 @@
 package a2g.sidecar.games;
 
 /** The house's clock. Tasks run on the thread that owns the house, and never within the call that sets them. */
-public interface Timers {
+public interface Scheduler {
     /** Unix milliseconds. */
     long now();
 

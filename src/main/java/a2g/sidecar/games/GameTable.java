@@ -16,7 +16,7 @@ import tools.jackson.databind.node.ObjectNode;
  * The life of a table, whatever its game: wait for a player who is present, commit to a seed, play, pay, reveal the
  * seed, and again. A table has one timer, so setting the next step cancels the last one's timeout.
  */
-public abstract class Table {
+public abstract class GameTable {
     protected static final int TURN_SECONDS = 30;
 
     private static final long BETWEEN_ROUNDS_MILLIS = 1500;
@@ -27,13 +27,13 @@ public abstract class Table {
     private final Game game;
     private final String id;
     private final TableOptions options;
-    private final List<Seat> seats = new ArrayList<>();
-    private List<Seat> dealtIn = List.of();
-    private Timers.@Nullable Timer timer;
+    private final List<GameSeat> seats = new ArrayList<>();
+    private List<GameSeat> dealtIn = List.of();
+    private Scheduler.@Nullable Timer timer;
     private long round;
     private String seed = "";
 
-    protected Table(Game game, String id, TableOptions options, Floor floor) {
+    protected GameTable(Game game, String id, TableOptions options, Floor floor) {
         this.game = game;
         this.id = id;
         this.options = options;
@@ -41,19 +41,19 @@ public abstract class Table {
     }
 
     /** Takes a seat's action, or throws a {@link Refusal}. */
-    public abstract void act(Seat seat, JsonNode payload);
+    public abstract void act(GameSeat seat, JsonNode payload);
 
     /** The table as this seat may see it. */
-    public abstract ObjectNode view(Seat seat);
+    public abstract ObjectNode view(GameSeat seat);
 
     /** Starts a round among {@link #dealtIn()}, which must end in {@link #finish}. */
     protected abstract void play(String roundSeed);
 
     /** A seat that was dealt in has left, and must not be waited for. */
-    protected abstract void abandoned(Seat seat);
+    protected abstract void abandoned(GameSeat seat);
 
     /** Who plays the next round, given the players who are ready. No one, if they are too few. */
-    protected List<Seat> lineUp(List<Seat> ready) {
+    protected List<GameSeat> lineUp(List<GameSeat> ready) {
         return ready;
     }
 
@@ -73,7 +73,7 @@ public abstract class Table {
         return options;
     }
 
-    public final List<Seat> seats() {
+    public final List<GameSeat> seats() {
         return Collections.unmodifiableList(seats);
     }
 
@@ -94,14 +94,14 @@ public abstract class Table {
     }
 
     /** Takes the first free position. */
-    public final Seat join(Player player, long buyIn) {
+    public final GameSeat join(Player player, long buyIn) {
         return join(
                 player,
                 buyIn,
                 IntStream.range(0, size()).filter(this::isFree).findFirst().orElse(0));
     }
 
-    public final Seat join(Player player, long buyIn, int position) {
+    public final GameSeat join(Player player, long buyIn, int position) {
         if (!isFree(position)) {
             throw new Refusal("TABLE_FULL", "Every seat is taken. The lobby has another table of this game.");
         }
@@ -113,15 +113,15 @@ public abstract class Table {
                     "INSUFFICIENT_BALANCE",
                     "The balance of " + Chips.amount(player.purse().cents()) + " does not cover this buy-in.");
         }
-        Seat seat = new Seat(player, position, buyIn);
+        GameSeat seat = new GameSeat(player, position, buyIn);
         seats.add(seat);
-        seats.sort(Comparator.comparingInt(Seat::position));
+        seats.sort(Comparator.comparingInt(GameSeat::position));
         showState();
         wake();
         return seat;
     }
 
-    public final void leave(Seat seat) {
+    public final void leave(GameSeat seat) {
         seats.remove(seat);
         seat.leave();
         if (dealtIn.contains(seat)) {
@@ -136,7 +136,7 @@ public abstract class Table {
         }
     }
 
-    protected final List<Seat> dealtIn() {
+    protected final List<GameSeat> dealtIn() {
         return dealtIn;
     }
 
@@ -165,7 +165,7 @@ public abstract class Table {
         seats.forEach(seat -> seat.tell("game_state_update", Wire.object().set("payload", view(seat))));
     }
 
-    protected final void announce(Seat actor, ObjectNode action) {
+    protected final void announce(GameSeat actor, ObjectNode action) {
         action.put("playerId", actor.player().id());
         broadcast("player_action_broadcast", Wire.object().set("payload", action));
     }
@@ -202,7 +202,7 @@ public abstract class Table {
     }
 
     private static ObjectNode settle(Payout payout) {
-        Seat seat = payout.seat();
+        GameSeat seat = payout.seat();
         long staked = seat.staked();
         long paid = payout.gross() - payout.rake() + payout.refund();
         seat.settle(paid);
@@ -219,12 +219,12 @@ public abstract class Table {
     }
 
     private void begin() {
-        List<Seat> present =
+        List<GameSeat> present =
                 seats.stream().filter(seat -> seat.player().present()).toList();
         if (options.resetStacks()) {
-            present.forEach(Seat::reset);
+            present.forEach(GameSeat::reset);
         }
-        List<Seat> ready = present.stream().filter(seat -> seat.refill(game)).toList();
+        List<GameSeat> ready = present.stream().filter(seat -> seat.refill(game)).toList();
         dealtIn = ready.isEmpty() ? ready : lineUp(ready);
         if (dealtIn.isEmpty()) {
             if (ready.size() < present.size()) {

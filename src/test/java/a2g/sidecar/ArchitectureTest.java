@@ -35,24 +35,53 @@ class ArchitectureTest {
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("a2g.sidecar");
 
+    /** The house shares no logic with the client, so that each is a check on the other. */
+    @ParameterizedTest(name = "{0} uses only {1}")
+    @CsvSource(delimiter = '|', textBlock = """
+            api      | api play record protocol gamespec support
+            play     | play record protocol gamespec support
+            record   | record protocol support
+            protocol | protocol gamespec support
+            gamespec | gamespec support
+            games    | games
+            house    | house games support.config
+            support  | support
+            """)
+    void eachPartUsesOnlyThoseBelowIt(String part, String allowed) {
+        noClasses()
+                .that()
+                .resideInAnyPackage(ours(part))
+                .should()
+                .dependOnClassesThat(resideInAPackage("a2g.sidecar..").and(resideOutsideOfPackages(ours(allowed))))
+                .check(MAIN);
+    }
+
+    @Test
+    void everyClassIsInAPart() {
+        noClasses()
+                .should()
+                .resideOutsideOfPackages(ours("app api play record protocol gamespec games house support"))
+                .check(MAIN);
+    }
+
     @Test
     void packagesFormNoCycle() {
         slices().matching("a2g.sidecar.(**)").should().beFreeOfCycles().check(MAIN);
     }
 
     @Test
-    void theClassesOfTheRuntimeFormNoCycle() {
+    void theClassesOfTheRuntimeAndOfTheActionSchemaFormNoCycle() {
         SliceAssignment byClass = new SliceAssignment() {
             @Override
             public SliceIdentifier getIdentifierOf(JavaClass type) {
-                return type.getPackageName().startsWith("a2g.sidecar.play.runtime")
+                return type.getPackageName().matches("a2g\\.sidecar\\.(play\\.runtime|gamespec\\.action).*")
                         ? SliceIdentifier.of(type.getName().replaceFirst("\\$.*", ""))
                         : SliceIdentifier.ignore();
             }
 
             @Override
             public String getDescription() {
-                return "the runtime's classes";
+                return "their classes";
             }
         };
         slices().assignedFrom(byClass).should().beFreeOfCycles().check(MAIN);
@@ -68,7 +97,7 @@ class ArchitectureTest {
     void eachPartOfTheRuntimeKnowsOnlyThoseBeforeIt(String used, String users) {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(ours(users.replaceAll("\\w+", "runtime.$0")))
+                .resideOutsideOfPackages(ours(users.replaceAll("\\w+", "play.runtime.$0")))
                 .and()
                 .resideOutsideOfPackages("a2g.sidecar.play.runtime", "a2g.sidecar.app.boot")
                 .should()
@@ -89,20 +118,19 @@ class ArchitectureTest {
 
     @ParameterizedTest(name = "{0} is used only by {1}")
     @CsvSource(delimiter = '|', textBlock = """
-            a2g.sidecar.house    | practice boot
-            a2g.sidecar.api.web         | web boot
-            a2g.sidecar.play.runtime     | runtime web observe boot
-            a2g.sidecar.protocol.upstream    | upstream runtime servercheck boot
-            a2g.sidecar.protocol.identity    | identity upstream web boot
-            a2g.sidecar.record.store       | store history books notify runtime boot
-            org.sqlite              | books.file boot
-            org.bouncycastle        | identity practice
-            com.networknt           | gamespec.schema
-            com.vladsch.flexmark    | gamespec.document
-            io.micrometer           | observe
-            io.modelcontextprotocol | web.mcp
+            a2g.sidecar.api.web           | api.web app
+            a2g.sidecar.play.runtime      | play.runtime api app
+            a2g.sidecar.protocol.upstream | protocol play.runtime app
+            a2g.sidecar.protocol.identity | protocol api.web app
+            a2g.sidecar.record.store      | record api.notify play.runtime app
+            org.sqlite                    | record.books.file app
+            org.bouncycastle              | protocol.identity house
+            com.networknt                 | gamespec.schema
+            com.vladsch.flexmark          | gamespec.document
+            io.micrometer                 | api.observe
+            io.modelcontextprotocol       | api.web.mcp
             """)
-    void eachPartHasItsUsers(String used, String users) {
+    void eachPackageHasItsUsers(String used, String users) {
         noClasses()
                 .that()
                 .resideOutsideOfPackages(ours(users))
@@ -116,7 +144,7 @@ class ArchitectureTest {
     void onlyIdentityAndTheHouseUseMoreOfWeb3jThanItsHashes() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(ours("identity practice"))
+                .resideOutsideOfPackages(ours("protocol.identity games house"))
                 .should()
                 .dependOnClassesThat(resideInAPackage("org.web3j..")
                         .and(DescribedPredicate.not(JavaClass.Predicates.type(Hash.class))))
@@ -124,21 +152,18 @@ class ArchitectureTest {
     }
 
     @Test
-    void thePracticeHouseSharesNoLogicWithTheClient() {
-        noClasses()
-                .that()
-                .resideInAnyPackage(ours("practice"))
-                .should()
-                .dependOnClassesThat(
-                        resideInAPackage("a2g.sidecar..").and(resideOutsideOfPackages(ours("practice config"))))
-                .check(MAIN);
+    void noTwoClassesShareAName() {
+        assertThat(MAIN.stream()
+                        .filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                        .map(JavaClass::getSimpleName))
+                .doesNotHaveDuplicates();
     }
 
     @Test
     void theStateMachinesArePlainJava() {
         noClasses()
                 .that()
-                .resideInAnyPackage(ours("table session limits fairness memory wire events runtime time"))
+                .resideInAnyPackage(ours("play protocol.wire record.events support.memory support.time games"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.springframework..", "reactor..", "io.netty..", "java.nio.file..")
@@ -149,7 +174,7 @@ class ArchitectureTest {
     void theStateMachinesAreGivenTheirTimeAndIds() {
         noClasses()
                 .that()
-                .resideInAnyPackage(ours("table session limits fairness memory wire events runtime"))
+                .resideInAnyPackage(ours("play protocol.wire record.events support.memory games"))
                 .should()
                 .callMethod(System.class, "nanoTime")
                 .orShould()
@@ -175,10 +200,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyThePracticeHouseNamesAGame() throws IOException {
+    void onlyTheGamesNameAGame() throws IOException {
         Path root = Path.of("src/main/java/a2g/sidecar");
         try (Stream<Path> files = Files.walk(root)) {
-            assertThat(files.filter(file -> Files.isRegularFile(file) && !file.startsWith(root.resolve("practice"))))
+            assertThat(files.filter(file -> Files.isRegularFile(file) && !file.startsWith(root.resolve("games"))))
                     .isNotEmpty()
                     .allSatisfy(file -> assertThat(file)
                             .content(StandardCharsets.UTF_8)

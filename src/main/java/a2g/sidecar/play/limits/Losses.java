@@ -1,5 +1,6 @@
 package a2g.sidecar.play.limits;
 
+import a2g.sidecar.record.books.report.BookedLosses;
 import a2g.sidecar.support.json.Json;
 import java.math.BigDecimal;
 import java.util.HashMap;

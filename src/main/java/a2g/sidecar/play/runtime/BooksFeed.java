@@ -4,7 +4,7 @@ import a2g.sidecar.record.books.BooksRuntime;
 import a2g.sidecar.record.events.Event;
 import a2g.sidecar.record.events.EventLog;
 import a2g.sidecar.record.events.Kind;
-import a2g.sidecar.play.limits.BookedLosses;
+import a2g.sidecar.record.books.report.BookedLosses;
 import a2g.sidecar.play.limits.Exposure;
 import a2g.sidecar.play.runtime.connection.ServerConnection;
 import a2g.sidecar.play.runtime.seating.LossWatch;

@@ -1,5 +1,6 @@
 package a2g.sidecar.play.session;
 
+import a2g.sidecar.protocol.wire.SignInFailure;
 import a2g.sidecar.support.time.Backoff;
 import a2g.sidecar.support.time.RateWindow;
 import a2g.sidecar.support.time.Time;

@@ -1,6 +1,6 @@
 package a2g.sidecar.protocol.servercheck;
 
-import a2g.sidecar.play.session.SignInFailure;
+import a2g.sidecar.protocol.wire.SignInFailure;
 import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.upstream.Upstream;
 import a2g.sidecar.protocol.wire.RestReplies.Grant;

@@ -1,6 +1,6 @@
 package a2g.sidecar.protocol.upstream;
 
-import a2g.sidecar.play.session.SignInFailure;
+import a2g.sidecar.protocol.wire.SignInFailure;
 import a2g.sidecar.protocol.wire.RestCall;
 import a2g.sidecar.protocol.wire.RestReplies.Grant;
 import a2g.sidecar.protocol.wire.RestReply;

@@ -6,7 +6,7 @@ import a2g.sidecar.record.books.ledger.Ledger;
 import a2g.sidecar.record.history.HistoryLines;
 import a2g.sidecar.record.history.HistoryWriter;
 import a2g.sidecar.support.json.Text;
-import a2g.sidecar.play.limits.BookedLosses;
+import a2g.sidecar.record.books.report.BookedLosses;
 import a2g.sidecar.support.time.Time;
 import java.io.IOException;
 import java.sql.SQLException;

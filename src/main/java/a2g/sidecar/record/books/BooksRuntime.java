@@ -1,6 +1,6 @@
 package a2g.sidecar.record.books;
 
-import a2g.sidecar.play.limits.BookedLosses;
+import a2g.sidecar.record.books.report.BookedLosses;
 import a2g.sidecar.protocol.wire.RestCall;
 import java.util.List;
 import java.util.Map;

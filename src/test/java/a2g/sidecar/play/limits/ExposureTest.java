@@ -2,6 +2,7 @@ package a2g.sidecar.play.limits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.record.books.report.BookedLosses;
 import a2g.sidecar.play.limits.price.Price;
 import a2g.sidecar.testing.StillTime;
 import a2g.sidecar.support.time.Time;

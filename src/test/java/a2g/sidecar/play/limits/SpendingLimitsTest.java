@@ -5,6 +5,7 @@ import static a2g.sidecar.testing.Jsons.text;
 import static java.math.BigDecimal.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.record.books.report.BookedLosses;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.play.limits.price.Price;
 import a2g.sidecar.support.problem.Code;

@@ -5,7 +5,7 @@ import a2g.sidecar.support.config.ControlFile;
 import a2g.sidecar.support.config.LimitSettings;
 import a2g.sidecar.record.events.Event;
 import a2g.sidecar.support.json.Json;
-import a2g.sidecar.play.limits.BookedLosses;
+import a2g.sidecar.record.books.report.BookedLosses;
 import a2g.sidecar.play.runtime.control.Caller;
 import a2g.sidecar.testing.Limits;
 import a2g.sidecar.support.time.Time;

@@ -1,7 +1,7 @@
 package a2g.sidecar.play.runtime;
 
 import a2g.sidecar.record.events.Event;
-import a2g.sidecar.play.limits.BookedLosses;
+import a2g.sidecar.record.books.report.BookedLosses;
 import a2g.sidecar.protocol.wire.money.Outcome;
 import java.math.BigDecimal;
 import java.util.Collection;

@@ -14,7 +14,7 @@ import a2g.sidecar.record.events.Kind;
 import a2g.sidecar.record.history.HistoryLines;
 import a2g.sidecar.record.history.HistoryWriter;
 import a2g.sidecar.support.json.Json;
-import a2g.sidecar.play.limits.BookedLosses;
+import a2g.sidecar.record.books.report.BookedLosses;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.testing.Jsons;

@@ -107,10 +107,7 @@ public final class Prices {
         return PriceLines.of(spec, List.of(Move.of(action)));
     }
 
-    /** The larger of an action's stakes and its offers' prices, as the first release's history is booked. */
-    public static BigDecimal stated(JsonNode action, List<JsonNode> offers) {
-        return ReleasedStakes.of(action, offers);
-    }
+    
 
     /** At any depth. A string that starts with a digit counts. */
     public static boolean hasNumber(JsonNode value) {

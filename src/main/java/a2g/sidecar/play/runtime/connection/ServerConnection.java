@@ -8,7 +8,7 @@ import a2g.sidecar.play.limits.SpendingLimits;
 import a2g.sidecar.play.session.Account;
 import a2g.sidecar.play.session.Session;
 import a2g.sidecar.play.session.SessionEffects;
-import a2g.sidecar.play.session.SignInFailure;
+import a2g.sidecar.protocol.wire.SignInFailure;
 import a2g.sidecar.protocol.upstream.Upstream;
 import a2g.sidecar.protocol.wire.ClientMessage;
 import a2g.sidecar.protocol.wire.Envelope;

@@ -1,6 +1,6 @@
 package a2g.sidecar.play.runtime.seating;
 
-import a2g.sidecar.play.limits.BookedLosses;
+import a2g.sidecar.record.books.report.BookedLosses;
 import a2g.sidecar.play.limits.Exposure;
 import a2g.sidecar.play.limits.SpendingLimits;
 import a2g.sidecar.support.problem.Code;

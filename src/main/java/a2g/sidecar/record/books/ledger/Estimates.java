@@ -1,7 +1,7 @@
 package a2g.sidecar.record.books.ledger;
 
 import a2g.sidecar.record.books.file.BooksFile;
-import a2g.sidecar.play.limits.BookedLosses;
+import a2g.sidecar.record.books.report.BookedLosses;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;

@@ -1,7 +1,8 @@
 package a2g.sidecar.record.books.ledger;
 
+import a2g.sidecar.record.history.ReleasedStakes;
 import a2g.sidecar.support.json.Json;
-import a2g.sidecar.play.limits.price.Prices;
+
 import a2g.sidecar.protocol.wire.money.Outcome;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -216,7 +217,7 @@ final class RoundTracker {
                     .valueStream()
                     .filter(offer -> offer.path("type").equals(action.path("action")))
                     .toList();
-            BigDecimal price = Prices.stated(action, fitting);
+            BigDecimal price = ReleasedStakes.of(action, fitting);
             priced.put(actionId, price);
             round.staked = round.staked.add(price);
         } else if (type.equals("action_failed")) {

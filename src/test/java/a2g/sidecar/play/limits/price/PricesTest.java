@@ -1,5 +1,6 @@
 package a2g.sidecar.play.limits.price;
 
+import a2g.sidecar.record.history.ReleasedStakes;
 import static a2g.sidecar.play.limits.price.Games.DICE;
 import static a2g.sidecar.play.limits.price.Games.SEAT;
 import static a2g.sidecar.play.limits.price.Games.UNDECLARED;
@@ -210,10 +211,10 @@ class PricesTest {
     void theFirstReleasesHistoryKeepsItsStakes() {
         List<JsonNode> offers = List.of(json("{'cost':3}"));
 
-        assertThat(Prices.stated(json("{'amount':4,'bet':500,'bets':[{'bet':1,'wager':'2'}]}"), offers))
+        assertThat(ReleasedStakes.of(json("{'amount':4,'bet':500,'bets':[{'bet':1,'wager':'2'}]}"), offers))
                 .isEqualByComparingTo("6");
-        assertThat(Prices.stated(json("{'chips':9}"), offers)).isEqualByComparingTo("3");
-        assertThat(Prices.stated(json("{'amount':'all'}"), offers)).isZero();
+        assertThat(ReleasedStakes.of(json("{'chips':9}"), offers)).isEqualByComparingTo("3");
+        assertThat(ReleasedStakes.of(json("{'amount':'all'}"), offers)).isZero();
     }
 
     @Test

@@ -1,5 +1,6 @@
-package a2g.sidecar.play.limits.price;
+package a2g.sidecar.record.history;
 
+import java.util.regex.Pattern;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
@@ -8,14 +9,16 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The stake of an action in a history that recorded none. These sums must not change, or old rounds would. */
-final class ReleasedStakes {
+public final class ReleasedStakes {
+    private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d{1,400}+(\\.\\d{0,400}+)?|\\.\\d{1,400}+)([eE][+-]?\\d{1,3})?");
+
     private ReleasedStakes() {}
 
     /** 0 if an amount or an offer's price is not a number. */
-    static BigDecimal of(JsonNode action, List<JsonNode> offers) {
+    public static BigDecimal of(JsonNode action, List<JsonNode> offers) {
         BigDecimal stake = stated(action);
         for (JsonNode offer : offers) {
-            for (String field : Pricing.OFFER_PRICES) {
+            for (String field : List.of("callAmount", "cost")) {
                 BigDecimal price = offer.hasNonNull(field) ? number(offer.path(field)) : BigDecimal.ZERO;
                 stake = stake == null || price == null ? null : stake.max(price);
             }
@@ -39,7 +42,7 @@ final class ReleasedStakes {
     }
 
     private static @Nullable BigDecimal number(JsonNode value) {
-        BigDecimal number = Numbers.read(value);
-        return number == null ? null : number.max(BigDecimal.ZERO);
+        String text = value.isNumber() ? value.decimalValue().toString() : value.stringValue("").strip();
+        return value.isNumber() || NUMBER.matcher(text).matches() ? new BigDecimal(text).max(BigDecimal.ZERO) : null;
     }
 }

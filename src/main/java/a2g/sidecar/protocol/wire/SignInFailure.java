@@ -1,4 +1,4 @@
-package a2g.sidecar.play.session;
+package a2g.sidecar.protocol.wire;
 
 import a2g.sidecar.protocol.wire.ServerMessage.Failure;
 

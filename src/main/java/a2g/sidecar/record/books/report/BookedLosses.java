@@ -1,4 +1,4 @@
-package a2g.sidecar.play.limits;
+package a2g.sidecar.record.books.report;
 
 import java.math.BigDecimal;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package a2g.sidecar.gamespec.action;
 
-import static a2g.sidecar.gamespec.action.ActionSchema.ACTION;
-import static a2g.sidecar.gamespec.action.ActionSchema.TYPE;
+import static a2g.sidecar.gamespec.action.ActionKey.ACTION;
+import static a2g.sidecar.gamespec.action.ActionKey.TYPE;
 
 import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.document.Titles;

@@ -31,7 +31,7 @@ public final class ActionJudge {
     }
 
     public static Verdict judge(ActionSchema schema, ObjectNode response, JsonNode availableActions) {
-        String action = Json.string(response.get(ActionSchema.ACTION));
+        String action = Json.string(response.get(ActionKey.ACTION));
         List<JsonNode> entries = new ArrayList<>();
         for (int i = 0; action != null && availableActions.isArray() && i < availableActions.size(); i++) {
             if (action.equals(Offer.type(availableActions.get(i)))) {
@@ -75,7 +75,7 @@ public final class ActionJudge {
                 new OfferCheck(response, plan.key(), () -> declared().path("properties"), budget);
         ObjectNode payload = Json.object().put(plan.key(), action);
         for (Map.Entry<String, JsonNode> field : response.properties()) {
-            if (!field.getKey().equals(ActionSchema.ACTION) && !field.getKey().equals(plan.key())) {
+            if (!field.getKey().equals(ActionKey.ACTION) && !field.getKey().equals(plan.key())) {
                 payload.set(field.getKey(), field.getValue().deepCopy());
             }
         }
@@ -113,12 +113,12 @@ public final class ActionJudge {
 
     /** A server may read {@code type} as the action's name, so it may differ only where it is a known parameter. */
     private boolean hasSecondName(ObjectNode response) {
-        JsonNode type = response.get(ActionSchema.TYPE);
+        JsonNode type = response.get(ActionKey.TYPE);
         if (type == null || action.equals(Json.string(type))) {
             return false;
         }
-        return plan.key().equals(ActionSchema.TYPE)
-                || !(declared().path("properties").has(ActionSchema.TYPE)
+        return plan.key().equals(ActionKey.TYPE)
+                || !(declared().path("properties").has(ActionKey.TYPE)
                         || entries.stream()
                                 .allMatch(entry -> entry.path("types").isArray()));
     }

@@ -1,5 +1,8 @@
 package a2g.sidecar.gamespec.action;
 
+import static a2g.sidecar.gamespec.action.ActionKey.ACTION;
+import static a2g.sidecar.gamespec.action.ActionKey.TYPE;
+
 import a2g.sidecar.gamespec.action.ActionBlocks.Block;
 import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.document.Titles;
@@ -27,8 +30,7 @@ import tools.jackson.databind.node.ObjectNode;
  * set of actions are alternatives; blocks for different sets must all hold.
  */
 public final class ActionSchema {
-    public static final String ACTION = "action";
-    static final String TYPE = "type";
+    
 
     /**
      * Blocks of which one must hold.
@@ -104,12 +106,7 @@ public final class ActionSchema {
         return Collections.unmodifiableSet(names);
     }
 
-    /** Whether some branch takes an action of this name. Throws {@link Budget.Spent} where that cannot be told. */
-    public boolean allows(String action, Budget budget) {
-        boolean hasBranch = Flattener.within(Json.object(), this, action, budget) != null;
-        budget.spend(1);
-        return hasBranch;
-    }
+    
 
     /** Null where no block is for this action. */
     @Nullable

@@ -73,13 +73,13 @@ public final class ActionShapes {
         }
         JsonNode name = StringNode.valueOf(action);
         Predicate<JsonNode> isForAction = schema -> {
-            JsonNode type = schema.path("properties").get(ActionSchema.TYPE);
+            JsonNode type = schema.path("properties").get(ActionKey.TYPE);
             return type == null || state.validator().admits(type, name, budget);
         };
         Set<String> fields = new HashSet<>();
         branches(schemas, isForAction, budget)
                 .forEach(schema -> fields.addAll(schema.path("properties").propertyNames()));
-        fields.remove(ActionSchema.TYPE);
+        fields.remove(ActionKey.TYPE);
         return fields;
     }
 

@@ -246,4 +246,11 @@ public final class Flattener {
                     result.put("description", Text.oneLine(text.stringValue(), MAX_DESCRIPTION));
                 });
     }
+
+    /** Whether some branch takes an action of this name. Throws {@link Budget.Spent} where that cannot be told. */
+    public static boolean allows(ActionSchema schema, String action, Budget budget) {
+        boolean hasBranch = within(Json.object(), schema, action, budget) != null;
+        budget.spend(1);
+        return hasBranch;
+    }
 }

@@ -160,7 +160,7 @@ public final class Offer {
                         Limit::and);
             }
         }
-        limits.remove(ActionSchema.ACTION);
+        limits.remove(ActionKey.ACTION);
         return limits;
     }
 

@@ -1,5 +1,6 @@
 package a2g.sidecar.gamespec.review;
 
+import a2g.sidecar.gamespec.action.Flattener;
 import a2g.sidecar.gamespec.action.ActionSchema;
 import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.document.Section;
@@ -46,13 +47,13 @@ final class ActionNames {
         }
         List<String> names = schema.names().stream()
                 .limit(MAX_COMPARED)
-                .filter(name -> schema.allows(name, budget))
+                .filter(name -> Flattener.allows(schema, name, budget))
                 .toList();
         Set<String> keys = names.stream().map(Titles::key).collect(Collectors.toSet());
         List<String> absent = unmentioned(names, text(Section.ACTIONS));
         // A list of parameters or of bets names no action.
         Set<String> lists = listed.stream()
-                .filter(entry -> keys.contains(Titles.key(entry.name)) || schema.allows(entry.name, budget))
+                .filter(entry -> keys.contains(Titles.key(entry.name)) || Flattener.allows(schema, entry.name, budget))
                 .map(Listed::list)
                 .collect(Collectors.toCollection(HashSet::new));
         if (lists.isEmpty() && !absent.isEmpty()) {
@@ -65,7 +66,7 @@ final class ActionNames {
                                 && IDENTIFIER.matcher(entry.name).matches()))
                 .map(Listed::name)
                 .distinct()
-                .filter(name -> !schema.allows(name, budget) && !isParameterOrState(name))
+                .filter(name -> !Flattener.allows(schema, name, budget) && !isParameterOrState(name))
                 .toList();
 
         return Stream.concat(

@@ -1,5 +1,7 @@
 package a2g.sidecar.gamespec.review;
 
+import a2g.sidecar.gamespec.action.ActionKey;
+import a2g.sidecar.gamespec.action.Flattener;
 import a2g.sidecar.gamespec.action.ActionJudge;
 import a2g.sidecar.gamespec.action.ActionSchema;
 import a2g.sidecar.gamespec.action.Verdict;
@@ -53,7 +55,7 @@ public final class SpecReview {
         reviewSchemas(actions.validator(), action.roots());
         reviewSchemas(result.validator(), result.roots());
         Set<String> byType = actions.names().stream()
-                .filter(name -> !key(name).equals(ActionSchema.ACTION))
+                .filter(name -> !key(name).equals(ActionKey.ACTION))
                 .collect(Collectors.toSet());
         attempt(() -> Examples.find(lines, sections, byType)
                 .forEach(example -> report(
@@ -80,7 +82,7 @@ public final class SpecReview {
     private void reviewDefault() {
         String subject = "the defaultTimeoutAction \"" + Wording.clip(defaultAction) + "\" ";
         int line = front.line("defaultTimeoutAction");
-        if (actions.allows(defaultAction, new Budget())) {
+        if (Flattener.allows(actions, defaultAction, new Budget())) {
             faults(defaultAction, Json.object()).stream()
                     .findFirst()
                     .ifPresent(fault -> findings.warning(
@@ -100,13 +102,13 @@ public final class SpecReview {
 
     private String key(String action) {
         ActionSchema.Plan plan = actions.plan(action);
-        return plan == null ? ActionSchema.ACTION : plan.key();
+        return plan == null ? ActionKey.ACTION : plan.key();
     }
 
     private List<Fault> checkAction(ObjectNode payload) {
         String name =
-                Json.string(payload.has(ActionSchema.ACTION) ? payload.get(ActionSchema.ACTION) : payload.get("type"));
-        if (name == null || (!payload.has(ActionSchema.ACTION) && key(name).equals(ActionSchema.ACTION))) {
+                Json.string(payload.has(ActionKey.ACTION) ? payload.get(ActionKey.ACTION) : payload.get("type"));
+        if (name == null || (!payload.has(ActionKey.ACTION) && key(name).equals(ActionKey.ACTION))) {
             return List.of(new Fault("/action", "action must name the action"));
         }
         if (isNeverSent(name)) {
@@ -121,7 +123,7 @@ public final class SpecReview {
 
     private List<Fault> faults(String action, ObjectNode parameters) {
         ArrayNode offers = Json.array().add(Json.object().put("type", action));
-        Verdict verdict = ActionJudge.judge(actions, parameters.deepCopy().put(ActionSchema.ACTION, action), offers);
+        Verdict verdict = ActionJudge.judge(actions, parameters.deepCopy().put(ActionKey.ACTION, action), offers);
         return verdict instanceof Verdict.Invalid invalid ? invalid.faults() : List.of();
     }
 

@@ -1,5 +1,6 @@
 package a2g.sidecar.gamespec.tools;
 
+import a2g.sidecar.gamespec.action.ActionKey;
 import a2g.sidecar.gamespec.action.ActionSchema;
 import a2g.sidecar.gamespec.action.FlatSchemas;
 import a2g.sidecar.gamespec.action.Flattener;
@@ -133,7 +134,7 @@ public final class ToolWriter {
 
     private ObjectNode inputSchema(String type, ObjectNode flat) {
         ActionSchema.Plan plan = schema.plan(type);
-        Set<String> keys = new HashSet<>(List.of(ActionSchema.ACTION, plan == null ? ActionSchema.ACTION : plan.key()));
+        Set<String> keys = new HashSet<>(List.of(ActionKey.ACTION, plan == null ? ActionKey.ACTION : plan.key()));
         ObjectNode input = Json.object().put("type", "object");
         ObjectNode properties = input.putObject("properties");
         flat.path("properties").properties().stream()

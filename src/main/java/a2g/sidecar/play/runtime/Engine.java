@@ -99,9 +99,9 @@ final class Engine {
         lobby = new Lobby(calls);
 
         Refusals refusals = new Refusals(events, changes, time);
-        decisions = new Decisions(outbox, ids, events, refusals, time);
+        decisions = new Decisions( ids, events, refusals, time);
 
-        seats = new Seats(decisions, limits, connection, account, events, timers, time);
+        seats = new Seats(decisions, outbox, limits, connection, account, events, timers, time);
         lossWatch = new LossWatch(seats, limits, connection, calls, changes, timers);
         answers = new Answers(decisions, seats, lossWatch, time);
         departures = new Departures(seats, lossWatch, calls, outbox, changes, setup.drainTimeout(), timers, time);

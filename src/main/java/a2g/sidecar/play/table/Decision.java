@@ -42,6 +42,10 @@ public final class Decision {
         return turn.table;
     }
 
+    public Turn turn() {
+        return turn;
+    }
+
     public Receipts receipts() {
         return receipts;
     }

@@ -61,12 +61,15 @@ final class Delivery {
             if (table.isLive()
                     && (action.stage == Stage.QUEUED || (action.stage == Stage.AGAIN && now >= action.notBefore))) {
                 if (action.messageId.isEmpty() || (action.stage == Stage.AGAIN && !action.everInDoubt)) {
-                    action.messageId = table.effects.messageId(table.id(), requestKey, messagesMade++);
+                    action.messageId = table.outbox.messageId(table.id(), requestKey, messagesMade++);
                 }
                 boolean news = action.stage == Stage.AGAIN || !action.inHistory;
                 action.inHistory = true;
                 action.enter(Stage.RECORDING);
-                table.effects.transmit(action, news);
+                table.outbox.send(action);
+                if (news) {
+                    table.effects.recorded(action);
+                }
             }
         }
     }

@@ -142,7 +142,7 @@ public final class SavedTable {
                 && table.turn.state() instanceof Turn.Closing closing
                 && closing.action().hasLeft()) {
             closing.action().attempts--;
-            table.sent(closing.action());
+            table.turn.sent(closing.action());
         }
         table.disconnected();
     }

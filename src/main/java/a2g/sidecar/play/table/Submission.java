@@ -1,5 +1,6 @@
 package a2g.sidecar.play.table;
 
+import java.util.Objects;
 import a2g.sidecar.play.limits.price.Price;
 import a2g.sidecar.protocol.wire.ServerMessage.Failure;
 import java.math.BigDecimal;
@@ -71,6 +72,11 @@ public final class Submission {
 
     public Table table() {
         return table;
+    }
+
+    /** While it waits to be sent, its turn is the one that stands. */
+    public Turn turn() {
+        return Objects.requireNonNull(table.turn);
     }
 
     public Round round() {

@@ -41,6 +41,7 @@ public final class Table {
 
     final SpendingLimits limits;
     final Exposure exposure;
+    final ActionOutbox outbox;
     final TableEffects effects;
 
     /** The receipts of the last closed decisions, oldest first, in their saved form, since they no longer change. */
@@ -77,7 +78,8 @@ public final class Table {
 
     record PastTurn(String requestKey, int messages) {}
 
-    public Table(String id, GameSpec spec, SpendingLimits limits, TableEffects effects) {
+    public Table(String id, GameSpec spec, SpendingLimits limits, ActionOutbox outbox, TableEffects effects) {
+        this.outbox = outbox;
         this.id = id;
         this.gameType = spec.gameType();
         this.spec = spec;
@@ -257,20 +259,7 @@ public final class Table {
         return turn == null ? Time.NEVER : turn.nextWake();
     }
 
-    /** Completes when the answer has left or is queued, and fails with the reason if it is held back. */
-    public CompletableFuture<Receipt> answer(Decision decision, Answer answer, long now) {
-        return decision.turn.answer(decision, answer, now);
-    }
-
-    /** Completes when the decision has closed. */
-    public CompletableFuture<CloseReason> pass(Decision decision, @Nullable JsonNode note, long now) {
-        return decision.turn.pass(decision, note, now);
-    }
-
-    /** An action that {@link Submission#isRecording} has been handed to the socket. */
-    public void sent(Submission action) {
-        Objects.requireNonNull(turn).sent(action);
-    }
+    
 
     /** Whether an error about this message is this table's. */
     public boolean owns(String messageId) {
@@ -371,7 +360,7 @@ public final class Table {
                         .anyMatch(past -> past.requestKey.equals(messageId)
                                 || IntStream.range(0, past.messages)
                                         .anyMatch(number ->
-                                                messageId.equals(effects.messageId(id, past.requestKey, number))));
+                                                messageId.equals(outbox.messageId(id, past.requestKey, number))));
     }
 
     private void rememberTurn(String requestKey, int messages) {

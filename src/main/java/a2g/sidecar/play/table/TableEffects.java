@@ -4,18 +4,15 @@ import a2g.sidecar.support.problem.Problem;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What a table needs done, and what it has to tell. No method may call back into the table. */
+/** What a table has to tell, and the ids that it needs. No method may call back into the table. */
 public interface TableEffects {
     /** No id is ever given twice. */
     String newDecisionId();
 
     String newRoundId();
 
-    /** The same arguments give the same id, so that a server sees a repeat even if our record of an action is lost. */
-    String messageId(String tableId, String requestKey, int number);
-
-    /** Ends in {@link Table#sent}, unless the action is given up first. */
-    void transmit(Submission action, boolean addToHistory);
+    /** It is about to be sent, for the first time or again. */
+    void recorded(Submission action);
 
     void opened(Decision decision);
 

@@ -30,7 +30,7 @@ import tools.jackson.databind.JsonNode;
  * Only {@link #enter} changes the state. A window stays Open while it takes bets. {@link Delivery} has the life of each
  * action.
  */
-final class Turn {
+public final class Turn {
     static final int MAX_ASKED_AGAIN = 3;
     static final int MAX_BETS = 1000;
 
@@ -137,7 +137,7 @@ final class Turn {
     }
 
     /** Completes when the answer has left or is queued, and fails with the reason if it is held back. */
-    CompletableFuture<Receipt> answer(Decision asked, Answer answer, long now) {
+    public CompletableFuture<Receipt> answer(Decision asked, Answer answer, long now) {
         advance(now);
         try {
             CompletableFuture<Receipt> first = asked.receipts.repeatOf(answer);
@@ -154,7 +154,7 @@ final class Turn {
     }
 
     /** Completes when the decision has closed. */
-    CompletableFuture<CloseReason> pass(Decision asked, @Nullable JsonNode note, long now) {
+    public CompletableFuture<CloseReason> pass(Decision asked, @Nullable JsonNode note, long now) {
         advance(now);
         if (asked != openDecision()) {
             return asked.receipts.passLate();
@@ -170,7 +170,7 @@ final class Turn {
     }
 
     /** The action has been handed to the socket. */
-    void sent(Submission action) {
+    public void sent(Submission action) {
         delivery.sent(action);
         if (state instanceof Closing closing && closing.action == action) {
             enter(new Closed(closing.decision), closing.reason);

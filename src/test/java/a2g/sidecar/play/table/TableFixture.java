@@ -24,7 +24,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A table with a hand-moved clock, and a record of its effects. Like the runtime, it advances after each step. */
-final class TableFixture implements TableEffects {
+final class TableFixture implements TableEffects, ActionOutbox {
     static final long TIMEOUT = 10 * Time.SECOND;
     static final long DEADLINE = 8 * Time.SECOND;
     static final long LAST_CALL = 9500 * Time.MILLISECOND;
@@ -35,7 +35,7 @@ final class TableFixture implements TableEffects {
 
     final StillTime time = new StillTime();
     final SpendingLimits limits = new SpendingLimits(Limits.of(), false, new StillTime());
-    final Table table = new Table("t", SPEC, limits, this);
+    final Table table = new Table("t", SPEC, limits, this, this);
 
     /** What the agent has been told, in order. */
     final List<String> events = new ArrayList<>();
@@ -79,11 +79,11 @@ final class TableFixture implements TableEffects {
     }
 
     CompletableFuture<Receipt> answer(String body, @Nullable String key) {
-        return table.answer(decision(), Answer.of(json(body), key), time.now());
+        return decision().turn().answer(decision(), Answer.of(json(body), key), time.now());
     }
 
     CompletableFuture<CloseReason> pass() {
-        return table.pass(decision(), null, time.now());
+        return decision().turn().pass(decision(), null, time.now());
     }
 
     /** The turn's latest action. */
@@ -104,7 +104,7 @@ final class TableFixture implements TableEffects {
         for (Submission action : outbox) {
             if (action.isRecording()) {
                 frames.add(action.messageId() + " " + name(action.action()));
-                table.sent(action);
+                action.turn().sent(action);
             }
         }
         outbox.clear();
@@ -164,9 +164,12 @@ final class TableFixture implements TableEffects {
     }
 
     @Override
-    public void transmit(Submission action, boolean news) {
+    public void send(Submission action) {
         outbox.add(action);
     }
+
+    @Override
+    public void recorded(Submission action) {}
 
     @Override
     public void opened(Decision decision) {

@@ -1,5 +1,6 @@
 package a2g.sidecar.play.runtime.connection;
 
+import a2g.sidecar.play.table.ActionOutbox;
 import a2g.sidecar.play.table.Submission;
 import a2g.sidecar.play.table.Table;
 import a2g.sidecar.support.time.Time;
@@ -17,7 +18,7 @@ import java.util.function.Consumer;
  * What is to be sent to the server. Everything waits until its batch is on disk. An action then also waits until the
  * socket has been read to its end, and is judged once more, since a write can take any time.
  */
-public final class Outbox {
+public final class Outbox implements ActionOutbox {
     /** So that judging and encoding them takes well under {@link CatchUp#TOLERANCE}. */
     private static final int TABLES_AT_ONCE = 200;
 
@@ -58,6 +59,12 @@ public final class Outbox {
         return messageId;
     }
 
+    @Override
+    public String messageId(String tableId, String requestKey, int number) {
+        return ids.messageId(number + " " + tableId.length() + " " + tableId + requestKey);
+    }
+
+    @Override
     public void send(Submission action) {
         actions.remove(action);
         actions.put(action, Time.NEVER);
@@ -111,7 +118,7 @@ public final class Outbox {
         sequence += frames.size();
         for (Submission action : ready) {
             actions.remove(action);
-            action.table().sent(action);
+            action.turn().sent(action);
         }
         ready.stream().map(Submission::table).distinct().forEach(advance);
     }

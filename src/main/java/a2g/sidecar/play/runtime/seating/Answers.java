@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Takes the agent's answer or pass to its table, or to the receipts of a decision that has closed. */
+/** Takes the agent's answer or pass to its turn, or to the receipts of a decision that has closed. */
 public record Answers(Decisions decisions, Seats seats, LossWatch lossWatch, Time time) {
     public CompletableFuture<Receipt> answer(String decisionId, Answer answer) {
         return answer(decisionId, answer, true);
@@ -21,7 +21,7 @@ public record Answers(Decisions decisions, Seats seats, LossWatch lossWatch, Tim
         try {
             return decision == null
                     ? decisions.requireClosed(decisionId).answerLate(answer)
-                    : decision.table().answer(decision, answer, time.now());
+                    : decision.turn().answer(decision, answer, time.now());
         } catch (Problem refusal) {
             if (mayWait && decision != null && lossWatch.mayBeLifted(refusal)) {
                 // Half of its time is left to the agent, to choose again.
@@ -43,7 +43,7 @@ public record Answers(Decisions decisions, Seats seats, LossWatch lossWatch, Tim
             return decisions.requireClosed(decisionId).passLate();
         }
         try {
-            return decision.table().pass(decision, note, time.now());
+            return decision.turn().pass(decision, note, time.now());
         } finally {
             seats.changed(decision.table());
         }

@@ -30,7 +30,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Decisions implements TableEffects {
     private static final int REMEMBERED_CLOSED = 10_000;
 
-    private final Outbox outbox;
+    
     private final Ids ids;
     private final EventLog events;
     private final Refusals refusals;
@@ -43,9 +43,9 @@ public final class Decisions implements TableEffects {
     private record Closed(
             Receipts receipts, String tableId, @Nullable String roundId) {}
 
-    public Decisions(Outbox outbox, Ids ids, EventLog events, Refusals refusals, Time time) {
+    public Decisions(Ids ids, EventLog events, Refusals refusals, Time time) {
         this.refusals = refusals;
-        this.outbox = outbox;
+        
         this.ids = ids;
         this.events = events;
         this.time = time;
@@ -122,22 +122,16 @@ public final class Decisions implements TableEffects {
         return ids.unique();
     }
 
-    @Override
-    public String messageId(String tableId, String requestKey, int number) {
-        return ids.messageId(number + " " + tableId.length() + " " + tableId + requestKey);
-    }
+    
 
     @Override
-    public void transmit(Submission action, boolean news) {
-        outbox.send(action);
+    public void recorded(Submission action) {
         Decision decision = open.get(action.decisionId());
         long timeLeft = decision == null || action.isAutomatic() ? -1 : decision.deadline() - time.now();
         if (action.price().signum() > 0) {
             refusals.passed();
         }
-        if (news) {
-            record(action.hasLeft() ? Kind.ACTION_RESENT : Kind.ACTION, action, timeLeft);
-        }
+        record(action.hasLeft() ? Kind.ACTION_RESENT : Kind.ACTION, action, timeLeft);
     }
 
     @Override

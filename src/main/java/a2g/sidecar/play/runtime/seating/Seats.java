@@ -1,5 +1,6 @@
 package a2g.sidecar.play.runtime.seating;
 
+import a2g.sidecar.play.runtime.connection.Outbox;
 import a2g.sidecar.record.events.Event;
 import a2g.sidecar.record.events.EventLog;
 import a2g.sidecar.record.events.Kind;
@@ -50,6 +51,7 @@ public final class Seats {
 
     private final Decisions decisions;
 
+    private final Outbox outbox;
     private final SpendingLimits limits;
     private final ServerConnection connection;
     private final Account account;
@@ -68,7 +70,8 @@ public final class Seats {
 
     public Seats(
             Decisions decisions,
-            SpendingLimits limits,
+ Outbox outbox,
+ SpendingLimits limits,
             ServerConnection connection,
             Account account,
             EventLog events,
@@ -76,6 +79,7 @@ public final class Seats {
             Time time) {
         this.decisions = decisions;
 
+        this.outbox = outbox;
         this.limits = limits;
         this.connection = connection;
         this.account = account;
@@ -149,7 +153,7 @@ public final class Seats {
 
     /** A seat that is not among ours yet. */
     public Seat make(String tableId, GameSpec spec) {
-        Table table = new Table(tableId, spec, limits, decisions);
+        Table table = new Table(tableId, spec, limits, outbox, decisions);
         Table earlier = left.get(tableId);
         if (earlier != null) {
             table.follow(earlier);

@@ -1,5 +1,8 @@
 package a2g.sidecar.games;
 
+import a2g.sidecar.games.wire.Chips;
+import a2g.sidecar.games.wire.Refusal;
+import a2g.sidecar.games.wire.Wire;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 

@@ -1,5 +1,9 @@
 package a2g.sidecar.games;
 
+import io.micrometer.core.instrument.Timer;
+import a2g.sidecar.games.wire.Chips;
+import a2g.sidecar.games.wire.Refusal;
+import a2g.sidecar.games.wire.Wire;
 import a2g.sidecar.games.cards.Draws;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,5 +1,7 @@
 package a2g.sidecar.games;
 
+import a2g.sidecar.games.wire.Refusal;
+import a2g.sidecar.games.wire.Wire;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;

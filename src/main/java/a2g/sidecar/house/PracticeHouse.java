@@ -8,7 +8,7 @@ import a2g.sidecar.house.server.LedgerFile;
 import a2g.sidecar.games.Scheduler;
 import a2g.sidecar.house.transport.LoopTimers;
 import a2g.sidecar.house.transport.Routes;
-import a2g.sidecar.games.Chips;
+import a2g.sidecar.games.wire.Chips;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -1,5 +1,6 @@
 package a2g.sidecar.games;
 
+import a2g.sidecar.games.wire.Wire;
 import java.util.List;
 import java.util.Random;
 import tools.jackson.databind.JsonNode;

@@ -1,5 +1,6 @@
 package a2g.sidecar.games;
 
+import a2g.sidecar.games.wire.Wire;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;

@@ -3,7 +3,7 @@ package a2g.sidecar.house;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import a2g.sidecar.games.Wire;
+import a2g.sidecar.games.wire.Wire;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

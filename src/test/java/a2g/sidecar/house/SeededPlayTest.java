@@ -9,7 +9,7 @@ import a2g.sidecar.games.RandomAgent;
 import a2g.sidecar.games.RecordingPlayer;
 import a2g.sidecar.games.Rig;
 import a2g.sidecar.games.GameSeat;
-import a2g.sidecar.games.Wire;
+import a2g.sidecar.games.wire.Wire;
 import com.networknt.schema.Schema;
 import java.math.BigDecimal;
 import java.util.List;

@@ -2,7 +2,7 @@ package a2g.sidecar.house;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.games.Wire;
+import a2g.sidecar.games.wire.Wire;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;

@@ -1,6 +1,6 @@
 package a2g.sidecar.house;
 
-import a2g.sidecar.games.Wire;
+import a2g.sidecar.games.wire.Wire;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;

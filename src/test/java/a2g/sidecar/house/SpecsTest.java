@@ -6,7 +6,7 @@ import a2g.sidecar.games.blackjack.BlackjackTable;
 import a2g.sidecar.games.holdem.HoldemTable;
 import a2g.sidecar.games.roulette.RouletteTable;
 import a2g.sidecar.games.Game;
-import a2g.sidecar.games.Chips;
+import a2g.sidecar.games.wire.Chips;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;

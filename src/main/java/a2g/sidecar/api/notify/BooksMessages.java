@@ -90,7 +90,7 @@ public final class BooksMessages {
             summary.begin(
                     reports.apply(new RoundFilter(null, null, null, millis(from), millis(to)))
                             .thenCompose(report -> report.path("complete").asBoolean(false)
-                                    ? owner.apply(Wording.dailySummary(from, to, report))
+                                    ? owner.apply(Sentences.dailySummary(from, to, report))
                                     : CompletableFuture.completedFuture(false)),
                     () -> summariesFrom(to));
         } else if (from.isAfter(to.plusDays(1))) {
@@ -113,7 +113,7 @@ public final class BooksMessages {
             return;
         }
         notice.begin(
-                owner.apply(Wording.booksNotice(given)),
+                owner.apply(Sentences.booksNotice(given)),
                 () -> told = new Told(told.summaryFrom(), text, today).write(file));
     }
 

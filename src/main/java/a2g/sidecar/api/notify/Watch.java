@@ -66,10 +66,10 @@ public final class Watch implements Consumer<Event> {
         reviewConnection();
         reviewStop();
         if (status.hasNonNull("limitedBy")) {
-            holds("limited " + status.at("/limitedBy/limit").asString(""), 0, ONCE, () -> Wording.limited(status));
+            holds("limited " + status.at("/limitedBy/limit").asString(""), 0, ONCE, () -> Sentences.limited(status));
         }
         if (status.path("books").hasNonNull("error")) {
-            holds("books", Time.MINUTE, ONCE, Wording::booksFailing);
+            holds("books", Time.MINUTE, ONCE, Sentences::booksFailing);
         }
         for (Condition condition : conditions.values()) {
             if (!condition.holds) {
@@ -85,7 +85,7 @@ public final class Watch implements Consumer<Event> {
 
     private synchronized void unfair(JsonNode check) {
         if (time.now() - lastUnfairAt >= MEMORY) {
-            owner.accept(Wording.fairnessFailed(check));
+            owner.accept(Sentences.fairnessFailed(check));
         }
         lastUnfairAt = time.now();
     }
@@ -96,12 +96,12 @@ public final class Watch implements Consumer<Event> {
         // A challenge that expires is replaced over a new socket, and the same signature is still wanted.
         awaitsSignature = state.equals("AWAITING_SIGNATURE") || (awaitsSignature && connecting);
         if (awaitsSignature) {
-            holds("signature", 0, A_FEW_TIMES, Wording::signInNeeded);
+            holds("signature", 0, A_FEW_TIMES, Sentences::signInNeeded);
         }
         if (connecting) {
-            holds("disconnected", Time.MINUTE, A_FEW_TIMES, () -> Wording.disconnected(status));
+            holds("disconnected", Time.MINUTE, A_FEW_TIMES, () -> Sentences.disconnected(status));
         } else if (state.equals("FAILED")) {
-            holds("failed", 0, ONCE, () -> Wording.disconnected(status));
+            holds("failed", 0, ONCE, () -> Sentences.disconnected(status));
         }
     }
 
@@ -110,11 +110,11 @@ public final class Watch implements Consumer<Event> {
         if (status.path("limits").path(cause).path("used").isNull()) {
             // The loss is unknown for a moment at every start, and through an outage, which has its own message.
             if (status.path("state").asString("").equals("READY")) {
-                holds("unknown loss", Time.MINUTE, ONCE, () -> Wording.stopped(status));
+                holds("unknown loss", Time.MINUTE, ONCE, () -> Sentences.stopped(status));
             }
         } else if (!cause.isEmpty()) {
             int times = cause.equals("pause") || cause.equals("drain") ? A_FEW_TIMES : ONCE;
-            holds("stopped " + cause, 0, times, () -> Wording.stopped(status));
+            holds("stopped " + cause, 0, times, () -> Sentences.stopped(status));
         }
     }
 

@@ -1,7 +1,7 @@
 package a2g.sidecar.games.blackjack;
 
 import a2g.sidecar.games.cards.Card;
-import a2g.sidecar.games.Wire;
+import a2g.sidecar.games.wire.Wire;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;

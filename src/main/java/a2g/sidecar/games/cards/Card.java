@@ -1,6 +1,6 @@
 package a2g.sidecar.games.cards;
 
-import a2g.sidecar.games.Wire;
+import a2g.sidecar.games.wire.Wire;
 import java.util.List;
 import java.util.stream.IntStream;
 import tools.jackson.databind.node.ArrayNode;

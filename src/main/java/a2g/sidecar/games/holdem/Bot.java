@@ -4,7 +4,7 @@ import a2g.sidecar.games.cards.Card;
 import a2g.sidecar.games.cards.Draws;
 import a2g.sidecar.games.Player;
 import a2g.sidecar.games.Purse;
-import a2g.sidecar.games.Chips;
+import a2g.sidecar.games.wire.Chips;
 import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;

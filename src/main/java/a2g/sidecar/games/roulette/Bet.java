@@ -1,9 +1,9 @@
 package a2g.sidecar.games.roulette;
 
 import a2g.sidecar.games.Offers;
-import a2g.sidecar.games.Chips;
-import a2g.sidecar.games.Refusal;
-import a2g.sidecar.games.Wire;
+import a2g.sidecar.games.wire.Chips;
+import a2g.sidecar.games.wire.Refusal;
+import a2g.sidecar.games.wire.Wire;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package a2g.sidecar.house.account;
 
-import a2g.sidecar.games.Refusal;
+import a2g.sidecar.games.wire.Refusal;
 import java.time.Instant;
 import java.util.regex.Pattern;
 import org.web3j.crypto.Keys;

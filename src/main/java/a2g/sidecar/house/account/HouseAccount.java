@@ -1,8 +1,8 @@
 package a2g.sidecar.house.account;
 
 import a2g.sidecar.games.Purse;
-import a2g.sidecar.games.Chips;
-import a2g.sidecar.games.Wire;
+import a2g.sidecar.games.wire.Chips;
+import a2g.sidecar.games.wire.Wire;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayDeque;

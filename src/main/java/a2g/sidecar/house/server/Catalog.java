@@ -1,11 +1,9 @@
 package a2g.sidecar.house.server;
 
-import a2g.sidecar.games.blackjack.BlackjackTable;
-import a2g.sidecar.games.holdem.HoldemTable;
-import a2g.sidecar.games.roulette.RouletteTable;
+import a2g.sidecar.games.GameProvider;
 import a2g.sidecar.games.Game;
-import a2g.sidecar.games.Refusal;
-import a2g.sidecar.games.Wire;
+import a2g.sidecar.games.wire.Refusal;
+import a2g.sidecar.games.wire.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -13,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.ServiceLoader;
 import org.springframework.core.io.ClassPathResource;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -20,7 +19,7 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** The games and their specs, read from the jar once. */
 public final class Catalog {
-    static final List<Game> GAMES = List.of(HoldemTable.GAME, BlackjackTable.GAME, RouletteTable.GAME);
+    static final List<Game> GAMES = ServiceLoader.load(GameProvider.class, Catalog.class.getClassLoader()).stream().map(found -> found.get().game()).toList();
 
     private final Map<String, String> specs = new HashMap<>();
     private final ObjectNode listing = Wire.object();

@@ -2,8 +2,8 @@ package a2g.sidecar.house.server;
 
 import a2g.sidecar.games.Game;
 import a2g.sidecar.games.Scheduler;
-import a2g.sidecar.games.Refusal;
-import a2g.sidecar.games.Wire;
+import a2g.sidecar.games.wire.Refusal;
+import a2g.sidecar.games.wire.Wire;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;

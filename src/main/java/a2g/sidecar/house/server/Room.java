@@ -3,7 +3,7 @@ package a2g.sidecar.house.server;
 import a2g.sidecar.games.Player;
 import a2g.sidecar.games.GameSeat;
 import a2g.sidecar.games.GameTable;
-import a2g.sidecar.games.Wire;
+import a2g.sidecar.games.wire.Wire;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;

@@ -4,7 +4,7 @@ import a2g.sidecar.games.Player;
 import a2g.sidecar.games.Purse;
 import a2g.sidecar.games.GameSeat;
 import a2g.sidecar.games.GameTable;
-import a2g.sidecar.games.Wire;
+import a2g.sidecar.games.wire.Wire;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;

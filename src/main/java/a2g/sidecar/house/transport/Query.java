@@ -1,6 +1,6 @@
 package a2g.sidecar.house.transport;
 
-import a2g.sidecar.games.Refusal;
+import a2g.sidecar.games.wire.Refusal;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.time.DateTimeException;
 import java.time.Instant;

@@ -12,7 +12,7 @@ import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Futures;
 import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.play.runtime.control.Caller;
-import a2g.sidecar.play.table.Answer;
+import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.play.table.Decision;
 import a2g.sidecar.play.table.Receipt;
 import a2g.sidecar.support.time.Time;

@@ -1,5 +1,6 @@
 package a2g.sidecar.play.table;
 
+import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.gamespec.action.Verdict;
 import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.support.json.Json;

@@ -1,5 +1,6 @@
 package a2g.sidecar.play.table;
 
+import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
 import java.util.LinkedHashMap;

@@ -1,5 +1,6 @@
 package a2g.sidecar.play.table;
 
+import a2g.sidecar.play.decision.Prompt;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.play.limits.Exposure;

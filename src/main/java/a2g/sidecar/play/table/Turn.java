@@ -1,5 +1,7 @@
 package a2g.sidecar.play.table;
 
+import a2g.sidecar.play.decision.Answer;
+import a2g.sidecar.play.decision.Prompt;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.play.table.Submission.Checked;

@@ -6,7 +6,7 @@ import a2g.sidecar.games.cards.Card;
 import a2g.sidecar.games.cards.Shoe;
 import a2g.sidecar.games.Rig;
 import a2g.sidecar.games.GameSeat;
-import a2g.sidecar.games.Wire;
+import a2g.sidecar.games.wire.Wire;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

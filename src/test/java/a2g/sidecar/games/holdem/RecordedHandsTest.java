@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import a2g.sidecar.games.cards.Card;
 import a2g.sidecar.games.cards.Cards;
-import a2g.sidecar.games.Chips;
-import a2g.sidecar.games.Wire;
+import a2g.sidecar.games.wire.Chips;
+import a2g.sidecar.games.wire.Wire;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import a2g.sidecar.record.events.Kind;
 import a2g.sidecar.support.json.Json;
-import a2g.sidecar.play.table.Answer;
+import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.play.table.Receipt;
 import a2g.sidecar.play.table.SavedTable;
 import a2g.sidecar.support.time.Time;

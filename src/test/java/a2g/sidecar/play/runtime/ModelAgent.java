@@ -5,7 +5,7 @@ import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.MalformedJsonException;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
-import a2g.sidecar.play.table.Answer;
+import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.play.table.Decision;
 import a2g.sidecar.play.table.Receipt;
 import java.util.HashMap;

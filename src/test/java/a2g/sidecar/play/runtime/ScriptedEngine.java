@@ -6,7 +6,7 @@ import a2g.sidecar.record.events.Event;
 import a2g.sidecar.record.events.Kind;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.MalformedJsonException;
-import a2g.sidecar.play.table.Answer;
+import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.play.table.Receipt;
 import a2g.sidecar.testing.Limits;
 import a2g.sidecar.support.time.Time;

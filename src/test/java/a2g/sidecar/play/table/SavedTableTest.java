@@ -1,5 +1,6 @@
 package a2g.sidecar.play.table;
 
+import a2g.sidecar.play.decision.Answer;
 import static a2g.sidecar.play.table.TableFixture.CLIMB;
 import static a2g.sidecar.play.table.TableFixture.DEADLINE;
 import static a2g.sidecar.play.table.TableFixture.WAGER;

@@ -1,5 +1,7 @@
 package a2g.sidecar.play.table;
 
+import a2g.sidecar.play.decision.Answer;
+import a2g.sidecar.play.decision.Prompt;
 import static a2g.sidecar.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -7,7 +7,7 @@ import a2g.sidecar.support.json.Text;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.play.runtime.Sidecar;
-import a2g.sidecar.play.table.Answer;
+import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.api.web.reply.Requests;
 import a2g.sidecar.api.web.reply.Responses;
 import a2g.sidecar.protocol.wire.Annotations;

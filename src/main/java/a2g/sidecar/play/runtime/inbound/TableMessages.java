@@ -17,7 +17,7 @@ import a2g.sidecar.play.runtime.connection.ServerConnection;
 import a2g.sidecar.play.runtime.seating.LossWatch;
 import a2g.sidecar.play.runtime.seating.Seat;
 import a2g.sidecar.play.session.Account;
-import a2g.sidecar.play.table.Prompt;
+import a2g.sidecar.play.decision.Prompt;
 import a2g.sidecar.play.table.Round;
 import a2g.sidecar.play.table.Table;
 import a2g.sidecar.support.time.RateWindow;

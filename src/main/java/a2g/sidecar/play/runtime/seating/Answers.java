@@ -1,7 +1,7 @@
 package a2g.sidecar.play.runtime.seating;
 
 import a2g.sidecar.support.problem.Problem;
-import a2g.sidecar.play.table.Answer;
+import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.play.table.CloseReason;
 import a2g.sidecar.play.table.Decision;
 import a2g.sidecar.play.table.Receipt;

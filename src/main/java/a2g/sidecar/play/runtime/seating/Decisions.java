@@ -10,7 +10,7 @@ import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.play.runtime.connection.Ids;
 import a2g.sidecar.play.runtime.connection.Outbox;
-import a2g.sidecar.play.table.Answer;
+import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.play.table.CloseReason;
 import a2g.sidecar.play.table.Decision;
 import a2g.sidecar.play.table.Receipts;

@@ -7,8 +7,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Each message's words and fields. {@code status} is as {@code /v1/status} gives it. */
-final class Wording {
-    private Wording() {}
+final class Sentences {
+    private Sentences() {}
 
     static Message stopped(JsonNode status) {
         String cause = status.path("stoppedBy").asString("");

@@ -1,4 +1,4 @@
-package a2g.sidecar.play.table;
+package a2g.sidecar.play.decision;
 
 import a2g.sidecar.support.json.Fingerprint;
 import a2g.sidecar.support.json.Json;

@@ -1,4 +1,4 @@
-package a2g.sidecar.games;
+package a2g.sidecar.games.wire;
 
 import tools.jackson.databind.node.ObjectNode;
 

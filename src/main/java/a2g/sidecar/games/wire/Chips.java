@@ -1,4 +1,4 @@
-package a2g.sidecar.games;
+package a2g.sidecar.games.wire;
 
 import java.math.BigDecimal;
 import java.util.OptionalLong;

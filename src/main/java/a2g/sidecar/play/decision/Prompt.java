@@ -1,4 +1,4 @@
-package a2g.sidecar.play.table;
+package a2g.sidecar.play.decision;
 
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;

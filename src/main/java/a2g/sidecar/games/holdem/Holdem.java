@@ -1,0 +1,11 @@
+package a2g.sidecar.games.holdem;
+
+import a2g.sidecar.games.GameProvider;
+import a2g.sidecar.games.Game;
+
+public final class Holdem implements GameProvider {
+    @Override
+    public Game game() {
+        return HoldemTable.GAME;
+    }
+}

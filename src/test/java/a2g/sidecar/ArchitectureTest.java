@@ -154,7 +154,8 @@ class ArchitectureTest {
     @Test
     void noTwoClassesShareAName() {
         assertThat(MAIN.stream()
-                        .filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                        .filter(type ->
+                                type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
                         .map(JavaClass::getSimpleName))
                 .doesNotHaveDuplicates();
     }

@@ -4,8 +4,8 @@ import static a2g.sidecar.testing.Jsons.assertRefused;
 import static a2g.sidecar.testing.Jsons.quoted;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.support.net.Threads;
 import a2g.sidecar.record.store.PrivateFiles;
+import a2g.sidecar.support.net.Threads;
 import a2g.sidecar.testing.EventReader;
 import a2g.sidecar.testing.KiteTable;
 import a2g.sidecar.testing.RunningSidecar;

@@ -1,10 +1,9 @@
 package a2g.sidecar.games;
 
-import io.micrometer.core.instrument.Timer;
+import a2g.sidecar.games.cards.Draws;
 import a2g.sidecar.games.wire.Chips;
 import a2g.sidecar.games.wire.Refusal;
 import a2g.sidecar.games.wire.Wire;
-import a2g.sidecar.games.cards.Draws;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -228,7 +227,8 @@ public abstract class GameTable {
         if (options.resetStacks()) {
             present.forEach(GameSeat::reset);
         }
-        List<GameSeat> ready = present.stream().filter(seat -> seat.refill(game)).toList();
+        List<GameSeat> ready =
+                present.stream().filter(seat -> seat.refill(game)).toList();
         dealtIn = ready.isEmpty() ? ready : lineUp(ready);
         if (dealtIn.isEmpty()) {
             if (ready.size() < present.size()) {

@@ -1,6 +1,5 @@
 package a2g.sidecar.games;
 
-import a2g.sidecar.games.wire.Chips;
 /** Chips that are on no table: a wallet's balance, or the house's own. */
 public final class Purse {
     private long cents;

@@ -1,14 +1,14 @@
 package a2g.sidecar.house;
 
+import a2g.sidecar.games.Scheduler;
+import a2g.sidecar.games.wire.Chips;
+import a2g.sidecar.house.server.House;
+import a2g.sidecar.house.server.LedgerFile;
+import a2g.sidecar.house.transport.LoopTimers;
+import a2g.sidecar.house.transport.Routes;
 import a2g.sidecar.support.config.SettingException;
 import a2g.sidecar.support.config.SidecarProperties.Practice;
 import a2g.sidecar.support.config.SidecarProperties.Practice.Pace;
-import a2g.sidecar.house.server.House;
-import a2g.sidecar.house.server.LedgerFile;
-import a2g.sidecar.games.Scheduler;
-import a2g.sidecar.house.transport.LoopTimers;
-import a2g.sidecar.house.transport.Routes;
-import a2g.sidecar.games.wire.Chips;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -1,8 +1,8 @@
 package a2g.sidecar.games;
 
+import a2g.sidecar.games.cards.Draws;
 import a2g.sidecar.games.wire.Chips;
 import a2g.sidecar.games.wire.Wire;
-import a2g.sidecar.games.cards.Draws;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 

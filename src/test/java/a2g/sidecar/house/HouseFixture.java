@@ -1,8 +1,8 @@
 package a2g.sidecar.house;
 
+import a2g.sidecar.games.ManualTimers;
 import a2g.sidecar.support.config.SidecarProperties.Practice;
 import a2g.sidecar.support.config.SidecarProperties.Practice.Pace;
-import a2g.sidecar.games.ManualTimers;
 import io.netty.channel.EventLoop;
 import java.math.BigDecimal;
 import java.nio.file.Path;

@@ -3,11 +3,11 @@ package a2g.sidecar.house;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import a2g.sidecar.games.RandomAgent;
+import a2g.sidecar.games.wire.Wire;
 import a2g.sidecar.support.config.SettingException;
 import a2g.sidecar.support.config.SidecarProperties.Practice;
 import a2g.sidecar.support.config.SidecarProperties.Practice.Pace;
-import a2g.sidecar.games.RandomAgent;
-import a2g.sidecar.games.wire.Wire;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -2,13 +2,13 @@ package a2g.sidecar.house;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.games.cards.Draws;
-import a2g.sidecar.games.cards.Shoe;
 import a2g.sidecar.games.Game;
+import a2g.sidecar.games.GameSeat;
 import a2g.sidecar.games.RandomAgent;
 import a2g.sidecar.games.RecordingPlayer;
 import a2g.sidecar.games.Rig;
-import a2g.sidecar.games.GameSeat;
+import a2g.sidecar.games.cards.Draws;
+import a2g.sidecar.games.cards.Shoe;
 import a2g.sidecar.games.wire.Wire;
 import com.networknt.schema.Schema;
 import java.math.BigDecimal;

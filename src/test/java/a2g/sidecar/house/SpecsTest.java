@@ -2,10 +2,10 @@ package a2g.sidecar.house;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.games.Game;
 import a2g.sidecar.games.blackjack.BlackjackTable;
 import a2g.sidecar.games.holdem.HoldemTable;
 import a2g.sidecar.games.roulette.RouletteTable;
-import a2g.sidecar.games.Game;
 import a2g.sidecar.games.wire.Chips;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaLocation;

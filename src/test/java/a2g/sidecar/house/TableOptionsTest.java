@@ -3,12 +3,12 @@ package a2g.sidecar.house;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import a2g.sidecar.games.holdem.HoldemTable;
 import a2g.sidecar.games.Game;
+import a2g.sidecar.games.GameSeat;
 import a2g.sidecar.games.RandomAgent;
 import a2g.sidecar.games.RecordingPlayer;
 import a2g.sidecar.games.Rig;
-import a2g.sidecar.games.GameSeat;
+import a2g.sidecar.games.holdem.HoldemTable;
 import com.networknt.schema.Schema;
 import java.util.HashMap;
 import java.util.List;

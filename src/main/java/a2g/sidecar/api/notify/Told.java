@@ -1,8 +1,8 @@
 package a2g.sidecar.api.notify;
 
+import a2g.sidecar.record.store.PrivateFiles;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.MalformedJsonException;
-import a2g.sidecar.record.store.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

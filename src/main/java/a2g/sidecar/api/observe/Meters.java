@@ -1,12 +1,12 @@
 package a2g.sidecar.api.observe;
 
+import a2g.sidecar.play.runtime.RuntimeMeters;
+import a2g.sidecar.play.table.CloseReason;
+import a2g.sidecar.protocol.wire.Violation;
 import a2g.sidecar.record.events.Event;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.memory.Recent;
 import a2g.sidecar.support.problem.Code;
-import a2g.sidecar.play.runtime.RuntimeMeters;
-import a2g.sidecar.play.table.CloseReason;
-import a2g.sidecar.protocol.wire.Violation;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;

@@ -1,8 +1,8 @@
 package a2g.sidecar.api.observe;
 
+import a2g.sidecar.play.runtime.Sidecar;
 import a2g.sidecar.record.books.Books;
 import a2g.sidecar.support.config.SidecarProperties;
-import a2g.sidecar.play.runtime.Sidecar;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.prometheusmetrics.PrometheusConfig;

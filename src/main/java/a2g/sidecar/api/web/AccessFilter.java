@@ -1,10 +1,10 @@
 package a2g.sidecar.api.web;
 
+import a2g.sidecar.play.runtime.control.Caller;
 import a2g.sidecar.support.config.Loopback;
 import a2g.sidecar.support.config.SidecarProperties;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
-import a2g.sidecar.play.runtime.control.Caller;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.Objects;

@@ -2,12 +2,12 @@ package a2g.sidecar.api.web;
 
 import static a2g.sidecar.api.web.reply.Requests.query;
 
-import a2g.sidecar.record.books.Books;
-import a2g.sidecar.record.books.report.RoundFilter;
-import a2g.sidecar.record.books.report.RoundOrder;
 import a2g.sidecar.api.web.reply.LargeReplies;
 import a2g.sidecar.api.web.reply.Requests;
 import a2g.sidecar.api.web.reply.Responses;
+import a2g.sidecar.record.books.Books;
+import a2g.sidecar.record.books.report.RoundFilter;
+import a2g.sidecar.record.books.report.RoundOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.concurrent.CompletableFuture;

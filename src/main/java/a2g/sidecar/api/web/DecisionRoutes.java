@@ -4,13 +4,13 @@ import static a2g.sidecar.api.web.reply.Requests.query;
 import static a2g.sidecar.api.web.reply.Responses.changing;
 import static a2g.sidecar.api.web.reply.Responses.reading;
 
-import a2g.sidecar.record.books.Books;
-import a2g.sidecar.support.problem.Problem;
-import a2g.sidecar.play.runtime.Sidecar;
-import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.api.web.reply.Requests;
 import a2g.sidecar.api.web.reply.Responses;
+import a2g.sidecar.play.decision.Answer;
+import a2g.sidecar.play.runtime.Sidecar;
 import a2g.sidecar.protocol.wire.Annotations;
+import a2g.sidecar.record.books.Books;
+import a2g.sidecar.support.problem.Problem;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;

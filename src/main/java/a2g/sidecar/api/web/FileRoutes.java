@@ -1,9 +1,9 @@
 package a2g.sidecar.api.web;
 
+import a2g.sidecar.api.web.reply.Responses;
 import a2g.sidecar.support.net.Threads;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
-import a2g.sidecar.api.web.reply.Responses;
 import java.io.FileNotFoundException;
 import java.nio.charset.StandardCharsets;
 import org.springframework.context.annotation.Bean;

@@ -1,8 +1,8 @@
 package a2g.sidecar.api.web;
 
+import a2g.sidecar.api.web.connection.ConnectionLimits;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
-import a2g.sidecar.api.web.connection.ConnectionLimits;
 import java.net.InetAddress;
 import org.springframework.boot.actuate.autoconfigure.web.ManagementContextConfiguration;
 import org.springframework.boot.actuate.autoconfigure.web.ManagementContextType;

@@ -4,11 +4,11 @@ import static a2g.sidecar.api.web.reply.Requests.query;
 import static a2g.sidecar.api.web.reply.Responses.changing;
 import static a2g.sidecar.api.web.reply.Responses.reading;
 
-import a2g.sidecar.gamespec.GameSpec;
-import a2g.sidecar.play.runtime.Sidecar;
 import a2g.sidecar.api.web.reply.LargeReplies;
 import a2g.sidecar.api.web.reply.Requests;
 import a2g.sidecar.api.web.reply.Responses;
+import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.play.runtime.Sidecar;
 import java.nio.charset.StandardCharsets;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;

@@ -1,12 +1,12 @@
 package a2g.sidecar.api.web;
 
-import a2g.sidecar.support.config.SidecarProperties;
-import a2g.sidecar.support.net.Threads;
 import a2g.sidecar.api.web.connection.ConnectionLimits;
 import a2g.sidecar.api.web.reply.LargeReplies;
 import a2g.sidecar.api.web.reply.ListQueue;
 import a2g.sidecar.api.web.reply.Requests;
 import a2g.sidecar.api.web.reply.Responses;
+import a2g.sidecar.support.config.SidecarProperties;
+import a2g.sidecar.support.net.Threads;
 import java.net.URI;
 import java.net.URISyntaxException;
 import org.springframework.boot.reactor.netty.NettyRouteProvider;

@@ -1,15 +1,15 @@
 package a2g.sidecar.app.boot;
 
-import a2g.sidecar.support.config.LimitSettings;
-import a2g.sidecar.support.config.SidecarProperties;
 import a2g.sidecar.protocol.identity.Identity;
-import a2g.sidecar.support.net.Threads;
 import a2g.sidecar.protocol.servercheck.ServerCheck;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.upstream.Clients;
 import a2g.sidecar.protocol.upstream.NettyUpstream;
 import a2g.sidecar.protocol.upstream.Upstream;
 import a2g.sidecar.protocol.wire.Secrets;
+import a2g.sidecar.support.config.LimitSettings;
+import a2g.sidecar.support.config.SidecarProperties;
+import a2g.sidecar.support.net.Threads;
+import a2g.sidecar.support.time.Time;
 import java.io.PrintStream;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;

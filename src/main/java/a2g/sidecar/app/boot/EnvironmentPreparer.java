@@ -1,9 +1,9 @@
 package a2g.sidecar.app.boot;
 
+import a2g.sidecar.api.notify.NotifySettings;
 import a2g.sidecar.support.config.LimitSettings;
 import a2g.sidecar.support.config.SettingNames;
 import a2g.sidecar.support.config.SidecarProperties;
-import a2g.sidecar.api.notify.NotifySettings;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.commons.logging.Log;

@@ -1,8 +1,8 @@
 package a2g.sidecar.app.boot;
 
-import a2g.sidecar.support.config.SettingException;
 import a2g.sidecar.record.store.PrivateFiles;
 import a2g.sidecar.record.store.StateDirectory;
+import a2g.sidecar.support.config.SettingException;
 import io.netty.util.internal.PlatformDependent;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,19 +1,19 @@
 package a2g.sidecar.app.boot;
 
-import a2g.sidecar.record.books.Books;
-import a2g.sidecar.support.config.Loopback;
-import a2g.sidecar.support.config.SidecarProperties;
-import a2g.sidecar.protocol.identity.Identity;
-import a2g.sidecar.support.net.Threads;
 import a2g.sidecar.api.notify.BooksMessages;
 import a2g.sidecar.api.notify.Notifier;
 import a2g.sidecar.api.notify.NotifySettings;
 import a2g.sidecar.api.notify.Watch;
 import a2g.sidecar.api.notify.Webhook;
-import a2g.sidecar.record.store.StateDirectory;
-import a2g.sidecar.support.time.Time;
+import a2g.sidecar.protocol.identity.Identity;
 import a2g.sidecar.protocol.upstream.Clients;
 import a2g.sidecar.protocol.upstream.ServerProxy;
+import a2g.sidecar.record.books.Books;
+import a2g.sidecar.record.store.StateDirectory;
+import a2g.sidecar.support.config.Loopback;
+import a2g.sidecar.support.config.SidecarProperties;
+import a2g.sidecar.support.net.Threads;
+import a2g.sidecar.support.time.Time;
 import java.net.URI;
 import java.time.Duration;
 import java.util.function.UnaryOperator;

@@ -1,12 +1,12 @@
 package a2g.sidecar.app.boot;
 
+import a2g.sidecar.api.web.OwnerToken;
 import a2g.sidecar.app.boot.UpstreamConfiguration.GameServer;
+import a2g.sidecar.record.store.PrivateFiles;
+import a2g.sidecar.record.store.StateDirectory;
 import a2g.sidecar.support.config.SettingException;
 import a2g.sidecar.support.config.SettingText;
 import a2g.sidecar.support.config.SidecarProperties;
-import a2g.sidecar.record.store.PrivateFiles;
-import a2g.sidecar.record.store.StateDirectory;
-import a2g.sidecar.api.web.OwnerToken;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;

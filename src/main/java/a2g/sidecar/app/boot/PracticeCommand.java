@@ -1,7 +1,7 @@
 package a2g.sidecar.app.boot;
 
-import a2g.sidecar.support.config.SidecarProperties.Practice;
 import a2g.sidecar.house.PracticeHouse;
+import a2g.sidecar.support.config.SidecarProperties.Practice;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;

@@ -1,8 +1,8 @@
 package a2g.sidecar.app.boot;
 
-import a2g.sidecar.support.config.SidecarProperties;
 import a2g.sidecar.api.observe.ObserveConfiguration;
 import a2g.sidecar.api.web.WebConfiguration;
+import a2g.sidecar.support.config.SidecarProperties;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;

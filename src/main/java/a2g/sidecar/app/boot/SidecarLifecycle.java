@@ -1,7 +1,7 @@
 package a2g.sidecar.app.boot;
 
-import a2g.sidecar.record.books.Books;
 import a2g.sidecar.play.runtime.Sidecar;
+import a2g.sidecar.record.books.Books;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;

@@ -1,13 +1,13 @@
 package a2g.sidecar.app.boot;
 
-import a2g.sidecar.support.config.SettingException;
-import a2g.sidecar.support.config.SidecarProperties;
+import a2g.sidecar.house.PracticeHouse;
 import a2g.sidecar.protocol.identity.ChallengePolicy;
 import a2g.sidecar.protocol.identity.Identity;
-import a2g.sidecar.support.net.Threads;
-import a2g.sidecar.house.PracticeHouse;
 import a2g.sidecar.protocol.upstream.Clients;
 import a2g.sidecar.protocol.upstream.ServerProxy;
+import a2g.sidecar.support.config.SettingException;
+import a2g.sidecar.support.config.SidecarProperties;
+import a2g.sidecar.support.net.Threads;
 import java.net.URI;
 import java.time.Clock;
 import java.util.function.UnaryOperator;

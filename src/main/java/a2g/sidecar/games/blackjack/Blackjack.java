@@ -1,7 +1,7 @@
 package a2g.sidecar.games.blackjack;
 
-import a2g.sidecar.games.GameProvider;
 import a2g.sidecar.games.Game;
+import a2g.sidecar.games.GameProvider;
 
 public final class Blackjack implements GameProvider {
     @Override

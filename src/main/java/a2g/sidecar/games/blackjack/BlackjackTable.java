@@ -1,14 +1,14 @@
 package a2g.sidecar.games.blackjack;
 
-import a2g.sidecar.games.cards.Card;
-import a2g.sidecar.games.cards.Shoe;
 import a2g.sidecar.games.Floor;
 import a2g.sidecar.games.Game;
-import a2g.sidecar.games.Offers;
-import a2g.sidecar.games.Payout;
 import a2g.sidecar.games.GameSeat;
 import a2g.sidecar.games.GameTable;
+import a2g.sidecar.games.Offers;
+import a2g.sidecar.games.Payout;
 import a2g.sidecar.games.TableOptions;
+import a2g.sidecar.games.cards.Card;
+import a2g.sidecar.games.cards.Shoe;
 import a2g.sidecar.games.wire.Chips;
 import a2g.sidecar.games.wire.Wire;
 import java.util.ArrayList;

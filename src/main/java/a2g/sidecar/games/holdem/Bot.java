@@ -1,9 +1,9 @@
 package a2g.sidecar.games.holdem;
 
-import a2g.sidecar.games.cards.Card;
-import a2g.sidecar.games.cards.Draws;
 import a2g.sidecar.games.Player;
 import a2g.sidecar.games.Purse;
+import a2g.sidecar.games.cards.Card;
+import a2g.sidecar.games.cards.Draws;
 import a2g.sidecar.games.wire.Chips;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,15 +1,15 @@
 package a2g.sidecar.games.holdem;
 
+import a2g.sidecar.games.Floor;
+import a2g.sidecar.games.Game;
+import a2g.sidecar.games.GameSeat;
+import a2g.sidecar.games.GameTable;
+import a2g.sidecar.games.Offers;
+import a2g.sidecar.games.Payout;
+import a2g.sidecar.games.TableOptions;
 import a2g.sidecar.games.cards.Card;
 import a2g.sidecar.games.cards.Draws;
 import a2g.sidecar.games.cards.Shoe;
-import a2g.sidecar.games.Floor;
-import a2g.sidecar.games.Game;
-import a2g.sidecar.games.Offers;
-import a2g.sidecar.games.Payout;
-import a2g.sidecar.games.GameSeat;
-import a2g.sidecar.games.GameTable;
-import a2g.sidecar.games.TableOptions;
 import a2g.sidecar.games.wire.Chips;
 import a2g.sidecar.games.wire.Wire;
 import java.util.ArrayList;

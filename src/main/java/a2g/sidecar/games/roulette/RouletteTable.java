@@ -1,13 +1,13 @@
 package a2g.sidecar.games.roulette;
 
-import a2g.sidecar.games.cards.Draws;
 import a2g.sidecar.games.Floor;
 import a2g.sidecar.games.Game;
-import a2g.sidecar.games.Offers;
-import a2g.sidecar.games.Payout;
 import a2g.sidecar.games.GameSeat;
 import a2g.sidecar.games.GameTable;
+import a2g.sidecar.games.Offers;
+import a2g.sidecar.games.Payout;
 import a2g.sidecar.games.TableOptions;
+import a2g.sidecar.games.cards.Draws;
 import a2g.sidecar.games.wire.Chips;
 import a2g.sidecar.games.wire.Refusal;
 import a2g.sidecar.games.wire.Wire;

@@ -30,7 +30,6 @@ import tools.jackson.databind.node.ObjectNode;
  * set of actions are alternatives; blocks for different sets must all hold.
  */
 public final class ActionSchema {
-    
 
     /**
      * Blocks of which one must hold.
@@ -105,8 +104,6 @@ public final class ActionSchema {
     public Set<String> names() {
         return Collections.unmodifiableSet(names);
     }
-
-    
 
     /** Null where no block is for this action. */
     @Nullable

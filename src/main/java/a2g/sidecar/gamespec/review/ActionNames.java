@@ -1,7 +1,7 @@
 package a2g.sidecar.gamespec.review;
 
-import a2g.sidecar.gamespec.action.Flattener;
 import a2g.sidecar.gamespec.action.ActionSchema;
+import a2g.sidecar.gamespec.action.Flattener;
 import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.document.Section;
 import a2g.sidecar.gamespec.document.Titles;

@@ -1,9 +1,9 @@
 package a2g.sidecar.gamespec.review;
 
-import a2g.sidecar.gamespec.action.ActionKey;
-import a2g.sidecar.gamespec.action.Flattener;
 import a2g.sidecar.gamespec.action.ActionJudge;
+import a2g.sidecar.gamespec.action.ActionKey;
 import a2g.sidecar.gamespec.action.ActionSchema;
+import a2g.sidecar.gamespec.action.Flattener;
 import a2g.sidecar.gamespec.action.Verdict;
 import a2g.sidecar.gamespec.budget.Budget;
 import a2g.sidecar.gamespec.document.FrontMatter;
@@ -106,8 +106,7 @@ public final class SpecReview {
     }
 
     private List<Fault> checkAction(ObjectNode payload) {
-        String name =
-                Json.string(payload.has(ActionKey.ACTION) ? payload.get(ActionKey.ACTION) : payload.get("type"));
+        String name = Json.string(payload.has(ActionKey.ACTION) ? payload.get(ActionKey.ACTION) : payload.get("type"));
         if (name == null || (!payload.has(ActionKey.ACTION) && key(name).equals(ActionKey.ACTION))) {
             return List.of(new Fault("/action", "action must name the action"));
         }

@@ -1,7 +1,7 @@
 package a2g.sidecar.house.server;
 
-import a2g.sidecar.games.GameProvider;
 import a2g.sidecar.games.Game;
+import a2g.sidecar.games.GameProvider;
 import a2g.sidecar.games.wire.Refusal;
 import a2g.sidecar.games.wire.Wire;
 import java.io.IOException;
@@ -19,7 +19,9 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** The games and their specs, read from the jar once. */
 public final class Catalog {
-    static final List<Game> GAMES = ServiceLoader.load(GameProvider.class, Catalog.class.getClassLoader()).stream().map(found -> found.get().game()).toList();
+    static final List<Game> GAMES = ServiceLoader.load(GameProvider.class, Catalog.class.getClassLoader()).stream()
+            .map(found -> found.get().game())
+            .toList();
 
     private final Map<String, String> specs = new HashMap<>();
     private final ObjectNode listing = Wire.object();

@@ -1,13 +1,13 @@
 package a2g.sidecar.house.server;
 
-import a2g.sidecar.house.account.HouseAccount;
-import a2g.sidecar.house.account.Challenges;
-import a2g.sidecar.house.account.RandomIds;
 import a2g.sidecar.games.Floor;
 import a2g.sidecar.games.Purse;
 import a2g.sidecar.games.Scheduler;
 import a2g.sidecar.games.wire.Refusal;
 import a2g.sidecar.games.wire.Wire;
+import a2g.sidecar.house.account.Challenges;
+import a2g.sidecar.house.account.HouseAccount;
+import a2g.sidecar.house.account.RandomIds;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

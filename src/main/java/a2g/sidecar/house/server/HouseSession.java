@@ -1,11 +1,11 @@
 package a2g.sidecar.house.server;
 
-import a2g.sidecar.house.account.HouseAccount;
-import a2g.sidecar.house.account.BoundedMap;
 import a2g.sidecar.games.Game;
 import a2g.sidecar.games.wire.Chips;
 import a2g.sidecar.games.wire.Refusal;
 import a2g.sidecar.games.wire.Wire;
+import a2g.sidecar.house.account.BoundedMap;
+import a2g.sidecar.house.account.HouseAccount;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package a2g.sidecar.house.server;
 
-import a2g.sidecar.games.Player;
 import a2g.sidecar.games.GameSeat;
 import a2g.sidecar.games.GameTable;
+import a2g.sidecar.games.Player;
 import a2g.sidecar.games.wire.Wire;
 import java.util.List;
 import tools.jackson.databind.JsonNode;

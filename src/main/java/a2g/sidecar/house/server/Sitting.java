@@ -1,9 +1,9 @@
 package a2g.sidecar.house.server;
 
-import a2g.sidecar.games.Player;
-import a2g.sidecar.games.Purse;
 import a2g.sidecar.games.GameSeat;
 import a2g.sidecar.games.GameTable;
+import a2g.sidecar.games.Player;
+import a2g.sidecar.games.Purse;
 import a2g.sidecar.games.wire.Wire;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package a2g.sidecar.house.transport;
 
+import a2g.sidecar.games.wire.Wire;
 import a2g.sidecar.house.server.Connection;
 import a2g.sidecar.house.server.House;
 import a2g.sidecar.house.server.Socket;
-import a2g.sidecar.games.wire.Wire;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;

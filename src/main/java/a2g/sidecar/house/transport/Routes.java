@@ -1,11 +1,11 @@
 package a2g.sidecar.house.transport;
 
-import a2g.sidecar.house.account.HouseAccount;
-import a2g.sidecar.house.account.Challenge;
-import a2g.sidecar.house.server.House;
-import a2g.sidecar.house.server.HouseSession;
 import a2g.sidecar.games.wire.Refusal;
 import a2g.sidecar.games.wire.Wire;
+import a2g.sidecar.house.account.Challenge;
+import a2g.sidecar.house.account.HouseAccount;
+import a2g.sidecar.house.server.House;
+import a2g.sidecar.house.server.HouseSession;
 import io.netty.channel.EventLoop;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;

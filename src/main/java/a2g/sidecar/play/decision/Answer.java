@@ -1,10 +1,10 @@
 package a2g.sidecar.play.decision;
 
+import a2g.sidecar.protocol.wire.Annotations;
 import a2g.sidecar.support.json.Fingerprint;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
-import a2g.sidecar.protocol.wire.Annotations;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

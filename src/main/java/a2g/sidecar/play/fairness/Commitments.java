@@ -1,9 +1,9 @@
 package a2g.sidecar.play.fairness;
 
-import a2g.sidecar.support.json.Json;
 import a2g.sidecar.protocol.wire.Fields;
 import a2g.sidecar.protocol.wire.ServerMessage.Commitment;
 import a2g.sidecar.protocol.wire.ServerMessage.Reveal;
+import a2g.sidecar.support.json.Json;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package a2g.sidecar.play.limits;
 
-import a2g.sidecar.support.config.LimitSettings;
 import a2g.sidecar.protocol.wire.Permissions;
+import a2g.sidecar.support.config.LimitSettings;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package a2g.sidecar.play.limits;
 
-import a2g.sidecar.record.books.report.BookedLosses;
 import a2g.sidecar.play.limits.price.Price;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.wire.money.Outcome;
+import a2g.sidecar.record.books.report.BookedLosses;
+import a2g.sidecar.support.time.Time;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;

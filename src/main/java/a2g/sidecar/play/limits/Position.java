@@ -1,8 +1,8 @@
 package a2g.sidecar.play.limits;
 
+import a2g.sidecar.protocol.wire.money.Outcome;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.time.Time;
-import a2g.sidecar.protocol.wire.money.Outcome;
 import java.math.BigDecimal;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

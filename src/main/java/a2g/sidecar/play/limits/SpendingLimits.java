@@ -1,17 +1,17 @@
 package a2g.sidecar.play.limits;
 
-import a2g.sidecar.support.config.Control;
-import a2g.sidecar.support.config.LimitSettings;
 import a2g.sidecar.gamespec.GameSpec;
-import a2g.sidecar.support.json.Json;
-import a2g.sidecar.support.json.Text;
 import a2g.sidecar.play.limits.price.ActionSpelling;
 import a2g.sidecar.play.limits.price.Price;
 import a2g.sidecar.play.limits.price.Prices;
+import a2g.sidecar.protocol.wire.Permissions;
+import a2g.sidecar.support.config.Control;
+import a2g.sidecar.support.config.LimitSettings;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.json.Text;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.support.time.Time;
-import a2g.sidecar.protocol.wire.Permissions;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -1,16 +1,16 @@
 package a2g.sidecar.play.runtime;
 
-import a2g.sidecar.record.books.BooksRuntime;
-import a2g.sidecar.record.events.Event;
-import a2g.sidecar.record.events.EventLog;
-import a2g.sidecar.record.events.Kind;
-import a2g.sidecar.record.books.report.BookedLosses;
 import a2g.sidecar.play.limits.Exposure;
 import a2g.sidecar.play.runtime.connection.ServerConnection;
 import a2g.sidecar.play.runtime.seating.LossWatch;
 import a2g.sidecar.play.runtime.seating.Seat;
 import a2g.sidecar.play.runtime.seating.Seats;
 import a2g.sidecar.protocol.wire.RestCall;
+import a2g.sidecar.record.books.BooksRuntime;
+import a2g.sidecar.record.books.report.BookedLosses;
+import a2g.sidecar.record.events.Event;
+import a2g.sidecar.record.events.EventLog;
+import a2g.sidecar.record.events.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

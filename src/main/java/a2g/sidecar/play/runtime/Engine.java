@@ -1,10 +1,6 @@
 package a2g.sidecar.play.runtime;
 
-import a2g.sidecar.support.config.Control;
-import a2g.sidecar.record.events.EventLog;
-import a2g.sidecar.record.events.Streams;
 import a2g.sidecar.play.limits.SpendingLimits;
-import a2g.sidecar.support.memory.SeenIds;
 import a2g.sidecar.play.runtime.catalog.Lobby;
 import a2g.sidecar.play.runtime.catalog.Specs;
 import a2g.sidecar.play.runtime.connection.CatchUp;
@@ -30,10 +26,14 @@ import a2g.sidecar.play.runtime.seating.Refusals;
 import a2g.sidecar.play.runtime.seating.Seats;
 import a2g.sidecar.play.session.Account;
 import a2g.sidecar.play.session.Session;
+import a2g.sidecar.protocol.upstream.Upstream;
+import a2g.sidecar.record.events.EventLog;
+import a2g.sidecar.record.events.Streams;
 import a2g.sidecar.record.store.Journal;
+import a2g.sidecar.support.config.Control;
+import a2g.sidecar.support.memory.SeenIds;
 import a2g.sidecar.support.time.Time;
 import a2g.sidecar.support.time.Timers;
-import a2g.sidecar.protocol.upstream.Upstream;
 import java.io.IOException;
 
 /**
@@ -99,7 +99,7 @@ final class Engine {
         lobby = new Lobby(calls);
 
         Refusals refusals = new Refusals(events, changes, time);
-        decisions = new Decisions( ids, events, refusals, time);
+        decisions = new Decisions(ids, events, refusals, time);
 
         seats = new Seats(decisions, outbox, limits, connection, account, events, timers, time);
         lossWatch = new LossWatch(seats, limits, connection, calls, changes, timers);

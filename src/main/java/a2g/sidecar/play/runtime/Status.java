@@ -1,11 +1,5 @@
 package a2g.sidecar.play.runtime;
 
-import a2g.sidecar.support.config.Control;
-import a2g.sidecar.record.events.CurrentState;
-import a2g.sidecar.record.events.Event;
-import a2g.sidecar.record.events.EventLog;
-import a2g.sidecar.record.events.Kind;
-import a2g.sidecar.support.json.Json;
 import a2g.sidecar.play.limits.Exposure;
 import a2g.sidecar.play.limits.SpendingLimits;
 import a2g.sidecar.play.runtime.connection.Changes;
@@ -18,9 +12,15 @@ import a2g.sidecar.play.runtime.seating.Refusals;
 import a2g.sidecar.play.runtime.seating.Seats;
 import a2g.sidecar.play.session.Account;
 import a2g.sidecar.play.table.Decision;
+import a2g.sidecar.protocol.wire.ServerMessage.Failure;
+import a2g.sidecar.record.events.CurrentState;
+import a2g.sidecar.record.events.Event;
+import a2g.sidecar.record.events.EventLog;
+import a2g.sidecar.record.events.Kind;
+import a2g.sidecar.support.config.Control;
+import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.time.Time;
 import a2g.sidecar.support.time.Timestamps;
-import a2g.sidecar.protocol.wire.ServerMessage.Failure;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;

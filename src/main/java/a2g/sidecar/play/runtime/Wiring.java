@@ -1,11 +1,11 @@
 package a2g.sidecar.play.runtime;
 
-import a2g.sidecar.record.events.Event;
 import a2g.sidecar.play.runtime.catalog.SpecParser;
-import a2g.sidecar.record.store.StateFiles;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.upstream.Upstream;
 import a2g.sidecar.protocol.wire.Secrets;
+import a2g.sidecar.record.events.Event;
+import a2g.sidecar.record.store.StateFiles;
+import a2g.sidecar.support.time.Time;
 import java.io.Flushable;
 import java.util.List;
 import java.util.concurrent.Executor;

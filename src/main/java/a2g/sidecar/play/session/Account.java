@@ -1,8 +1,8 @@
 package a2g.sidecar.play.session;
 
+import a2g.sidecar.protocol.wire.ServerMessage;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.time.Time;
-import a2g.sidecar.protocol.wire.ServerMessage;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package a2g.sidecar.play.session;
 
+import a2g.sidecar.protocol.wire.ClientMessage;
+import a2g.sidecar.protocol.wire.ServerMessage.Failure;
 import a2g.sidecar.support.time.Backoff;
 import a2g.sidecar.support.time.RateWindow;
 import a2g.sidecar.support.time.Time;
-import a2g.sidecar.protocol.wire.ClientMessage;
-import a2g.sidecar.protocol.wire.ServerMessage.Failure;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -1,13 +1,13 @@
 package a2g.sidecar.play.session;
 
-import a2g.sidecar.protocol.wire.SignInFailure;
-import a2g.sidecar.support.time.Backoff;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.wire.ClientMessage;
 import a2g.sidecar.protocol.wire.Envelope;
 import a2g.sidecar.protocol.wire.RestReplies.Grant;
 import a2g.sidecar.protocol.wire.ServerMessage;
 import a2g.sidecar.protocol.wire.ServerMessage.Failure;
+import a2g.sidecar.protocol.wire.SignInFailure;
+import a2g.sidecar.support.time.Backoff;
+import a2g.sidecar.support.time.Time;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

@@ -1,16 +1,16 @@
 package a2g.sidecar.play.table;
 
-import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.gamespec.action.Verdict;
 import a2g.sidecar.gamespec.fault.Fault;
-import a2g.sidecar.support.json.Json;
-import a2g.sidecar.support.json.Text;
+import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.play.limits.price.Price;
-import a2g.sidecar.support.problem.Code;
-import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.play.table.Submission.Checked;
 import a2g.sidecar.protocol.wire.Annotations;
 import a2g.sidecar.protocol.wire.ClientMessage;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.json.Text;
+import a2g.sidecar.support.problem.Code;
+import a2g.sidecar.support.problem.Problem;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

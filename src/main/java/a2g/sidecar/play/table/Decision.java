@@ -1,10 +1,10 @@
 package a2g.sidecar.play.table;
 
 import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.protocol.wire.ServerMessage.Failure;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.time.Time;
 import a2g.sidecar.support.time.Timestamps;
-import a2g.sidecar.protocol.wire.ServerMessage.Failure;
 import java.math.BigDecimal;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;

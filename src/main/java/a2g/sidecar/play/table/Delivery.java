@@ -1,11 +1,11 @@
 package a2g.sidecar.play.table;
 
-import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.play.table.Submission.Checked;
 import a2g.sidecar.play.table.Submission.Stage;
+import a2g.sidecar.protocol.wire.ServerMessage.Failure;
+import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.support.time.Backoff;
 import a2g.sidecar.support.time.Time;
-import a2g.sidecar.protocol.wire.ServerMessage.Failure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;

@@ -1,13 +1,13 @@
 package a2g.sidecar.play.table;
 
 import a2g.sidecar.play.decision.Prompt;
-import a2g.sidecar.support.json.Json;
 import a2g.sidecar.play.limits.Stake;
 import a2g.sidecar.play.limits.price.Price;
 import a2g.sidecar.play.table.Submission.Stage;
 import a2g.sidecar.play.table.Table.PastTurn;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.wire.ServerMessage.Failure;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.time.Time;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

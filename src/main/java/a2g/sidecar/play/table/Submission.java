@@ -1,9 +1,9 @@
 package a2g.sidecar.play.table;
 
-import java.util.Objects;
 import a2g.sidecar.play.limits.price.Price;
 import a2g.sidecar.protocol.wire.ServerMessage.Failure;
 import java.math.BigDecimal;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;

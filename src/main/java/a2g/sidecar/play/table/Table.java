@@ -1,19 +1,18 @@
 package a2g.sidecar.play.table;
 
-import a2g.sidecar.play.decision.Prompt;
 import a2g.sidecar.gamespec.GameSpec;
-import a2g.sidecar.support.json.Json;
+import a2g.sidecar.play.decision.Prompt;
 import a2g.sidecar.play.limits.Exposure;
 import a2g.sidecar.play.limits.SpendingLimits;
 import a2g.sidecar.play.limits.Stake;
 import a2g.sidecar.play.table.Submission.Stage;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.wire.ServerMessage.Failure;
 import a2g.sidecar.protocol.wire.money.Outcome;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.time.Time;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -259,8 +258,6 @@ public final class Table {
     public long nextWake() {
         return turn == null ? Time.NEVER : turn.nextWake();
     }
-
-    
 
     /** Whether an error about this message is this table's. */
     public boolean owns(String messageId) {

@@ -2,12 +2,12 @@ package a2g.sidecar.play.table;
 
 import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.play.decision.Prompt;
-import a2g.sidecar.support.problem.Code;
-import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.play.table.Submission.Checked;
 import a2g.sidecar.play.table.Submission.Stage;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.wire.ServerMessage.Failure;
+import a2g.sidecar.support.problem.Code;
+import a2g.sidecar.support.problem.Problem;
+import a2g.sidecar.support.time.Time;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

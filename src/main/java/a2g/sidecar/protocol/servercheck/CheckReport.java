@@ -1,7 +1,7 @@
 package a2g.sidecar.protocol.servercheck;
 
-import a2g.sidecar.support.json.Text;
 import a2g.sidecar.protocol.wire.Secrets;
+import a2g.sidecar.support.json.Text;
 import java.io.PrintStream;
 import java.util.EnumMap;
 import java.util.Map;

@@ -1,13 +1,13 @@
 package a2g.sidecar.protocol.servercheck;
 
-import a2g.sidecar.support.json.Json;
-import a2g.sidecar.support.json.MalformedJsonException;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.upstream.Upstream;
 import a2g.sidecar.protocol.wire.ClientMessage;
 import a2g.sidecar.protocol.wire.MessageReader;
 import a2g.sidecar.protocol.wire.Secrets;
 import a2g.sidecar.protocol.wire.ServerMessage;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.json.MalformedJsonException;
+import a2g.sidecar.support.time.Time;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;

@@ -1,10 +1,10 @@
 package a2g.sidecar.protocol.servercheck;
 
-import a2g.sidecar.protocol.wire.SignInFailure;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.upstream.Upstream;
 import a2g.sidecar.protocol.wire.RestReplies.Grant;
 import a2g.sidecar.protocol.wire.Secrets;
+import a2g.sidecar.protocol.wire.SignInFailure;
+import a2g.sidecar.support.time.Time;
 import java.io.PrintStream;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,12 @@
 package a2g.sidecar.protocol.servercheck;
 
 import a2g.sidecar.protocol.servercheck.CheckedSocket.Heard;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.upstream.Upstream;
 import a2g.sidecar.protocol.wire.ClientMessage;
 import a2g.sidecar.protocol.wire.Permissions;
 import a2g.sidecar.protocol.wire.Secrets;
 import a2g.sidecar.protocol.wire.ServerMessage;
+import a2g.sidecar.support.time.Time;
 import java.time.Duration;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

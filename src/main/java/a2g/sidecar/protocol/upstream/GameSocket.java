@@ -1,7 +1,7 @@
 package a2g.sidecar.protocol.upstream;
 
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.wire.MessageReader;
+import a2g.sidecar.support.time.Time;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;

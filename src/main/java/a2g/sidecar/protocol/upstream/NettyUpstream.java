@@ -1,10 +1,10 @@
 package a2g.sidecar.protocol.upstream;
 
 import a2g.sidecar.protocol.identity.Identity;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.wire.RestCall;
 import a2g.sidecar.protocol.wire.RestReply;
 import a2g.sidecar.protocol.wire.Secrets;
+import a2g.sidecar.support.time.Time;
 import java.net.URI;
 import java.util.List;
 import java.util.concurrent.Executor;

@@ -1,15 +1,15 @@
 package a2g.sidecar.protocol.upstream;
 
-import a2g.sidecar.support.json.Json;
-import a2g.sidecar.support.net.Bodies;
-import a2g.sidecar.support.problem.Problem;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.upstream.CallSlots.NoMemoryException;
 import a2g.sidecar.protocol.upstream.CallSlots.Slot;
 import a2g.sidecar.protocol.wire.ReplyReader;
 import a2g.sidecar.protocol.wire.RestCall;
 import a2g.sidecar.protocol.wire.RestReply;
 import a2g.sidecar.protocol.wire.Secrets;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.net.Bodies;
+import a2g.sidecar.support.problem.Problem;
+import a2g.sidecar.support.time.Time;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.HttpHeaderNames;

@@ -1,9 +1,9 @@
 package a2g.sidecar.protocol.upstream;
 
-import a2g.sidecar.protocol.wire.SignInFailure;
 import a2g.sidecar.protocol.wire.RestCall;
 import a2g.sidecar.protocol.wire.RestReplies.Grant;
 import a2g.sidecar.protocol.wire.RestReply;
+import a2g.sidecar.protocol.wire.SignInFailure;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;

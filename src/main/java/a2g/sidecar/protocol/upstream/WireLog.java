@@ -1,12 +1,12 @@
 package a2g.sidecar.protocol.upstream;
 
-import a2g.sidecar.support.json.Json;
-import a2g.sidecar.support.json.MalformedJsonException;
-import a2g.sidecar.support.json.Text;
 import a2g.sidecar.protocol.wire.RestCall;
 import a2g.sidecar.protocol.wire.RestReplies;
 import a2g.sidecar.protocol.wire.RestReply;
 import a2g.sidecar.protocol.wire.Secrets;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.json.MalformedJsonException;
+import a2g.sidecar.support.json.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;

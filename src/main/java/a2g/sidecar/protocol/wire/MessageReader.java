@@ -1,12 +1,12 @@
 package a2g.sidecar.protocol.wire;
 
+import a2g.sidecar.protocol.wire.ServerMessage.Broken;
+import a2g.sidecar.protocol.wire.ServerMessage.Meant;
 import a2g.sidecar.support.json.Fingerprint;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.MalformedJsonException;
 import a2g.sidecar.support.json.Text;
 import a2g.sidecar.support.time.Time;
-import a2g.sidecar.protocol.wire.ServerMessage.Broken;
-import a2g.sidecar.protocol.wire.ServerMessage.Meant;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package a2g.sidecar.protocol.wire;
 
+import a2g.sidecar.protocol.wire.RestReplies.ListedRoom;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.MalformedJsonException;
-import a2g.sidecar.protocol.wire.RestReplies.ListedRoom;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.function.LongConsumer;

@@ -1,11 +1,11 @@
 package a2g.sidecar.protocol.wire;
 
+import a2g.sidecar.protocol.wire.money.Transaction;
 import a2g.sidecar.support.json.Fingerprint;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.MalformedJsonException;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
-import a2g.sidecar.protocol.wire.money.Transaction;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;

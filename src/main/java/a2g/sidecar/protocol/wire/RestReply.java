@@ -1,11 +1,11 @@
 package a2g.sidecar.protocol.wire;
 
+import a2g.sidecar.protocol.wire.ServerMessage.Failure;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.Text;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.support.time.Time;
-import a2g.sidecar.protocol.wire.ServerMessage.Failure;
 import java.math.BigDecimal;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package a2g.sidecar.record.books;
 
-import a2g.sidecar.record.books.report.BookedLosses;
 import a2g.sidecar.protocol.wire.RestCall;
+import a2g.sidecar.record.books.report.BookedLosses;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

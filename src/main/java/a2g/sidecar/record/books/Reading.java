@@ -1,12 +1,12 @@
 package a2g.sidecar.record.books;
 
+import a2g.sidecar.protocol.wire.RestReplies.TransactionPage;
+import a2g.sidecar.protocol.wire.money.Transaction;
 import a2g.sidecar.record.books.ledger.TransactionLog;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.support.time.Time;
 import a2g.sidecar.support.time.Timestamps;
-import a2g.sidecar.protocol.wire.RestReplies.TransactionPage;
-import a2g.sidecar.protocol.wire.money.Transaction;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,5 +1,7 @@
 package a2g.sidecar.record.books;
 
+import a2g.sidecar.protocol.wire.RestCall;
+import a2g.sidecar.protocol.wire.RestReplies;
 import a2g.sidecar.record.books.ledger.Ledger;
 import a2g.sidecar.record.history.HistoryLines;
 import a2g.sidecar.support.problem.Code;
@@ -7,8 +9,6 @@ import a2g.sidecar.support.problem.Futures;
 import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.support.time.Backoff;
 import a2g.sidecar.support.time.Time;
-import a2g.sidecar.protocol.wire.RestCall;
-import a2g.sidecar.protocol.wire.RestReplies;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;

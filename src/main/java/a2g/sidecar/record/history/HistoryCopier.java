@@ -1,9 +1,9 @@
 package a2g.sidecar.record.history;
 
+import a2g.sidecar.record.store.PrivateFiles;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.MalformedJsonException;
 import a2g.sidecar.support.net.Threads;
-import a2g.sidecar.record.store.PrivateFiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

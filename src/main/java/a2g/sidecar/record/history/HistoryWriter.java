@@ -1,8 +1,8 @@
 package a2g.sidecar.record.history;
 
 import a2g.sidecar.record.events.Event;
-import a2g.sidecar.support.json.Json;
 import a2g.sidecar.record.store.PrivateFiles;
+import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.time.Time;
 import a2g.sidecar.support.time.Timestamps;
 import java.io.ByteArrayOutputStream;

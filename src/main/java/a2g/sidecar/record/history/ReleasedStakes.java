@@ -1,16 +1,17 @@
 package a2g.sidecar.record.history;
 
-import java.util.regex.Pattern;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The stake of an action in a history that recorded none. These sums must not change, or old rounds would. */
 public final class ReleasedStakes {
-    private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d{1,400}+(\\.\\d{0,400}+)?|\\.\\d{1,400}+)([eE][+-]?\\d{1,3})?");
+    private static final Pattern NUMBER =
+            Pattern.compile("[+-]?(\\d{1,400}+(\\.\\d{0,400}+)?|\\.\\d{1,400}+)([eE][+-]?\\d{1,3})?");
 
     private ReleasedStakes() {}
 
@@ -42,7 +43,9 @@ public final class ReleasedStakes {
     }
 
     private static @Nullable BigDecimal number(JsonNode value) {
-        String text = value.isNumber() ? value.decimalValue().toString() : value.stringValue("").strip();
+        String text = value.isNumber()
+                ? value.decimalValue().toString()
+                : value.stringValue("").strip();
         return value.isNumber() || NUMBER.matcher(text).matches() ? new BigDecimal(text).max(BigDecimal.ZERO) : null;
     }
 }

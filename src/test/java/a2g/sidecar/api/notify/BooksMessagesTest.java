@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import a2g.sidecar.record.books.report.RoundFilter;
 import a2g.sidecar.support.json.Json;
-import a2g.sidecar.testing.StillTime;
 import a2g.sidecar.support.time.Time;
 import a2g.sidecar.support.time.Timestamps;
+import a2g.sidecar.testing.StillTime;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,11 +3,11 @@ package a2g.sidecar.api.web;
 import static a2g.sidecar.api.web.OpenApiDocument.MAPPER;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.play.table.CloseReason;
+import a2g.sidecar.protocol.wire.Violation;
 import a2g.sidecar.record.events.Kind;
 import a2g.sidecar.support.problem.Code;
-import a2g.sidecar.play.table.CloseReason;
 import a2g.sidecar.testing.RunningSidecar;
-import a2g.sidecar.protocol.wire.Violation;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;

@@ -3,12 +3,12 @@ package a2g.sidecar.api.web;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import a2g.sidecar.app.boot.SidecarApplication;
-import a2g.sidecar.support.config.SidecarProperties.Practice;
-import a2g.sidecar.support.config.SidecarProperties.Practice.Pace;
-import a2g.sidecar.house.PracticeHouse;
 import a2g.sidecar.api.web.DocumentedCalls.Request;
 import a2g.sidecar.api.web.reply.Requests;
+import a2g.sidecar.app.boot.SidecarApplication;
+import a2g.sidecar.house.PracticeHouse;
+import a2g.sidecar.support.config.SidecarProperties.Practice;
+import a2g.sidecar.support.config.SidecarProperties.Practice.Pace;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;

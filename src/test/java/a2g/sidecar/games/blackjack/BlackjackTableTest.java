@@ -2,10 +2,10 @@ package a2g.sidecar.games.blackjack;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.games.GameSeat;
+import a2g.sidecar.games.Rig;
 import a2g.sidecar.games.cards.Card;
 import a2g.sidecar.games.cards.Shoe;
-import a2g.sidecar.games.Rig;
-import a2g.sidecar.games.GameSeat;
 import a2g.sidecar.games.wire.Wire;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -3,10 +3,10 @@ package a2g.sidecar.games.blackjack;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import a2g.sidecar.house.SpecFile;
 import a2g.sidecar.games.cards.Card;
 import a2g.sidecar.games.cards.Cards;
 import a2g.sidecar.games.cards.Shoe;
+import a2g.sidecar.house.SpecFile;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -51,7 +51,9 @@ class DealTest {
     void aRoundPaysByTheRules(String cards, String moves, long net) {
         Iterator<Card> shoe = Cards.of(cards).iterator();
         Deal deal = new Deal(shoe::next, List.of(BET));
-        Stream.of(moves.split(" ")).filter(move -> !move.isEmpty()).forEach(move -> deal.play(0, HandMove.valueOf(move)));
+        Stream.of(moves.split(" "))
+                .filter(move -> !move.isEmpty())
+                .forEach(move -> deal.play(0, HandMove.valueOf(move)));
         assertThat(deal.turn()).isEqualTo(-1);
         assertThat(net(deal)).isEqualTo(net);
         assertThat(shoe).isExhausted();

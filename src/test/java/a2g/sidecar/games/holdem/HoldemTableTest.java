@@ -3,10 +3,10 @@ package a2g.sidecar.games.holdem;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import a2g.sidecar.games.GameSeat;
+import a2g.sidecar.games.Rig;
 import a2g.sidecar.games.cards.Cards;
 import a2g.sidecar.games.cards.Draws;
-import a2g.sidecar.games.Rig;
-import a2g.sidecar.games.GameSeat;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

@@ -3,9 +3,9 @@ package a2g.sidecar.games.roulette;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import a2g.sidecar.games.cards.Draws;
-import a2g.sidecar.games.Rig;
 import a2g.sidecar.games.GameSeat;
+import a2g.sidecar.games.Rig;
+import a2g.sidecar.games.cards.Draws;
 import a2g.sidecar.games.wire.Wire;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;

@@ -1,14 +1,14 @@
 package a2g.sidecar.play.runtime;
 
+import a2g.sidecar.play.runtime.control.Caller;
+import a2g.sidecar.record.books.report.BookedLosses;
+import a2g.sidecar.record.events.Event;
 import a2g.sidecar.support.config.Control;
 import a2g.sidecar.support.config.ControlFile;
 import a2g.sidecar.support.config.LimitSettings;
-import a2g.sidecar.record.events.Event;
 import a2g.sidecar.support.json.Json;
-import a2g.sidecar.record.books.report.BookedLosses;
-import a2g.sidecar.play.runtime.control.Caller;
-import a2g.sidecar.testing.Limits;
 import a2g.sidecar.support.time.Time;
+import a2g.sidecar.testing.Limits;
 import java.time.Duration;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;

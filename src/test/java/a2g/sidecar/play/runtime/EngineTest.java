@@ -5,14 +5,14 @@ import static a2g.sidecar.play.runtime.ScriptedEngine.turn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import a2g.sidecar.record.events.Kind;
-import a2g.sidecar.support.json.Json;
 import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.play.table.Receipt;
 import a2g.sidecar.play.table.SavedTable;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.wire.RestCall;
 import a2g.sidecar.protocol.wire.RestReply;
+import a2g.sidecar.record.events.Kind;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.time.Time;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

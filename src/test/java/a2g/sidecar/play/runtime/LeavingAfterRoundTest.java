@@ -4,8 +4,8 @@ import static a2g.sidecar.play.runtime.ScriptedEngine.RESULT;
 import static a2g.sidecar.play.runtime.ScriptedEngine.turn;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.record.events.Kind;
 import a2g.sidecar.protocol.wire.RestReply;
+import a2g.sidecar.record.events.Kind;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;

@@ -2,8 +2,8 @@ package a2g.sidecar.play.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.support.config.ControlFile;
 import a2g.sidecar.record.events.Kind;
+import a2g.sidecar.support.config.ControlFile;
 import java.io.IOException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

@@ -1,13 +1,13 @@
 package a2g.sidecar.play.runtime;
 
+import a2g.sidecar.play.decision.Answer;
+import a2g.sidecar.play.table.Decision;
+import a2g.sidecar.play.table.Receipt;
 import a2g.sidecar.record.events.Event;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.MalformedJsonException;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
-import a2g.sidecar.play.decision.Answer;
-import a2g.sidecar.play.table.Decision;
-import a2g.sidecar.play.table.Receipt;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package a2g.sidecar.play.runtime;
 
-import a2g.sidecar.record.events.Event;
-import a2g.sidecar.record.books.report.BookedLosses;
 import a2g.sidecar.protocol.wire.money.Outcome;
+import a2g.sidecar.record.books.report.BookedLosses;
+import a2g.sidecar.record.events.Event;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,12 +1,12 @@
 package a2g.sidecar.play.runtime;
 
-import a2g.sidecar.support.json.Json;
-import a2g.sidecar.support.json.MalformedJsonException;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.upstream.Upstream;
 import a2g.sidecar.protocol.wire.RestCall;
 import a2g.sidecar.protocol.wire.RestReplies.Grant;
 import a2g.sidecar.protocol.wire.RestReply;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.json.MalformedJsonException;
+import a2g.sidecar.support.time.Time;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;

@@ -1,9 +1,9 @@
 package a2g.sidecar.play.runtime;
 
-import a2g.sidecar.support.json.Json;
 import a2g.sidecar.protocol.wire.RestCall;
 import a2g.sidecar.protocol.wire.RestReplies.Grant;
 import a2g.sidecar.protocol.wire.RestReply;
+import a2g.sidecar.support.json.Json;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,8 +1,8 @@
 package a2g.sidecar.play.runtime;
 
-import a2g.sidecar.support.json.Json;
 import a2g.sidecar.play.runtime.ModelServer.Watch;
 import a2g.sidecar.play.runtime.connection.CatchUp;
+import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.time.Time;
 import java.util.ArrayList;
 import java.util.HashSet;

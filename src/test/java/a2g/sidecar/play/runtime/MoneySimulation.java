@@ -1,13 +1,13 @@
 package a2g.sidecar.play.runtime;
 
 import a2g.sidecar.record.books.SteppedBooks;
+import a2g.sidecar.record.events.Event;
 import a2g.sidecar.support.config.Control;
 import a2g.sidecar.support.config.LimitSettings;
-import a2g.sidecar.record.events.Event;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.problem.Futures;
-import a2g.sidecar.testing.Limits;
 import a2g.sidecar.support.time.Time;
+import a2g.sidecar.testing.Limits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

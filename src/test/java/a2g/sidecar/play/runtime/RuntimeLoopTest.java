@@ -3,8 +3,8 @@ package a2g.sidecar.play.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import a2g.sidecar.testing.StillTime;
 import a2g.sidecar.support.time.Time;
+import a2g.sidecar.testing.StillTime;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 

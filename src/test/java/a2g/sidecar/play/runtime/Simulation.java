@@ -1,11 +1,11 @@
 package a2g.sidecar.play.runtime;
 
+import a2g.sidecar.protocol.wire.Secrets;
 import a2g.sidecar.record.events.Event;
 import a2g.sidecar.record.events.Kind;
 import a2g.sidecar.support.problem.Futures;
 import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.support.time.Time;
-import a2g.sidecar.protocol.wire.Secrets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;

@@ -2,15 +2,15 @@ package a2g.sidecar.play.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.support.json.Json;
 import a2g.sidecar.play.session.Session.Phase;
-import a2g.sidecar.testing.Jsons;
-import a2g.sidecar.testing.StillTime;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.wire.ClientMessage;
 import a2g.sidecar.protocol.wire.Envelope;
 import a2g.sidecar.protocol.wire.RestReplies.Grant;
 import a2g.sidecar.protocol.wire.ServerMessage;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.time.Time;
+import a2g.sidecar.testing.Jsons;
+import a2g.sidecar.testing.StillTime;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

@@ -4,11 +4,11 @@ import static a2g.sidecar.testing.Jsons.assertHas;
 import static a2g.sidecar.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.protocol.wire.SignInFailure;
 import a2g.sidecar.play.session.Session.Phase;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.wire.ServerMessage;
 import a2g.sidecar.protocol.wire.ServerMessage.Failure;
+import a2g.sidecar.protocol.wire.SignInFailure;
+import a2g.sidecar.support.time.Time;
 import java.math.BigDecimal;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,12 +1,12 @@
 package a2g.sidecar.play.table;
 
-import a2g.sidecar.play.decision.Answer;
 import static a2g.sidecar.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.action.Verdict;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
+import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.MalformedJsonException;
 import a2g.sidecar.support.problem.Problem;

@@ -1,16 +1,16 @@
 package a2g.sidecar.play.table;
 
-import a2g.sidecar.play.decision.Answer;
 import static a2g.sidecar.play.table.TableFixture.CLIMB;
 import static a2g.sidecar.play.table.TableFixture.DEADLINE;
 import static a2g.sidecar.play.table.TableFixture.WAGER;
 import static a2g.sidecar.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.support.json.Json;
-import a2g.sidecar.testing.Jsons;
-import a2g.sidecar.support.time.Time;
+import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.protocol.wire.Permissions;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.time.Time;
+import a2g.sidecar.testing.Jsons;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;

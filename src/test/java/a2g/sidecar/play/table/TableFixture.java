@@ -1,20 +1,20 @@
 package a2g.sidecar.play.table;
 
-import a2g.sidecar.play.decision.Answer;
-import a2g.sidecar.play.decision.Prompt;
 import static a2g.sidecar.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
-import a2g.sidecar.support.json.Json;
+import a2g.sidecar.play.decision.Answer;
+import a2g.sidecar.play.decision.Prompt;
 import a2g.sidecar.play.limits.SpendingLimits;
+import a2g.sidecar.protocol.wire.ServerMessage.Failure;
+import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.problem.Problem;
+import a2g.sidecar.support.time.Time;
 import a2g.sidecar.testing.Limits;
 import a2g.sidecar.testing.ScriptedServer;
 import a2g.sidecar.testing.StillTime;
-import a2g.sidecar.support.time.Time;
-import a2g.sidecar.protocol.wire.ServerMessage.Failure;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -8,8 +8,8 @@ import static a2g.sidecar.play.table.TableFixture.problem;
 import static a2g.sidecar.testing.Jsons.assertHas;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.wire.ServerMessage.Failure;
+import a2g.sidecar.support.time.Time;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -3,11 +3,11 @@ package a2g.sidecar.protocol.upstream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import a2g.sidecar.protocol.wire.Secrets;
+import a2g.sidecar.support.time.Time;
 import a2g.sidecar.testing.ScriptedServer;
 import a2g.sidecar.testing.ScriptedServer.Scripted;
 import a2g.sidecar.testing.StillTime;
-import a2g.sidecar.support.time.Time;
-import a2g.sidecar.protocol.wire.Secrets;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;

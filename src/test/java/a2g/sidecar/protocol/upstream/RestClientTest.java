@@ -2,13 +2,13 @@ package a2g.sidecar.protocol.upstream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.protocol.wire.RestCall;
+import a2g.sidecar.protocol.wire.RestReply;
+import a2g.sidecar.protocol.wire.Secrets;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.net.Threads;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.testing.StillTime;
-import a2g.sidecar.protocol.wire.RestCall;
-import a2g.sidecar.protocol.wire.RestReply;
-import a2g.sidecar.protocol.wire.Secrets;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -2,10 +2,10 @@ package a2g.sidecar.protocol.wire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.support.problem.Problem;
-import a2g.sidecar.testing.Mutations;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.wire.ServerMessage.Broken;
+import a2g.sidecar.support.problem.Problem;
+import a2g.sidecar.support.time.Time;
+import a2g.sidecar.testing.Mutations;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

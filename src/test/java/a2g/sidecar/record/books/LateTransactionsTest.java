@@ -3,8 +3,8 @@ package a2g.sidecar.record.books;
 import static a2g.sidecar.testing.Jsons.assertHas;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import a2g.sidecar.record.events.Kind;
 import a2g.sidecar.record.books.report.BookedLosses;
+import a2g.sidecar.record.events.Kind;
 import a2g.sidecar.support.time.Time;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package a2g.sidecar.api.web.mcp;
 
+import a2g.sidecar.api.web.reply.LargeReplies;
+import a2g.sidecar.api.web.reply.Requests;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.MalformedJsonException;
 import a2g.sidecar.support.problem.Problem;
-import a2g.sidecar.api.web.reply.LargeReplies;
-import a2g.sidecar.api.web.reply.Requests;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.server.McpServer;

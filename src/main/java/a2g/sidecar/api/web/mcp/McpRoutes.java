@@ -1,9 +1,9 @@
 package a2g.sidecar.api.web.mcp;
 
-import a2g.sidecar.record.books.Books;
-import a2g.sidecar.play.runtime.Sidecar;
 import a2g.sidecar.api.web.reply.LargeReplies;
 import a2g.sidecar.api.web.reply.Requests;
+import a2g.sidecar.play.runtime.Sidecar;
+import a2g.sidecar.record.books.Books;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.springframework.util.function.SingletonSupplier;

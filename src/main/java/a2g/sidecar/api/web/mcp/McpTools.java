@@ -1,16 +1,16 @@
 package a2g.sidecar.api.web.mcp;
 
+import a2g.sidecar.api.web.reply.Requests;
+import a2g.sidecar.api.web.reply.Responses;
+import a2g.sidecar.play.decision.Answer;
+import a2g.sidecar.play.runtime.Sidecar;
+import a2g.sidecar.protocol.wire.Annotations;
 import a2g.sidecar.record.books.Books;
 import a2g.sidecar.record.books.report.RoundFilter;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.Text;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
-import a2g.sidecar.play.runtime.Sidecar;
-import a2g.sidecar.play.decision.Answer;
-import a2g.sidecar.api.web.reply.Requests;
-import a2g.sidecar.api.web.reply.Responses;
-import a2g.sidecar.protocol.wire.Annotations;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

@@ -1,8 +1,8 @@
 package a2g.sidecar.api.web.reply;
 
+import a2g.sidecar.play.table.Receipt;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.problem.Problem;
-import a2g.sidecar.play.table.Receipt;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

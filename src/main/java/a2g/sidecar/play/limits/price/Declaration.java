@@ -1,8 +1,8 @@
 package a2g.sidecar.play.limits.price;
 
+import a2g.sidecar.gamespec.action.ActionShape;
 import a2g.sidecar.support.config.PriceFormula;
 import a2g.sidecar.support.config.PriceFormula.Term;
-import a2g.sidecar.gamespec.action.ActionShape;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

@@ -1,9 +1,9 @@
 package a2g.sidecar.play.limits.price;
 
-import a2g.sidecar.support.config.PriceDeclarations;
-import a2g.sidecar.support.config.PriceFormula;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.action.ActionShape;
+import a2g.sidecar.support.config.PriceDeclarations;
+import a2g.sidecar.support.config.PriceFormula;
 import a2g.sidecar.support.json.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

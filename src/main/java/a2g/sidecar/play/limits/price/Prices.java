@@ -1,13 +1,13 @@
 package a2g.sidecar.play.limits.price;
 
+import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.gamespec.action.ActionShape;
+import a2g.sidecar.play.limits.price.Price.Basis;
 import a2g.sidecar.support.config.Control;
 import a2g.sidecar.support.config.ControlFile;
 import a2g.sidecar.support.config.PriceDeclarations;
 import a2g.sidecar.support.config.PriceFormula;
-import a2g.sidecar.gamespec.GameSpec;
-import a2g.sidecar.gamespec.action.ActionShape;
 import a2g.sidecar.support.json.Json;
-import a2g.sidecar.play.limits.price.Price.Basis;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -106,8 +106,6 @@ public final class Prices {
     public static String linesToAdd(GameSpec spec, ObjectNode action) {
         return PriceLines.of(spec, List.of(Move.of(action)));
     }
-
-    
 
     /** At any depth. A string that starts with a digit counts. */
     public static boolean hasNumber(JsonNode value) {

@@ -1,10 +1,10 @@
 package a2g.sidecar.play.limits.price;
 
+import a2g.sidecar.gamespec.action.ActionShape;
+import a2g.sidecar.play.limits.price.Price.Basis;
 import a2g.sidecar.support.config.PriceFormula;
 import a2g.sidecar.support.config.PriceFormula.Term;
-import a2g.sidecar.gamespec.action.ActionShape;
 import a2g.sidecar.support.json.Json;
-import a2g.sidecar.play.limits.price.Price.Basis;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

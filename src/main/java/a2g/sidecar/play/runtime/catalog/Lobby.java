@@ -1,16 +1,16 @@
 package a2g.sidecar.play.runtime.catalog;
 
-import a2g.sidecar.support.json.Json;
-import a2g.sidecar.support.json.Text;
-import a2g.sidecar.support.memory.Recent;
-import a2g.sidecar.support.problem.Code;
-import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.play.runtime.connection.ServerCalls;
 import a2g.sidecar.protocol.wire.Fields;
 import a2g.sidecar.protocol.wire.RestCall;
 import a2g.sidecar.protocol.wire.RestReplies;
 import a2g.sidecar.protocol.wire.RestReplies.ListedRoom;
 import a2g.sidecar.protocol.wire.RestReplies.Room;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.json.Text;
+import a2g.sidecar.support.memory.Recent;
+import a2g.sidecar.support.problem.Code;
+import a2g.sidecar.support.problem.Problem;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

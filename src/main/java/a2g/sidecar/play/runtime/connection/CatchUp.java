@@ -1,7 +1,7 @@
 package a2g.sidecar.play.runtime.connection;
 
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.upstream.Upstream;
+import a2g.sidecar.support.time.Time;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 

@@ -1,13 +1,13 @@
 package a2g.sidecar.play.runtime.connection;
 
-import a2g.sidecar.record.events.Event;
-import a2g.sidecar.record.events.EventLog;
-import a2g.sidecar.record.events.Kind;
-import a2g.sidecar.support.json.Json;
 import a2g.sidecar.play.table.Round;
 import a2g.sidecar.protocol.wire.Secrets;
 import a2g.sidecar.protocol.wire.ServerMessage.Failure;
 import a2g.sidecar.protocol.wire.Violation;
+import a2g.sidecar.record.events.Event;
+import a2g.sidecar.record.events.EventLog;
+import a2g.sidecar.record.events.Kind;
+import a2g.sidecar.support.json.Json;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 

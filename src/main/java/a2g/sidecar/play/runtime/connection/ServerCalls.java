@@ -1,17 +1,17 @@
 package a2g.sidecar.play.runtime.connection;
 
-import a2g.sidecar.support.memory.Recent;
-import a2g.sidecar.support.problem.Code;
-import a2g.sidecar.support.problem.Futures;
-import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.play.session.Account;
-import a2g.sidecar.support.time.Backoff;
-import a2g.sidecar.support.time.Time;
-import a2g.sidecar.support.time.Timers;
 import a2g.sidecar.protocol.upstream.Upstream;
 import a2g.sidecar.protocol.wire.RestCall;
 import a2g.sidecar.protocol.wire.RestReply;
 import a2g.sidecar.protocol.wire.ServerMessage.Failure;
+import a2g.sidecar.support.memory.Recent;
+import a2g.sidecar.support.problem.Code;
+import a2g.sidecar.support.problem.Futures;
+import a2g.sidecar.support.problem.Problem;
+import a2g.sidecar.support.time.Backoff;
+import a2g.sidecar.support.time.Time;
+import a2g.sidecar.support.time.Timers;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;

@@ -1,14 +1,9 @@
 package a2g.sidecar.play.runtime.connection;
 
-import a2g.sidecar.record.events.Event;
-import a2g.sidecar.record.events.EventLog;
-import a2g.sidecar.record.events.Kind;
-import a2g.sidecar.support.json.Json;
 import a2g.sidecar.play.limits.SpendingLimits;
 import a2g.sidecar.play.session.Account;
 import a2g.sidecar.play.session.Session;
 import a2g.sidecar.play.session.SessionEffects;
-import a2g.sidecar.protocol.wire.SignInFailure;
 import a2g.sidecar.protocol.upstream.Upstream;
 import a2g.sidecar.protocol.wire.ClientMessage;
 import a2g.sidecar.protocol.wire.Envelope;
@@ -17,7 +12,12 @@ import a2g.sidecar.protocol.wire.Permissions;
 import a2g.sidecar.protocol.wire.RestReplies.Grant;
 import a2g.sidecar.protocol.wire.Secrets;
 import a2g.sidecar.protocol.wire.ServerMessage.Failure;
+import a2g.sidecar.protocol.wire.SignInFailure;
 import a2g.sidecar.protocol.wire.Violation;
+import a2g.sidecar.record.events.Event;
+import a2g.sidecar.record.events.EventLog;
+import a2g.sidecar.record.events.Kind;
+import a2g.sidecar.support.json.Json;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;

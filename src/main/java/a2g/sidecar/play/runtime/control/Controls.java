@@ -1,19 +1,19 @@
 package a2g.sidecar.play.runtime.control;
 
-import a2g.sidecar.support.config.Control;
-import a2g.sidecar.record.events.Event;
-import a2g.sidecar.record.events.EventLog;
-import a2g.sidecar.record.events.Kind;
-import a2g.sidecar.support.json.Json;
 import a2g.sidecar.play.limits.SpendingLimits;
-import a2g.sidecar.support.problem.Code;
-import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.play.runtime.connection.Changes;
 import a2g.sidecar.play.runtime.seating.Departures;
 import a2g.sidecar.play.runtime.seating.LossWatch;
 import a2g.sidecar.play.runtime.seating.Seats;
+import a2g.sidecar.record.events.Event;
+import a2g.sidecar.record.events.EventLog;
+import a2g.sidecar.record.events.Kind;
 import a2g.sidecar.record.store.Flag;
 import a2g.sidecar.record.store.StateFiles;
+import a2g.sidecar.support.config.Control;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.problem.Code;
+import a2g.sidecar.support.problem.Problem;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

@@ -1,16 +1,16 @@
 package a2g.sidecar.play.runtime.control;
 
-import a2g.sidecar.support.json.Text;
 import a2g.sidecar.play.limits.SpendingLimits;
 import a2g.sidecar.play.limits.price.ActionSpelling;
-import a2g.sidecar.support.problem.Futures;
 import a2g.sidecar.play.runtime.catalog.Specs;
 import a2g.sidecar.play.runtime.connection.Changes;
 import a2g.sidecar.play.runtime.connection.ServerConnection;
-import a2g.sidecar.support.time.Time;
-import a2g.sidecar.support.time.Timers;
 import a2g.sidecar.protocol.wire.RestReplies;
 import a2g.sidecar.protocol.wire.RestReplies.ListedGame;
+import a2g.sidecar.support.json.Text;
+import a2g.sidecar.support.problem.Futures;
+import a2g.sidecar.support.time.Time;
+import a2g.sidecar.support.time.Timers;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

@@ -1,7 +1,6 @@
 package a2g.sidecar.play.runtime.recovery;
 
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
-import a2g.sidecar.support.json.Json;
 import a2g.sidecar.play.limits.SpendingLimits;
 import a2g.sidecar.play.runtime.connection.Changes;
 import a2g.sidecar.play.runtime.connection.Ids;
@@ -10,8 +9,9 @@ import a2g.sidecar.play.runtime.connection.ServerConnection;
 import a2g.sidecar.play.runtime.seating.Seat;
 import a2g.sidecar.play.session.Account;
 import a2g.sidecar.play.session.Session;
-import a2g.sidecar.record.store.Journal;
 import a2g.sidecar.play.table.Receipts;
+import a2g.sidecar.record.store.Journal;
+import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.time.Time;
 import java.io.IOException;
 import java.util.List;

@@ -2,14 +2,14 @@ package a2g.sidecar.play.runtime.recovery;
 
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
-import a2g.sidecar.support.json.Json;
-import a2g.sidecar.support.memory.SeenIds;
 import a2g.sidecar.play.runtime.catalog.SpecParser;
 import a2g.sidecar.play.runtime.catalog.Specs;
 import a2g.sidecar.play.runtime.seating.Seat;
 import a2g.sidecar.play.runtime.seating.Seats;
 import a2g.sidecar.play.table.Receipts;
 import a2g.sidecar.play.table.SavedTable;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.memory.SeenIds;
 import a2g.sidecar.support.time.Time;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package a2g.sidecar.play.runtime.seating;
 
-import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.play.table.CloseReason;
 import a2g.sidecar.play.table.Decision;
 import a2g.sidecar.play.table.Receipt;
+import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.support.time.Time;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,13 @@
 package a2g.sidecar.play.runtime.seating;
 
+import a2g.sidecar.play.decision.Answer;
+import a2g.sidecar.play.runtime.connection.Ids;
+import a2g.sidecar.play.table.CloseReason;
+import a2g.sidecar.play.table.Decision;
+import a2g.sidecar.play.table.Receipts;
+import a2g.sidecar.play.table.Submission;
+import a2g.sidecar.play.table.Table;
+import a2g.sidecar.play.table.TableEffects;
 import a2g.sidecar.record.events.Event;
 import a2g.sidecar.record.events.EventLog;
 import a2g.sidecar.record.events.Kind;
@@ -8,15 +16,6 @@ import a2g.sidecar.support.json.Text;
 import a2g.sidecar.support.memory.Recent;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
-import a2g.sidecar.play.runtime.connection.Ids;
-import a2g.sidecar.play.runtime.connection.Outbox;
-import a2g.sidecar.play.decision.Answer;
-import a2g.sidecar.play.table.CloseReason;
-import a2g.sidecar.play.table.Decision;
-import a2g.sidecar.play.table.Receipts;
-import a2g.sidecar.play.table.Submission;
-import a2g.sidecar.play.table.Table;
-import a2g.sidecar.play.table.TableEffects;
 import a2g.sidecar.support.time.Time;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -30,7 +29,6 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Decisions implements TableEffects {
     private static final int REMEMBERED_CLOSED = 10_000;
 
-    
     private final Ids ids;
     private final EventLog events;
     private final Refusals refusals;
@@ -45,7 +43,7 @@ public final class Decisions implements TableEffects {
 
     public Decisions(Ids ids, EventLog events, Refusals refusals, Time time) {
         this.refusals = refusals;
-        
+
         this.ids = ids;
         this.events = events;
         this.time = time;
@@ -121,8 +119,6 @@ public final class Decisions implements TableEffects {
     public String newDecisionId() {
         return ids.unique();
     }
-
-    
 
     @Override
     public void recorded(Submission action) {

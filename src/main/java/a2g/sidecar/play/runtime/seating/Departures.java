@@ -1,14 +1,14 @@
 package a2g.sidecar.play.runtime.seating;
 
-import a2g.sidecar.support.problem.Code;
-import a2g.sidecar.support.problem.Futures;
-import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.play.runtime.connection.Changes;
 import a2g.sidecar.play.runtime.connection.Outbox;
 import a2g.sidecar.play.runtime.connection.ServerCalls;
+import a2g.sidecar.protocol.wire.RestCall;
+import a2g.sidecar.support.problem.Code;
+import a2g.sidecar.support.problem.Futures;
+import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.support.time.Time;
 import a2g.sidecar.support.time.Timers;
-import a2g.sidecar.protocol.wire.RestCall;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

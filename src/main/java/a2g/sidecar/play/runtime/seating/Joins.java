@@ -1,22 +1,22 @@
 package a2g.sidecar.play.runtime.seating;
 
 import a2g.sidecar.gamespec.GameSpec;
-import a2g.sidecar.support.json.Json;
 import a2g.sidecar.play.limits.SpendingLimits;
 import a2g.sidecar.play.limits.price.Prices;
-import a2g.sidecar.support.problem.Code;
-import a2g.sidecar.support.problem.Futures;
-import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.play.runtime.catalog.Lobby;
 import a2g.sidecar.play.runtime.catalog.Specs;
 import a2g.sidecar.play.runtime.connection.ServerCalls;
 import a2g.sidecar.play.runtime.connection.ServerConnection;
 import a2g.sidecar.play.session.Account;
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.protocol.wire.Annotations;
 import a2g.sidecar.protocol.wire.RestCall;
 import a2g.sidecar.protocol.wire.RestReplies.Room;
 import a2g.sidecar.protocol.wire.RestReply;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.problem.Code;
+import a2g.sidecar.support.problem.Futures;
+import a2g.sidecar.support.problem.Problem;
+import a2g.sidecar.support.time.Time;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;

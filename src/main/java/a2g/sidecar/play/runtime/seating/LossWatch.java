@@ -1,14 +1,14 @@
 package a2g.sidecar.play.runtime.seating;
 
-import a2g.sidecar.record.books.report.BookedLosses;
 import a2g.sidecar.play.limits.Exposure;
 import a2g.sidecar.play.limits.SpendingLimits;
-import a2g.sidecar.support.problem.Code;
-import a2g.sidecar.support.problem.Futures;
-import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.play.runtime.connection.Changes;
 import a2g.sidecar.play.runtime.connection.ServerCalls;
 import a2g.sidecar.play.runtime.connection.ServerConnection;
+import a2g.sidecar.record.books.report.BookedLosses;
+import a2g.sidecar.support.problem.Code;
+import a2g.sidecar.support.problem.Futures;
+import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.support.time.Time;
 import a2g.sidecar.support.time.Timers;
 import java.util.LinkedHashSet;

@@ -1,5 +1,6 @@
 package a2g.sidecar.play.runtime.seating;
 
+import a2g.sidecar.play.runtime.connection.Changes;
 import a2g.sidecar.record.events.Event;
 import a2g.sidecar.record.events.EventLog;
 import a2g.sidecar.record.events.Kind;
@@ -7,7 +8,6 @@ import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.Text;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
-import a2g.sidecar.play.runtime.connection.Changes;
 import a2g.sidecar.support.time.RateWindow;
 import a2g.sidecar.support.time.Time;
 import a2g.sidecar.support.time.Timestamps;

@@ -1,14 +1,14 @@
 package a2g.sidecar.play.runtime.seating;
 
 import a2g.sidecar.play.fairness.Commitments;
-import a2g.sidecar.support.json.Json;
 import a2g.sidecar.play.table.Receipts;
 import a2g.sidecar.play.table.Round;
 import a2g.sidecar.play.table.SavedTable;
 import a2g.sidecar.play.table.Table;
+import a2g.sidecar.protocol.wire.Annotations;
+import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.time.Time;
 import a2g.sidecar.support.time.Timers;
-import a2g.sidecar.protocol.wire.Annotations;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;

@@ -1,27 +1,27 @@
 package a2g.sidecar.play.runtime.seating;
 
-import a2g.sidecar.play.runtime.connection.Outbox;
-import a2g.sidecar.record.events.Event;
-import a2g.sidecar.record.events.EventLog;
-import a2g.sidecar.record.events.Kind;
 import a2g.sidecar.gamespec.GameSpec;
-import a2g.sidecar.support.json.Json;
-import a2g.sidecar.support.json.Text;
 import a2g.sidecar.play.limits.Exposure;
 import a2g.sidecar.play.limits.SpendingLimits;
 import a2g.sidecar.play.limits.Usage;
-import a2g.sidecar.support.memory.Recent;
-import a2g.sidecar.support.problem.Code;
-import a2g.sidecar.support.problem.Problem;
+import a2g.sidecar.play.runtime.connection.Outbox;
 import a2g.sidecar.play.runtime.connection.ServerConnection;
 import a2g.sidecar.play.session.Account;
 import a2g.sidecar.play.table.Receipts;
 import a2g.sidecar.play.table.SavedTable;
 import a2g.sidecar.play.table.Table;
-import a2g.sidecar.support.time.Time;
-import a2g.sidecar.support.time.Timers;
 import a2g.sidecar.protocol.wire.Annotations;
 import a2g.sidecar.protocol.wire.money.Outcome;
+import a2g.sidecar.record.events.Event;
+import a2g.sidecar.record.events.EventLog;
+import a2g.sidecar.record.events.Kind;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.json.Text;
+import a2g.sidecar.support.memory.Recent;
+import a2g.sidecar.support.problem.Code;
+import a2g.sidecar.support.problem.Problem;
+import a2g.sidecar.support.time.Time;
+import a2g.sidecar.support.time.Timers;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -70,8 +70,8 @@ public final class Seats {
 
     public Seats(
             Decisions decisions,
- Outbox outbox,
- SpendingLimits limits,
+            Outbox outbox,
+            SpendingLimits limits,
             ServerConnection connection,
             Account account,
             EventLog events,

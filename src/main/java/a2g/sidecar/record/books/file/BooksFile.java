@@ -1,7 +1,7 @@
 package a2g.sidecar.record.books.file;
 
-import a2g.sidecar.support.json.Text;
 import a2g.sidecar.record.store.PrivateFiles;
+import a2g.sidecar.support.json.Text;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -1,8 +1,8 @@
 package a2g.sidecar.record.books.file;
 
+import a2g.sidecar.record.store.PrivateFiles;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.MalformedJsonException;
-import a2g.sidecar.record.store.PrivateFiles;
 import a2g.sidecar.support.time.Timestamps;
 import java.io.IOException;
 import java.nio.file.Files;

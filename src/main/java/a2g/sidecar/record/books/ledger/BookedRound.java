@@ -1,10 +1,10 @@
 package a2g.sidecar.record.books.ledger;
 
+import a2g.sidecar.protocol.wire.money.Outcome;
+import a2g.sidecar.protocol.wire.money.Transaction;
 import a2g.sidecar.record.books.file.Steps;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.time.Timestamps;
-import a2g.sidecar.protocol.wire.money.Outcome;
-import a2g.sidecar.protocol.wire.money.Transaction;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;

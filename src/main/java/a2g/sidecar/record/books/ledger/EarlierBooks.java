@@ -1,8 +1,8 @@
 package a2g.sidecar.record.books.ledger;
 
+import a2g.sidecar.protocol.wire.money.Outcome;
 import a2g.sidecar.record.books.file.BooksFile;
 import a2g.sidecar.record.history.HistoryLines;
-import a2g.sidecar.protocol.wire.money.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -26,7 +26,8 @@ record Estimates(Store store, TransactionRows transactions) {
         settle(overtaken);
         // Each stretch is looked at once, since the losses in it may wait for good.
         long from = Math.min(store.number(GAINS_SETTLED_TO, coveredFrom), due) - BookedRound.SLOW_TIME_TO_BOOK;
-        List<BookedRound> gains = waiting(Math.max(coveredFrom, from), due, "booked_gain IS NULL AND own_net NOT LIKE '-%'");
+        List<BookedRound> gains =
+                waiting(Math.max(coveredFrom, from), due, "booked_gain IS NULL AND own_net NOT LIKE '-%'");
         settle(gains);
         if (gains.size() < AT_ONCE) {
             store.fact(GAINS_SETTLED_TO, due);
@@ -65,8 +66,8 @@ record Estimates(Store store, TransactionRows transactions) {
      */
     void upgrade() {
         if (store.fact(BooksFile.UPGRADED) != null) {
-            for (BookedRound round :
-                    store.select("wait > 0 AND wait = ? AND state <> 'open'", BookedRound.Wait.PARTLY_BOOKED.stored())) {
+            for (BookedRound round : store.select(
+                    "wait > 0 AND wait = ? AND state <> 'open'", BookedRound.Wait.PARTLY_BOOKED.stored())) {
                 BookedRound.Figures before = Objects.requireNonNullElse(round.counted, BookedRound.Figures.NONE);
                 store.totals.uncountForTheDay(round, before.net().subtract(round.own.net()));
                 round.settled = false;

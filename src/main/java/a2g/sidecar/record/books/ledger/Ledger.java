@@ -2,8 +2,8 @@ package a2g.sidecar.record.books.ledger;
 
 import a2g.sidecar.record.books.file.BooksFile;
 import a2g.sidecar.record.books.file.BooksSetup;
-import a2g.sidecar.record.history.HistoryLines;
 import a2g.sidecar.record.books.report.BookedLosses;
+import a2g.sidecar.record.history.HistoryLines;
 import a2g.sidecar.support.time.Time;
 import a2g.sidecar.support.time.Timestamps;
 import java.io.IOException;

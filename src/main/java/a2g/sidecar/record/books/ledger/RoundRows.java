@@ -1,7 +1,7 @@
 package a2g.sidecar.record.books.ledger;
 
-import a2g.sidecar.record.books.file.Steps;
 import a2g.sidecar.protocol.wire.money.Outcome;
+import a2g.sidecar.record.books.file.Steps;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;

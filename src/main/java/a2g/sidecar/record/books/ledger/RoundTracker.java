@@ -1,9 +1,8 @@
 package a2g.sidecar.record.books.ledger;
 
+import a2g.sidecar.protocol.wire.money.Outcome;
 import a2g.sidecar.record.history.ReleasedStakes;
 import a2g.sidecar.support.json.Json;
-
-import a2g.sidecar.protocol.wire.money.Outcome;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -182,7 +181,8 @@ final class RoundTracker {
         round.acted |= SentActions.isAttempt(type) || entry.path("acted").asBoolean(false);
         long serverAt = entry.path("serverTime").asLong(at);
         switch (type) {
-            case "result", "result_unreadable" -> end(round, BookedRound.State.ENDED, outcome(entry, round), at, serverAt);
+            case "result", "result_unreadable" ->
+                end(round, BookedRound.State.ENDED, outcome(entry, round), at, serverAt);
             case "table_left" -> end(round, BookedRound.State.ABANDONED, outcome(entry, round), at, serverAt);
             default -> {}
         }

@@ -75,8 +75,8 @@ final class Totals {
         if (!round.id.startsWith(BookedRound.CHARGE)) {
             byTable.add(round.tableId, loss);
         }
-        boolean isLater =
-                round.row >= firstRowSince && (round.state != BookedRound.State.UNMATCHED || round.serverEnd >= lossSince);
+        boolean isLater = round.row >= firstRowSince
+                && (round.state != BookedRound.State.UNMATCHED || round.serverEnd >= lossSince);
         totalLoss = round.endedAt >= lossSince || isLater ? totalLoss.add(loss) : totalLoss;
     }
 

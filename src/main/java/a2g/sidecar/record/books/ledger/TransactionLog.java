@@ -1,7 +1,7 @@
 package a2g.sidecar.record.books.ledger;
 
-import a2g.sidecar.record.books.ledger.TransactionRows.Entry;
 import a2g.sidecar.protocol.wire.money.Transaction;
+import a2g.sidecar.record.books.ledger.TransactionRows.Entry;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;

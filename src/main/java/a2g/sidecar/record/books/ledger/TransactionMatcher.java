@@ -133,8 +133,8 @@ final class TransactionMatcher {
                 .min(Comparator.comparingLong(round -> distance(round, at) + (round.wasDealtIn() ? 0 : MOMENT)))
                 .orElse(null);
         BookedRound overdue = before.stream()
-                .filter(isEstimate.and(
-                        round -> distance(round, at) <= SLOW || round.state == BookedRound.State.ABANDONED || !playGoesOn))
+                .filter(isEstimate.and(round ->
+                        distance(round, at) <= SLOW || round.state == BookedRound.State.ABANDONED || !playGoesOn))
                 .max(Comparator.comparing(BookedRound::wasDealtIn))
                 .orElse(null);
         // A stated net gives way only to a transaction that can be no other round's.

@@ -1,8 +1,8 @@
 package a2g.sidecar.play.limits.price;
 
-import a2g.sidecar.support.config.ControlFile;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
+import a2g.sidecar.support.config.ControlFile;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.MalformedJsonException;
 import java.io.IOException;

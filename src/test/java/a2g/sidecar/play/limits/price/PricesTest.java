@@ -1,6 +1,5 @@
 package a2g.sidecar.play.limits.price;
 
-import a2g.sidecar.record.history.ReleasedStakes;
 import static a2g.sidecar.play.limits.price.Games.DICE;
 import static a2g.sidecar.play.limits.price.Games.SEAT;
 import static a2g.sidecar.play.limits.price.Games.UNDECLARED;
@@ -9,11 +8,12 @@ import static a2g.sidecar.play.limits.price.Games.json;
 import static a2g.sidecar.play.limits.price.Games.price;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.play.limits.price.Price.Basis;
+import a2g.sidecar.record.history.ReleasedStakes;
 import a2g.sidecar.support.config.ControlFile;
 import a2g.sidecar.support.config.PriceFormula;
-import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.support.json.Json;
-import a2g.sidecar.play.limits.price.Price.Basis;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.EnumSet;

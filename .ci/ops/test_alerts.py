@@ -112,4 +112,4 @@ def test_every_alert_is_valid_tested_and_explained():
     for alert, rule in ALERTS.items():
         page, anchor = rule["annotations"]["runbook_url"].split("#")
         assert anchor == alert.lower()
-        assert f"\n## {alert}\n" in (ROOT / page).read_text()
+        assert f"\n### {alert}\n" in (ROOT / page).read_text()

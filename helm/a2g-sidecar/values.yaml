@@ -187,7 +187,7 @@ podMonitor:
 prometheusRule:
   enabled: false
   labels: {}
-  # Where your people can read docs/alerts.md. Each alert's runbook_url is this with its own anchor.
+  # Where your people can read docs/operations.md. Each alert's runbook_url is this with its own anchor.
   runbookUrl: ""
 # A ConfigMap for Grafana's dashboard loader.
 dashboard:

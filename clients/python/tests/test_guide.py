@@ -36,7 +36,7 @@ def test_the_analysis_pages_run_on_a_finished_practice_run(tmp_path):
         Agent(cheapest, BLACKJACK, rounds=30, url=sidecar.url).run()
         worst = min(each["net"] for each in sidecar.call("GET", "/rounds")["rounds"])
         printed = ""
-        for page in ("did-my-agent-win.md", "state.md"):
+        for page in ("books.md", "state.md"):
             [code] = blocks(ROOT / "docs" / page, "python")
             command = [sys.executable, "-c", code.replace("http://127.0.0.1:8080", sidecar.url)]
             printed += subprocess.check_output(command, cwd=tmp_path, text=True, timeout=PATIENCE)
@@ -47,7 +47,7 @@ def test_the_analysis_pages_run_on_a_finished_practice_run(tmp_path):
 
 
 def test_the_curl_commands_play_a_bet(tmp_path):
-    [commands] = [block for block in blocks(GUIDE, "sh") if "curl" in block]
+    [commands] = [block for block in blocks(ROOT / "docs" / "api.md", "sh") if "/join" in block]
     with SidecarProcess(tmp_path, A2G_API_TOKEN="") as sidecar:
         script = commands.replace("http://127.0.0.1:8080", sidecar.url)
         printed = subprocess.check_output(["bash", "-euo", "pipefail", "-c", script], text=True, timeout=PATIENCE)

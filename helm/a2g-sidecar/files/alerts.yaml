@@ -7,7 +7,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} cannot be scraped. Read the sidecar's log."
-          runbook_url: "docs/alerts.md#a2gsidecardown"
+          runbook_url: "docs/operations.md#a2gsidecardown"
 
       # A pod's own preStop hook drains it too, so only the owner's drain marks its going as intended.
       - alert: A2GSidecarAbsent
@@ -19,7 +19,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} is no longer a target. See whether its pod exists and has a node."
-          runbook_url: "docs/alerts.md#a2gsidecarabsent"
+          runbook_url: "docs/operations.md#a2gsidecarabsent"
 
       - alert: A2GNoSidecars
         expr: absent_over_time(up{job="a2g-sidecar"}[1h]) unless on () min(last_over_time(a2g_drained_by_owner[1d])) == 1
@@ -27,7 +27,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "No target has the job a2g-sidecar, so no other alert can fire."
-          runbook_url: "docs/alerts.md#a2gnosidecars"
+          runbook_url: "docs/operations.md#a2gnosidecars"
 
       - alert: A2GNotConnected
         expr: a2g_connection_ready == 0 unless on (instance) a2g_stopped{by="drain"} == 1
@@ -35,7 +35,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} is not signed in to its server. Read lastError in /v1/status."
-          runbook_url: "docs/alerts.md#a2gnotconnected"
+          runbook_url: "docs/operations.md#a2gnotconnected"
 
       - alert: A2GAgentNotAnswering
         expr: |
@@ -46,7 +46,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "The agent of {{ $labels.instance }} has answered no decision for 5 minutes, and its seats may be paying blinds."
-          runbook_url: "docs/alerts.md#a2gagentnotanswering"
+          runbook_url: "docs/operations.md#a2gagentnotanswering"
 
       - alert: A2GAgentIdle
         expr: |
@@ -58,7 +58,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} may play, but its agent has taken no seat for 30 minutes."
-          runbook_url: "docs/alerts.md#a2gagentidle"
+          runbook_url: "docs/operations.md#a2gagentidle"
 
       - alert: A2GTimeoutsRising
         expr: |
@@ -69,7 +69,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} lets {{ $value | humanizePercentage }} of its {{ $labels.game }} decisions time out."
-          runbook_url: "docs/alerts.md#a2gtimeoutsrising"
+          runbook_url: "docs/operations.md#a2gtimeoutsrising"
 
       # increase() cannot see a count made before the first scrape; the second line of each rule can.
       - alert: A2GProtocolViolation
@@ -79,7 +79,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The server of {{ $labels.instance }} broke the protocol: {{ $labels.code }}. Read /v1/history?type=violation."
-          runbook_url: "docs/alerts.md#a2gprotocolviolation"
+          runbook_url: "docs/operations.md#a2gprotocolviolation"
 
       - alert: A2GFairnessCheckFailed
         expr: |
@@ -88,7 +88,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "The server of {{ $labels.instance }} revealed a seed that it had not committed to. Pause play."
-          runbook_url: "docs/alerts.md#a2gfairnesscheckfailed"
+          runbook_url: "docs/operations.md#a2gfairnesscheckfailed"
 
       - alert: A2GLossLimitNear
         expr: a2g_limit_use_ratio{limit=~"daily_loss|total_loss"} >= 0.8 and on (instance) a2g_connection_ready == 1
@@ -97,7 +97,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} has used {{ $value | humanizePercentage }} of its {{ $labels.limit }} limit."
-          runbook_url: "docs/alerts.md#a2glosslimitnear"
+          runbook_url: "docs/operations.md#a2glosslimitnear"
 
       - alert: A2GLossLimitReached
         expr: a2g_stopped{by=~"dailyLoss|totalLoss"} == 1 and on (instance) a2g_connection_ready == 1
@@ -105,7 +105,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} has stopped playing: its {{ $labels.by }} is at the limit, or unknown."
-          runbook_url: "docs/alerts.md#a2glosslimitreached"
+          runbook_url: "docs/operations.md#a2glosslimitreached"
 
       - alert: A2GLimitRefusingPlay
         expr: a2g_limited == 1 unless on (instance) a2g_stopped == 1
@@ -113,7 +113,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.limit }} refuses the joins or bets of {{ $labels.instance }}, and none has passed for 10 minutes."
-          runbook_url: "docs/alerts.md#a2glimitrefusingplay"
+          runbook_url: "docs/operations.md#a2glimitrefusingplay"
 
       - alert: A2GControlFileBroken
         expr: a2g_control_file_ok == 0
@@ -121,7 +121,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} cannot use its control file, and would not start again. Read controlError in /v1/status."
-          runbook_url: "docs/alerts.md#a2gcontrolfilebroken"
+          runbook_url: "docs/operations.md#a2gcontrolfilebroken"
 
       - alert: A2GBooksBehind
         expr: a2g_books_behind == 1
@@ -129,7 +129,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The books of {{ $labels.instance }} lag its history, so its net is out of date. Read books.error in /v1/status."
-          runbook_url: "docs/alerts.md#a2gbooksbehind"
+          runbook_url: "docs/operations.md#a2gbooksbehind"
 
       - alert: A2GDiskFilling
         expr: |
@@ -139,7 +139,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The state directory of {{ $labels.instance }} has {{ $value | humanize1024 }}B free, and play stops when it is full."
-          runbook_url: "docs/alerts.md#a2gdiskfilling"
+          runbook_url: "docs/operations.md#a2gdiskfilling"
 
       - alert: A2GStorageFailing
         expr: a2g_storage_ok == 0
@@ -147,4 +147,4 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} cannot write its state directory. Read storageError in /v1/status."
-          runbook_url: "docs/alerts.md#a2gstoragefailing"
+          runbook_url: "docs/operations.md#a2gstoragefailing"

@@ -28,8 +28,8 @@ kind: PrometheusRule
 metadata:
   {{- include "a2g.metadata" (list . .Values.prometheusRule.labels) | nindent 2 }}
 spec:
-  {{- $runbook := .Values.prometheusRule.runbookUrl | default "docs/alerts.md" }}
-  {{- .Files.Get "files/alerts.yaml" | replace "docs/alerts.md" $runbook | nindent 2 }}
+  {{- $runbook := .Values.prometheusRule.runbookUrl | default "docs/operations.md" }}
+  {{- .Files.Get "files/alerts.yaml" | replace "docs/operations.md" $runbook | nindent 2 }}
 {{- end }}
 {{- if .Values.dashboard.enabled }}
 ---

@@ -242,6 +242,25 @@ class LateTransactionsTest {
     }
 
     @Test
+    void aStatedLossGetsItsTransactionBeforeARoundThatHasAnothersAlready() throws IOException {
+        books.pass(1);
+        String stated = "{'players':[{'playerId':'%s','net':-10}]}".formatted(books.wallet);
+        books.result("a", books.stake("a", 10), stated);
+        books.pass(5);
+        books.play("a", "1");
+        books.play("a", "2");
+        books.result("a", books.stake("a", 10), stated);
+        books.book("a", "game_loss", "40");
+        for (int late = 0; late < 2; late++) {
+            books.pass(20);
+            books.book("a", "game_loss", "10");
+        }
+        books.pass(100);
+
+        assertThat(books.report(null).get("net").intValue()).isEqualTo(-57);
+    }
+
+    @Test
     void lossesCountOnceAfterTheServersClockIsSetBack() throws IOException {
         books.play("a", "-1");
         books.pass(5);

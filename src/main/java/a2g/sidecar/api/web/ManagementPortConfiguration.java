@@ -23,6 +23,9 @@ import reactor.core.publisher.Mono;
 /** Actuator's port. Its context is a child of the API's, and would otherwise inherit the API's routes and filter. */
 @ManagementContextConfiguration(value = ManagementContextType.CHILD, proxyBeanMethods = false)
 class ManagementPortConfiguration {
+    private static final int MAX_CONNECTIONS = 256;
+    private static final int MAX_BYTES = 4 << 20;
+
     /** Takes every request that is not Actuator's, ahead of the API's routes. */
     @Bean
     @Order(Ordered.HIGHEST_PRECEDENCE)
@@ -43,13 +46,12 @@ class ManagementPortConfiguration {
         };
     }
 
-    /** The connection limits cover both ports together, and need them on the same event loop. */
+    /** This port has limits of its own, so that a probe is answered while the API is full. */
     @Bean
-    WebServerFactoryCustomizer<NettyReactiveWebServerFactory> managementServer(
-            ReactorResourceFactory eventLoop, ConnectionLimits limits) {
+    WebServerFactoryCustomizer<NettyReactiveWebServerFactory> managementServer(ReactorResourceFactory eventLoop) {
         return server -> {
             server.setResourceFactory(eventLoop);
-            server.addServerCustomizers(limits);
+            server.addServerCustomizers(new ConnectionLimits(MAX_CONNECTIONS, MAX_BYTES));
             server.setShutdown(Shutdown.IMMEDIATE);
             // An empty address would mean every interface.
             if (server.getAddress() == null) {

@@ -32,6 +32,12 @@ import reactor.netty.resources.ConnectionProvider;
     ProblemHandler.class
 })
 public class WebConfiguration {
+    private static final long HEAP = Runtime.getRuntime().maxMemory();
+    private static final int HEAP_PER_CONNECTION = 32 << 10;
+
+    /** Leaves file descriptors for the state directory and the server. */
+    private static final int MOST_CONNECTIONS = 10_000;
+
     @Bean(AccessFilter.BEAN_NAME)
     AccessFilter accessFilter(SidecarProperties properties, OwnerToken owner) {
         return new AccessFilter(properties, owner);
@@ -55,19 +61,20 @@ public class WebConfiguration {
         return resources;
     }
 
+    /** The JVM's limit on direct memory is by default the heap's size, so one share of it fits both. */
     @Bean
     ConnectionLimits connectionLimits() {
-        return ConnectionLimits.forHeap(Runtime.getRuntime().maxMemory());
+        return new ConnectionLimits(Math.min(HEAP / HEAP_PER_CONNECTION, MOST_CONNECTIONS), HEAP / 8);
     }
 
     @Bean
     LargeReplies largeReplies() {
-        return new LargeReplies(Runtime.getRuntime().maxMemory() / 8);
+        return new LargeReplies(HEAP / 8);
     }
 
     @Bean
     ListQueue listQueue() {
-        return new ListQueue((int) Math.max(1, Runtime.getRuntime().maxMemory() / ListQueue.HEAP_PER_LIST));
+        return new ListQueue((int) Math.max(1, HEAP / ListQueue.HEAP_PER_LIST));
     }
 
     /** WebFlux would refuse such a request before any filter or handler, with no problem document. */

@@ -3,166 +3,159 @@ package a2g.sidecar.api.web.connection;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelDuplexHandler;
-import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.ChannelPromise;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
-import io.netty.util.ReferenceCountUtil;
-import java.util.ArrayDeque;
-import java.util.Queue;
+import io.netty.handler.timeout.WriteTimeoutHandler;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import reactor.netty.NettyPipeline;
 
-/**
- * Watches one HTTP connection from both sides of its codec: what it holds in memory, whose move it is, and whether a
- * body is broken. A caller that stalls is disconnected.
- */
+/** Watches one HTTP connection from both sides of its codec: what it holds in memory, and whose move it is. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel, which is watched.
 final class CallerConnection {
-    /** The time limit is counted in checks, so that a freeze of this process does not use it up. */
-    private static final int CHECK_SECONDS = 5;
-
-    private static final int MAX_STALLED_CHECKS = 6;
+    private static final int TIMEOUT_SECONDS = 30;
 
     /** Each header and each chunk becomes objects of about this size, however short its line. */
     private static final int BYTES_PER_LINE = 128;
 
-    interface Listener {
-        void changed(CallerConnection connection, long moreBytes, boolean progressed);
-    }
+    /** After a reply, each request that is pipelined behind it counts as this much at most. */
+    private static final long BYTES_PER_PIPELINED = 128 << 10;
 
     private final Channel channel;
-    private final Listener listener;
+    private final ConnectionLimits limits;
 
-    /** The sizes of the whole requests that still await their replies. */
-    private final Queue<Long> unanswered = new ArrayDeque<>(1);
-
-    private long heldBytes;
-    private long arrivingBytes;
+    private long requestsBegun;
+    private long requestsWhole;
+    private long replies;
+    private long readBytes;
     private long lastReadBytes;
-    private long unsentBytes;
     private boolean arriving;
-    private boolean answeredEarly;
-    private boolean broken;
-    private int stalledChecks;
 
-    CallerConnection(Channel channel, Listener listener) {
+    /** Reactor Netty's {@code requestTimeout} skips the headers, and its {@code idleTimeout} also ends idle agents' connections. */
+    private @Nullable Future<?> timeout;
+
+    CallerConnection(Channel channel, ConnectionLimits limits) {
         this.channel = channel;
-        this.listener = listener;
+        this.limits = limits;
     }
 
     void watch() {
         channel.pipeline()
                 .addBefore(NettyPipeline.HttpCodec, null, new Bytes())
-                .addAfter(NettyPipeline.HttpCodec, null, new Messages());
-        Future<?> checks =
-                channel.eventLoop().scheduleWithFixedDelay(this::check, CHECK_SECONDS, CHECK_SECONDS, TimeUnit.SECONDS);
+                .addAfter(NettyPipeline.HttpCodec, null, new Messages())
+                .addAfter(NettyPipeline.HttpCodec, null, new WriteTimeoutHandler(TIMEOUT_SECONDS) {
+                    /** By default it also raises an error, which would be logged. */
+                    @Override
+                    protected void writeTimedOut(ChannelHandlerContext context) {
+                        context.close();
+                    }
+                });
         channel.closeFuture().addListener(closed -> {
-            checks.cancel(false);
-            hold(0, false);
+            stopTimeout();
+            limits.forget(this);
         });
+        weigh();
     }
 
     /** As a poll does, or a stream that is being read. */
     boolean waitsForUs() {
-        return !unanswered.isEmpty() && unsentBytes == 0;
-    }
-
-    long heldBytes() {
-        return heldBytes;
-    }
-
-    boolean isOpen() {
-        return channel.isOpen();
+        return requestsWhole > replies && unsentBytes() == 0;
     }
 
     void close() {
         channel.close();
     }
 
-    private void check() {
-        if (!waitsForUs() && (arriving || unsentBytes > 0) && ++stalledChecks > MAX_STALLED_CHECKS) {
+    private long unsentBytes() {
+        ChannelOutboundBuffer unsent = channel.unsafe().outboundBuffer();
+        return unsent == null ? 0 : unsent.totalPendingWriteBytes();
+    }
+
+    private void weigh() {
+        if (channel.isOpen()) {
+            limits.hold(this, readBytes + unsentBytes());
+        }
+    }
+
+    /** The last read stays counted, since it may hold the start of the next request. */
+    private void forgetAnswered() {
+        readBytes = Math.min(readBytes, lastReadBytes + (requestsBegun - replies) * BYTES_PER_PIPELINED);
+    }
+
+    private void closeIfStalled() {
+        if (!waitsForUs()) {
             close();
         }
     }
 
-    private void hold(long moreBytes, boolean progressed) {
-        heldBytes += moreBytes;
-        if (progressed) {
-            stalledChecks = 0;
+    private void stopTimeout() {
+        if (timeout != null) {
+            timeout.cancel(false);
+            timeout = null;
         }
-        listener.changed(this, moreBytes, progressed);
-    }
-
-    /** Ends the count for a request. The last read may also hold the start of the next, so it is counted with that. */
-    private long takeArrivedBytes() {
-        long taken = arrivingBytes - lastReadBytes;
-        arrivingBytes = lastReadBytes;
-        return taken;
     }
 
     private final class Bytes extends ChannelDuplexHandler {
         @Override
         public void channelRead(ChannelHandlerContext context, Object message) {
-            if (message instanceof ByteBuf read) {
-                // One byte that is kept keeps its whole buffer.
-                lastReadBytes = read.capacity();
-                read.forEachByte(letter -> {
-                    lastReadBytes += letter == '\n' ? BYTES_PER_LINE : 0;
-                    return true;
-                });
-                arrivingBytes += lastReadBytes;
-                boolean begins = !arriving;
-                arriving = true;
-                // The rest of a refused request's body is thrown away as it comes.
-                hold(lastReadBytes - (answeredEarly ? takeArrivedBytes() : 0), begins);
+            ByteBuf read = (ByteBuf) message;
+            // One byte that is kept keeps its whole buffer.
+            lastReadBytes = read.capacity();
+            read.forEachByte(letter -> {
+                lastReadBytes += letter == '\n' ? BYTES_PER_LINE : 0;
+                return true;
+            });
+            readBytes += lastReadBytes;
+            arriving = true;
+            weigh();
+            if (!channel.isOpen()) {
+                read.release();
+                return;
             }
-            if (isOpen()) {
-                context.fireChannelRead(message);
-            } else {
-                ReferenceCountUtil.release(message);
+            context.fireChannelRead(read);
+            if (arriving && timeout == null && channel.isOpen()) {
+                timeout = channel.eventLoop()
+                        .scheduleWithFixedDelay(
+                                CallerConnection.this::closeIfStalled, TIMEOUT_SECONDS, 1, TimeUnit.SECONDS);
             }
         }
 
         @Override
-        public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
-            int size = message instanceof ByteBuf bytes ? bytes.readableBytes() : 0;
-            unsentBytes += size;
-            hold(size, false);
-            context.write(message, promise.unvoid()).addListener(sent -> {
-                unsentBytes -= size;
-                hold(-size, true);
-            });
+        public void flush(ChannelHandlerContext context) {
+            context.flush();
+            weigh();
         }
     }
 
     private final class Messages extends ChannelDuplexHandler {
         @Override
         public void channelRead(ChannelHandlerContext context, Object message) {
-            if (message instanceof HttpContent content
-                    && !(message instanceof HttpRequest)
+            if (message instanceof HttpRequest) {
+                requestsBegun++;
+            } else if (message instanceof HttpContent content
                     && content.decoderResult().isFailure()) {
                 // Reactor Netty would end such a body as if it were whole, and its route would act on it.
                 content.release();
-                broken = true;
-                if (unanswered.isEmpty() && !answeredEarly) {
+                if (requestsWhole == replies) {
                     context.fireExceptionCaught(content.decoderResult().cause());
                 } else {
                     channel.close();
                 }
                 return;
+            } else if (requestsBegun == replies) {
+                // The rest of a refused request's body is thrown away as it comes.
+                forgetAnswered();
             }
             arriving = !(message instanceof LastHttpContent);
-            if (!arriving && answeredEarly) {
-                answeredEarly = false;
-                hold(-takeArrivedBytes(), true);
-            } else if (!arriving) {
-                unanswered.add(takeArrivedBytes());
+            if (!arriving) {
+                requestsWhole++;
+                stopTimeout();
             }
             context.fireChannelRead(message);
         }
@@ -171,16 +164,11 @@ final class CallerConnection {
         public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
             boolean interim = message instanceof HttpResponse response
                     && response.status().code() < 200;
-            boolean ends = message instanceof LastHttpContent && !interim;
-            if (ends) {
-                answeredEarly = unanswered.isEmpty();
-                hold(answeredEarly ? -takeArrivedBytes() : -unanswered.remove(), true);
+            if (message instanceof LastHttpContent && !interim) {
+                replies++;
+                forgetAnswered();
             }
-            if (broken && message instanceof HttpResponse response) {
-                HttpUtil.setKeepAlive(response, false);
-            }
-            context.write(
-                    message, broken && ends ? promise.unvoid().addListener(ChannelFutureListener.CLOSE) : promise);
+            context.write(message, promise);
         }
     }
 }

@@ -1,39 +1,31 @@
 package a2g.sidecar.api.web.connection;
 
 import io.netty.channel.Channel;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
 import org.springframework.boot.reactor.netty.NettyServerCustomizer;
 import reactor.netty.NettyPipeline;
 import reactor.netty.http.server.HttpServer;
 
 /**
- * Bounds how many connections there are, and the memory that they hold between them. Reactor Netty's own limit turns
- * the newcomer away, so stalled callers could lock an agent out. Here the connection that has been still for longest
- * makes room. All connections are on the one event loop, so there is no lock.
+ * Bounds one port's connections, and the memory that they hold between them, by closing the one that has been still for
+ * longest. Reactor Netty's {@code maxConnections} does not serve: it turns the newcomer away, so stalled callers could
+ * lock an agent out, and a cap that admits every poll and stream admits more unfinished requests than a small heap
+ * holds. All connections are on the one event loop, so there is no lock.
  */
 public final class ConnectionLimits implements NettyServerCustomizer {
-    private static final int HEAP_PER_CONNECTION = 32 << 10;
-
-    /** Leaves file descriptors for the state directory and the server. */
-    private static final int MOST_CONNECTIONS = 10_000;
-
     private final long maxConnections;
     private final long maxBytes;
 
-    /** The one that has been still for longest comes first. */
-    private final Set<CallerConnection> connections = new LinkedHashSet<>();
+    /** In order of access, so the one that has been still for longest comes first. */
+    private final Map<CallerConnection, Long> held = new LinkedHashMap<>(16, 0.75f, true);
 
-    private long bytes;
+    private long total;
 
-    ConnectionLimits(long maxConnections, long maxBytes) {
+    public ConnectionLimits(long maxConnections, long maxBytes) {
         this.maxConnections = maxConnections;
         this.maxBytes = maxBytes;
-    }
-
-    /** The JVM's limit on direct memory is by default the heap's size, so one share fits both. */
-    public static ConnectionLimits forHeap(long heapBytes) {
-        return new ConnectionLimits(Math.min(heapBytes / HEAP_PER_CONNECTION, MOST_CONNECTIONS), heapBytes / 8);
     }
 
     @Override
@@ -44,32 +36,14 @@ public final class ConnectionLimits implements NettyServerCustomizer {
     void admit(Channel channel) {
         // HTTP/2, which is off by default, has another pipeline.
         if (channel.pipeline().get(NettyPipeline.HttpCodec) != null) {
-            CallerConnection connection = new CallerConnection(channel, this::update);
-            connections.add(connection);
-            connection.watch();
-            makeRoom(connection);
+            new CallerConnection(channel, this).watch();
         }
     }
 
-    private void update(CallerConnection connection, long moreBytes, boolean progressed) {
-        if (!connections.contains(connection)) {
-            return;
-        }
-        bytes += moreBytes;
-        if (!connection.isOpen()) {
-            forget(connection);
-        } else if (progressed) {
-            connections.remove(connection);
-            connections.add(connection);
-        }
-        if (moreBytes > 0) {
-            makeRoom(connection);
-        }
-    }
-
-    private void makeRoom(CallerConnection asking) {
-        while ((connections.size() > maxConnections || bytes > maxBytes) && connections.contains(asking)) {
-            CallerConnection stillest = connections.stream()
+    void hold(CallerConnection asking, long bytes) {
+        total += bytes - Objects.requireNonNullElse(held.put(asking, bytes), 0L);
+        while ((held.size() > maxConnections || total > maxBytes) && held.containsKey(asking)) {
+            CallerConnection stillest = held.keySet().stream()
                     .filter(connection -> !connection.waitsForUs())
                     .findFirst()
                     .orElse(asking);
@@ -78,8 +52,7 @@ public final class ConnectionLimits implements NettyServerCustomizer {
         }
     }
 
-    private void forget(CallerConnection connection) {
-        connections.remove(connection);
-        bytes -= connection.heldBytes();
+    void forget(CallerConnection connection) {
+        total -= Objects.requireNonNullElse(held.remove(connection), 0L);
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferLimitException;
 import org.springframework.core.io.buffer.DataBufferUtils;
+import org.springframework.http.HttpHeaders;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -80,9 +81,13 @@ public final class Requests {
 
     /** The whole body, whatever its {@code Content-Type}, or a {@link Problem}. */
     public static Mono<byte[]> body(ServerRequest request) {
+        return body(request, MAX_BODY_BYTES);
+    }
+
+    public static Mono<byte[]> body(ServerRequest request, int maxBytes) {
         // Under unbounded demand Reactor Netty signals a failure twice, and the second is logged as an error.
         Flux<DataBuffer> parts = request.exchange().getRequest().getBody().limitRate(PARTS_AHEAD);
-        return DataBufferUtils.join(parts, MAX_BODY_BYTES)
+        return DataBufferUtils.join(parts, maxBytes)
                 .map(joined -> {
                     byte[] bytes = new byte[joined.readableByteCount()];
                     DataBufferUtils.release(joined.read(bytes));
@@ -90,8 +95,14 @@ public final class Requests {
                 })
                 .defaultIfEmpty(new byte[0])
                 .onErrorMap(failure -> failure instanceof DataBufferLimitException
-                        ? new Problem(Code.REQUEST_TOO_LARGE, "The body is over 64 KiB. Send less.")
-                        : malformed("The body broke off, or a chunk of it is malformed. Send the request again."));
+                        ? new Problem(Code.REQUEST_TOO_LARGE, "The body is over %d KiB. Send less.".formatted(maxBytes >> 10))
+                        : brokenOff(request));
+    }
+
+    /** Nothing that follows on this connection can be read. */
+    private static Problem brokenOff(ServerRequest request) {
+        request.exchange().getResponse().getHeaders().set(HttpHeaders.CONNECTION, "close");
+        return malformed("The body broke off, or a chunk of it is malformed. Send the request again.");
     }
 
     public static JsonNode json(byte[] body) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -85,11 +86,13 @@ class ConnectionLimitsTest {
 
     @Test
     void aReplyThatIsNotTakenIsCounted() {
-        EmbeddedChannel first = connect(GET);
-        EmbeddedChannel second = connect(GET);
+        EmbeddedChannel first = connectWithoutReading();
+        EmbeddedChannel second = connectWithoutReading();
 
         reply(first, 60_000);
+        first.flush();
         reply(second, 60_000);
+        second.flush();
 
         assertThat(List.of(first, second)).map(Channel::isOpen).containsExactly(false, true);
     }
@@ -117,7 +120,7 @@ class ConnectionLimitsTest {
         EmbeddedChannel trickle = connect(start);
         List<EmbeddedChannel> patient = List.of(connect(GET), connect(""));
 
-        for (int seconds = 0; seconds < 35; seconds += 5) {
+        for (int seconds = 0; seconds < 30; seconds += 5) {
             assertThat(trickle.isOpen()).isTrue();
             send(trickle, "x");
             passFiveSeconds(trickle);
@@ -128,8 +131,48 @@ class ConnectionLimitsTest {
         assertThat(patient).allMatch(Channel::isOpen);
     }
 
+    @Test
+    void aReplyThatIsNotTakenIsEnded() {
+        EmbeddedChannel reader = connectWithoutReading();
+        reply(reader, 10);
+        reader.flush();
+
+        for (int seconds = 0; seconds < 30; seconds += 5) {
+            assertThat(reader.isOpen()).isTrue();
+            passFiveSeconds(reader);
+        }
+
+        assertThat(reader.isOpen()).isFalse();
+    }
+
+    @Test
+    void aPollOutlastsTheTimeoutThoughItCameInPiecesAndMoreFollows() {
+        EmbeddedChannel poll = connect(GET.substring(0, 5));
+        send(poll, GET.substring(5));
+        send(poll, "GET /");
+
+        poll.advanceTimeBy(60, TimeUnit.SECONDS);
+        poll.runPendingTasks();
+        assertThat(poll.isOpen()).isTrue();
+
+        reply(poll, 0);
+        poll.flush();
+        passFiveSeconds(poll);
+        assertThat(poll.isOpen()).isFalse();
+    }
+
+    private EmbeddedChannel connectWithoutReading() {
+        return connect(GET, new EmbeddedChannel() {
+            @Override
+            protected void doWrite(ChannelOutboundBuffer unsent) {}
+        });
+    }
+
     private EmbeddedChannel connect(String firstBytes) {
-        EmbeddedChannel channel = new EmbeddedChannel();
+        return connect(firstBytes, new EmbeddedChannel());
+    }
+
+    private EmbeddedChannel connect(String firstBytes, EmbeddedChannel channel) {
         channel.freezeTime();
         channel.pipeline().addLast(NettyPipeline.HttpCodec, new HttpServerCodec());
         limits.admit(channel);

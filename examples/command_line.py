@@ -15,7 +15,7 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 
 
 def show(result: Result) -> None:
-    print(f"{result.table_id}: {'round over' if result.net is None else format(result.net, '+')}", flush=True)
+    print(f"{result.table_id}: {result.net:+}", flush=True)
 
 
 @contextlib.contextmanager

@@ -15,7 +15,7 @@ async def decide(decision: Decision) -> Answer:
 
 def show(result: Result) -> None:
     number = result.payload.get("winningNumber", "A number")  # A2G promises only the winners
-    print(f"{number} came up" + ("" if result.net is None else f": {result.net:+}"))
+    print(f"{number} came up: {result.net:+}")
 
 
 def warn(seat: LostSeat) -> None:

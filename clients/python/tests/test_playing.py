@@ -159,11 +159,6 @@ def test_amounts_reach_the_table_exactly(play, relay):
     assert our_bets(results[0]) == [Decimal("2.5"), Decimal("3.3"), 4]
 
 
-def test_a_game_whose_results_give_no_net_still_counts_rounds(play):
-    summary = play(cheapest, BLACKJACK, rounds=2, net_of=lambda payload, player_id: None)
-    assert (summary.rounds, summary.rounds_without_net, summary.uncertainty) == (2, 2, None)
-
-
 def test_a_seat_that_the_owner_gave_up_is_reported_and_not_bought_again(sidecar, play):
     lost = []
 

@@ -10,7 +10,7 @@ from a2g_agent import Summary
 def summary_of(*nets):
     summary = Summary()
     for net in nets:
-        summary.add_round(None if net is None else Decimal(net))
+        summary.add_round(Decimal(net))
     return summary
 
 
@@ -27,7 +27,6 @@ def test_the_uncertainty_is_two_standard_errors_of_the_total():
         (("0.1", "0.2"), "rounds 2, net +0.3 +/- 0.20,"),
         (("0.00001", "0.00002"), "rounds 2, net +0.00003 +/- 0.000020,"),
         (("0.0", "0.0"), "rounds 2, net +0.0 +/- 0.00,"),
-        (("1", None, "3"), "rounds 3, net +4 +/- 4.00 (not given for 1 of the rounds),"),
     ],
 )
 def test_it_prints_as_one_line(nets, line):

@@ -16,7 +16,6 @@ from ._playing import play
 from ._seat import Plan
 from ._sidecar import DEFAULT_PATIENCE, Sidecar
 from ._summary import Summary
-from ._tally import NetOf
 from ._transport import Event
 
 is_only_loading = contextvars.ContextVar("is_only_loading", default=False)
@@ -42,7 +41,6 @@ class Agent:
         on_result: Called after each of our rounds, before that table's next decision.
         on_seat_lost: Called when a seat goes without this agent asking.
         on_event: Called with each :class:`Event` but the decisions.
-        net_of: Reads our gain or loss from a result's payload and our player id, in place of the books.
         url, token, patience: As for :class:`Sidecar`.
     """
 
@@ -60,7 +58,6 @@ class Agent:
         on_result: Callable[[Result], object] | None = None,
         on_seat_lost: Callable[[LostSeat], object] | None = None,
         on_event: Callable[[Event], object] | None = None,
-        net_of: NetOf | None = None,
         url: str | None = None,
         token: str | None = None,
         patience: float = DEFAULT_PATIENCE,
@@ -86,7 +83,6 @@ class Agent:
             on_result=on_result,
             on_seat_lost=on_seat_lost,
             on_event=on_event,
-            net_of=net_of,
         )
         self._request_stop: Callable[[], object] | None = None
         self.summary = Summary()

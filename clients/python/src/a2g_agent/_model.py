@@ -73,8 +73,8 @@ class Result:
     table_id: str
     payload: Mapping[str, Any]
     """The game's own payload, as its Result Schema describes it."""
-    net: Decimal | None
-    """Our gain or loss in the round, or None if it is not known. The books may correct an estimate later."""
+    net: Decimal
+    """Our gain or loss in the round. The books may correct an estimate later."""
     round_id: str = ""
 
 

@@ -14,7 +14,7 @@ from ._model import Answer, Decision, LostSeat, Result, read_decision
 from ._round import RoundSoFar, steps_until
 from ._sidecar import Sidecar
 from ._summary import Summary
-from ._tally import NetOf, Tally
+from ._tally import Tally
 from ._transport import Event
 
 MAX_WAITING_EVENTS = 10_000
@@ -37,7 +37,6 @@ class Plan:
     on_result: Callable[[Result], object] | None
     on_seat_lost: Callable[[LostSeat], object] | None
     on_event: Callable[[Event], object] | None
-    net_of: NetOf | None
 
 
 class Seat:
@@ -45,7 +44,7 @@ class Seat:
 
     def __init__(self, table: Table, plan: Plan, sidecar: Sidecar, summary: Summary, stopping: asyncio.Event) -> None:
         self.events: asyncio.Queue[Event] = asyncio.Queue(MAX_WAITING_EVENTS)
-        self.tally = Tally(table.id, plan.net_of, sidecar, summary)
+        self.tally = Tally(table.id, sidecar, summary)
         self.may_be_seated = False
         self.is_done = False
         self._table = table
@@ -233,7 +232,7 @@ class Seat:
             )
 
     async def _end_round(self, data: Mapping[str, Any], has_acted: bool) -> None:
-        net = self.tally.net(data, self._player_id)
+        net = self.tally.net(data)
         if not net and not has_acted:  # we watched it or sat it out, and the books leave it out too
             self.tally.watch(data["roundId"])
             return

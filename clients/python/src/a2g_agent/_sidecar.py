@@ -126,14 +126,6 @@ class Sidecar:
         body = None if note is None else to_json({"$note": note})
         await self._http.call("POST", route("decisions", decision_id, "pass"), body)
 
-    async def drain(self) -> None:
-        """Returns once every table is left, other agents' too. The sidecar's drain timeout bounds the wait."""
-        await self._http.call("POST", "/drain", repeat_on=frozenset(), timeout=NO_TIMEOUT)
-
-    async def end_drain(self) -> None:
-        """Allows joins again."""
-        await self._http.call("DELETE", "/drain", repeat_on=frozenset())
-
     async def events(self, table_id: str | None = None) -> AsyncGenerator[Event, None]:
         """The event stream, resumed after each break. A ``gap`` event marks where events may have been lost."""
         async with contextlib.aclosing(self._http.stream(route("events", query={"tableId": table_id}))) as batches:

@@ -10,8 +10,7 @@ class Summary:
 
     rounds: int = 0
     net: Decimal = Decimal(0)
-    """Our gain or loss as the sidecar's books have it, or as ``net_of`` gave it."""
-    rounds_without_net: int = 0
+    """Our gain or loss as the sidecar's books have it."""
     timeouts: int = 0
     refusals: int = 0
     """Answers that the sidecar or the game server did not take."""
@@ -21,17 +20,12 @@ class Summary:
     answered_elsewhere: int = 0
     """Decisions that another agent, or a person at the console, answered first."""
 
-    def add_round(self, net: Decimal | None) -> None:
+    def add_round(self, net: Decimal) -> None:
         self.rounds += 1
-        if net is None:
-            self.rounds_without_net += 1
-        else:
-            self.net += net
-            self._squares += net * net
+        self.net += net
+        self._squares += net * net
 
-    def correct_round(self, earlier: Decimal | None, net: Decimal) -> None:
-        self.rounds_without_net -= earlier is None
-        earlier = earlier or Decimal(0)
+    def correct_round(self, earlier: Decimal, net: Decimal) -> None:
         if net != earlier:
             self.net += net - earlier
             self._squares += net * net - earlier * earlier
@@ -39,17 +33,14 @@ class Summary:
     @property
     def uncertainty(self) -> Decimal | None:
         """Two standard errors of ``net``: over many rounds, about a 95% interval. None below two rounds."""
-        count = self.rounds - self.rounds_without_net
-        if count < 2:
+        if self.rounds < 2:
             return None
-        variance_of_sum = (count * self._squares - self.net * self.net) / (count - 1)
+        variance_of_sum = (self.rounds * self._squares - self.net * self.net) / (self.rounds - 1)
         return 2 * max(variance_of_sum, Decimal(0)).sqrt()
 
     def __str__(self) -> str:
         net = f"net {self.net:+f}"
         if self.uncertainty is not None:
             net += f" +/- {self.uncertainty:.{max(2, 1 - self.uncertainty.adjusted())}f}"
-        if self.rounds_without_net:
-            net += f" (not given for {self.rounds_without_net} of the rounds)"
         line = f"rounds {self.rounds}, {net}, timeouts {self.timeouts}, refusals {self.refusals}, errors {self.errors}"
         return f"{line}, answered elsewhere {self.answered_elsewhere}" if self.answered_elsewhere else line

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -10,44 +10,33 @@ from ._errors import SidecarError, log
 from ._sidecar import Sidecar
 from ._summary import Summary
 
-NetOf = Callable[[Mapping[str, Any], str], Decimal | None]
-
 REMEMBERED_ROUNDS = 1000
 SETTLE_SECONDS = 10.0
 _SETTLE_PAUSE = 0.25
 
 
 class Tally:
-    def __init__(self, table_id: str, net_of: NetOf | None, sidecar: Sidecar, summary: Summary) -> None:
+    def __init__(self, table_id: str, sidecar: Sidecar, summary: Summary) -> None:
         self._table_id = table_id
-        self._net_of = net_of
         self._sidecar = sidecar
         self._summary = summary
-        self._nets: dict[str, Decimal | None] = {}
-        """The latest rounds, oldest first. None for one that the summary has no net for."""
+        self._nets: dict[str, Decimal] = {}
+        """The latest rounds, oldest first."""
         self._uncounted: set[str] = set()
         self._has_estimates = False
 
-    def net(self, result: Mapping[str, Any], player_id: str) -> Decimal | None:
-        if self._net_of:
-            try:
-                value = self._net_of(result["payload"], player_id)
-                return None if value is None else Decimal(str(value))
-            except Exception:
-                self._summary.errors += 1
-                log.exception("net_of() failed at %r", self._table_id)
-                return None
+    def net(self, result: Mapping[str, Any]) -> Decimal:
         self._has_estimates |= result["netSource"] == "estimate"
         return Decimal(result["net"])
 
-    def count(self, round_id: str, net: Decimal | None) -> None:
+    def count(self, round_id: str, net: Decimal) -> None:
         self._summary.add_round(net)
         self._remember(round_id, net)
 
     def watch(self, round_id: str) -> None:
         """For a round that is none of those played, but that the books may show to have cost us something."""
         self._uncounted.add(round_id)
-        self._remember(round_id, None)
+        self._remember(round_id, Decimal(0))
 
     def abandon(self, round_id: str) -> None:
         self._has_estimates = True
@@ -55,17 +44,17 @@ class Tally:
 
     def booked(self, booked: Mapping[str, Any]) -> None:
         round_id, net = booked["roundId"], booked["net"]
-        if self._net_of is None and round_id in self._nets:
+        if round_id in self._nets:
             earlier, self._nets[round_id] = self._nets[round_id], net
             if round_id in self._uncounted:
-                self._summary.net += net - (earlier or 0)
+                self._summary.net += net - earlier
             else:
                 self._summary.correct_round(earlier, net)
 
     async def settle(self) -> None:
         """After the last round, gives the server's transactions a moment to correct the estimates."""
         give_up_at = time.monotonic() + SETTLE_SECONDS
-        while self._has_estimates and self._net_of is None:
+        while self._has_estimates:
             try:
                 listed = await self._sidecar.rounds(REMEMBERED_ROUNDS, {"tableId": self._table_id})
             except SidecarError as error:
@@ -81,7 +70,7 @@ class Tally:
                     return
                 await asyncio.sleep(_SETTLE_PAUSE)
 
-    def _remember(self, round_id: str, net: Decimal | None) -> None:
+    def _remember(self, round_id: str, net: Decimal) -> None:
         self._nets[round_id] = net
         if len(self._nets) > REMEMBERED_ROUNDS:
             oldest = next(iter(self._nets))

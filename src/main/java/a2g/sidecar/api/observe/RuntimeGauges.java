@@ -39,7 +39,6 @@ final class RuntimeGauges {
         this.registry = registry;
         this.source = source;
         gauge("a2g.connection.ready", now -> now.ready() ? 1 : 0);
-        gauge("a2g.paused", now -> now.paused() ? 1 : 0);
         gauge("a2g.storage.ok", now -> now.storageOk() ? 1 : 0);
         gauge("a2g.drained.by.owner", now -> now.drainedByOwner() ? 1 : 0);
         gauge("a2g.control.file.ok", now -> now.controlOk() ? 1 : 0);

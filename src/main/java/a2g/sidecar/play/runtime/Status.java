@@ -168,7 +168,6 @@ final class Status implements CurrentState {
         long expiresAt = connection.expiresAt();
         return new Vitals(
                 state() == State.READY,
-                limits.paused(),
                 limits.storageError() == null,
                 (int) seats.seated().count(),
                 decisions.count(),

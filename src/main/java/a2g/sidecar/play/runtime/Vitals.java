@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 /** The gauges' values at one moment. An unknown one is NaN. */
 public record Vitals(
         boolean ready,
-        boolean paused,
         boolean storageOk,
         int tables,
         int openDecisions,
@@ -24,5 +23,5 @@ public record Vitals(
         boolean controlOk) {
 
     public static final Vitals UNKNOWN = new Vitals(
-            false, false, true, 0, 0, 0, Double.NaN, 0, 0, Double.NaN, Map.of(), List.of(), null, false, null, true);
+            false, true, 0, 0, 0, Double.NaN, 0, 0, Double.NaN, Map.of(), List.of(), null, false, null, true);
 }

@@ -35,6 +35,6 @@ class RuntimeGaugesTest {
     }
 
     private static Vitals withTables(int tables) {
-        return new Vitals(true, false, true, tables, 0, 0, 0, 0, 0, 0, Map.of(), List.of(), null, false, null, true);
+        return new Vitals(true, true, tables, 0, 0, 0, 0, 0, 0, Map.of(), List.of(), null, false, null, true);
     }
 }

@@ -77,7 +77,7 @@ class ManagementPortTest {
 
             assertThat(sidecar.manage("/actuator/prometheus", "Accept", "application/vnd.google.protobuf")
                             .text())
-                    .contains("a2g_paused{team=\"blue\"} " + (change.equals("pause") ? 1 : 0));
+                    .contains("a2g_stopped{by=\"pause\",team=\"blue\"} " + (change.equals("pause") ? 1 : 0));
         }
     }
 

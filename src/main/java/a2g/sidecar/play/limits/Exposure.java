@@ -144,7 +144,9 @@ public final class Exposure {
         lastLeftAt = now;
         positions.change(tableId, position -> {
             position.carriedUntil = now + how.playsOnFor;
+            boolean allStated = !how.inRound && !Boolean.FALSE.equals(position.statesNet);
             Position.Hold hold = position.hold();
+            hold.allStated &= allStated;
             hold.since = now;
             hold.until = Math.max(hold.until, now + span);
             hold.untilServerMillis = how.serverMillis + (hold.until - now) / Time.MILLISECOND;
@@ -376,12 +378,13 @@ public final class Exposure {
                     estimates.staked().add(losses.unbookedAt(table).guessed());
             positions.change(table, position -> position.confirm(stillEstimated));
         }
+        boolean hasLaterSeat = positions.at(table).seated;
         boolean allBooked = estimates != null && estimates.rounds() == 0 && losses.isAllBookedAt(table);
         release(
                 table,
                 hold -> reading.beganAt() >= hold.until
                         || reading.serverMillis() >= hold.untilServerMillis
-                        || (allBooked && hold.sawEveryRound && Math.min(reading.beganAt(), heardAt) > hold.since));
+                        || (allBooked && hold.sawEveryRound && (hold.allStated || !hasLaterSeat) && Math.min(reading.beganAt(), heardAt) > hold.since));
     }
 
     private void release(String table, Predicate<Position.Hold> isOver) {

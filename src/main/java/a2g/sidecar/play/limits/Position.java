@@ -57,6 +57,9 @@ final class Position {
         /** A round was under way when we left, and its result has not come. */
         boolean inRound;
 
+        /** A result stated the net of each of its rounds, so a later seat's transaction cannot pass for one of theirs. */
+        boolean allStated = true;
+
         /** A later seat's transactions cannot be told from these, so it lasts as long as that seat. */
         boolean merged;
     }

@@ -93,6 +93,16 @@ class ExposureTest {
         assertThat(exposure.leftToStake(new Stake("a", "next"))).isEqualTo("60");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLaterSeatsTransactionCannotFreeASeatThatWasLeftInMidRound(boolean inRound) {
+        exposure.buyIn("a", amount(40));
+        exposure.left("a", new Exposure.Departure(inRound, true, Time.MINUTE, time.wallMillis()));
+        exposure.buyIn("a", amount(50));
+        read(0, 0);
+        assertFigures(0, 50, inRound ? 40 : 0);
+    }
+
     @Test
     void aLeftSeatCountsUntilItsRoundsAreBooked() {
         exposure.buyIn("a", amount(100));

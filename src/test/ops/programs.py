@@ -11,7 +11,7 @@ import urllib.parse
 import urllib.request
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 CHART = ROOT / "helm/a2g-sidecar"
 HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 # Below the range that the system hands out, so that nothing takes a port before its program binds it.

@@ -1,4 +1,4 @@
-"""The image's launcher, without the image. `.ci/ops/image` builds the image itself."""
+"""The image's launcher, without the image. The script `image` builds the image itself."""
 
 import subprocess
 from pathlib import Path

@@ -19,7 +19,8 @@ TOKEN = "a-token-for-tests-only"
 HOLDEM, BLACKJACK, ROULETTE = GAMES = ("texas-holdem", "blackjack", "european-roulette")
 PATIENCE = 120  # how long a wait may last before it counts as a hang
 # Below the range that the system hands out, so that nothing takes a port before its program binds it.
-PORTS = iter(range(20_000 + os.getpid() % 10_000, 32_768))
+# Each suite has its own range, since they run side by side.
+PORTS = iter(range(11_000 + os.getpid() % 2000, 14_000))
 
 
 def free_port():

@@ -24,7 +24,8 @@ export async function until(what, check) {
 }
 
 // Below the range that the system hands out, so that nothing takes a port before the sidecar binds it.
-let lastPort = 20_000 + (process.pid % 10_000);
+// Each suite has its own range, since they run side by side.
+let lastPort = 14_000 + (process.pid % 2000);
 
 const freePort = () =>
   until('a free port', async () => {

@@ -15,7 +15,8 @@ ROOT = Path(__file__).resolve().parents[3]
 CHART = ROOT / "helm/a2g-sidecar"
 HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 # Below the range that the system hands out, so that nothing takes a port before its program binds it.
-PORTS = iter(range(20_000 + os.getpid() % 10_000, 32_768))
+# Each suite has its own range, since they run side by side.
+PORTS = iter(range(17_000 + os.getpid() % 2000, 20_000))
 
 
 def run(*command, **options):

@@ -10,7 +10,8 @@ def test_the_aot_cache_fits_whatever_memory_the_container_has(image):
     for memory in ("256m", "512g"):
         # AOTMode=on makes a cache that does not fit an error.
         env = {"JAVA_OPTS": f"-XX:AOTMode=on -XX:MaxRAM={memory} -Xlog:class+load"}
-        assert "a2g.sidecar.app.Main source: shared objects file" in run(image / "bin/a2g-sidecar", "--version", env=env)
+        loaded = run(image / "bin/a2g-sidecar", "--version", env=env)
+        assert "a2g.sidecar.app.Main source: shared objects file" in loaded
 
 
 def test_the_books_open_with_no_library_unpacked_at_the_start(programs, image, tmp_path):

@@ -150,7 +150,6 @@ pod:
   # For any container's volumeMounts.
   volumes: []
   imagePullSecrets: []
-  serviceAccountName: ""
   automountServiceAccountToken: false
   priorityClassName: ""
   nodeSelector: {}
@@ -168,7 +167,7 @@ pod:
 
 serviceAccount:
   create: false
-  # The same as pod.serviceAccountName. One that is created has the StatefulSet's name by default.
+  # The account that the pods run as. One that is created has the StatefulSet's name by default.
   name: ""
   annotations: {}
 

@@ -7,7 +7,7 @@
 {{- end }}
 
 {{- define "a2g.controlName" -}}
-{{- (.Values.control).existingConfigMap | default (printf "%s-control" (include "a2g.name" .)) -}}
+{{- .Values.control.existingConfigMap | default (printf "%s-control" (include "a2g.name" .)) -}}
 {{- end }}
 
 {{- define "a2g.selector" -}}
@@ -34,10 +34,8 @@ labels:
 {{ $image.repository }}:{{ $image.tag | default .Chart.AppVersion }}{{ with $image.digest }}@{{ . }}{{ end }}
 {{- end }}
 
-{{/* Brackets, here and elsewhere, allow for `--reuse-values` from a release that lacked the value. */}}
 {{- define "a2g.serviceAccountName" -}}
-{{- $created := (.Values.serviceAccount).create | default false | ternary (include "a2g.name" .) "" -}}
-{{- (.Values.serviceAccount).name | default .Values.pod.serviceAccountName | default $created -}}
+{{- with .Values.serviceAccount }}{{ or .name (and .create (include "a2g.name" $)) "" }}{{ end -}}
 {{- end }}
 
 {{/* Those of the named fields of a map that are not empty. */}}
@@ -51,7 +49,7 @@ labels:
 {{/* A variable, from its name and a {secretName, key}. */}}
 {{- define "a2g.token" -}}
 {{- $token := last . -}}
-{{- if ($token).secretName -}}
+{{- if $token.secretName -}}
 - name: {{ first . }}
   valueFrom:
     secretKeyRef: {name: {{ $token.secretName | quote }}, key: {{ $token.key | quote }}}
@@ -65,8 +63,8 @@ labels:
 
 {{/* Not empty if the values set a loss limit, waive it, or name a ConfigMap that may hold one. */}}
 {{- define "a2g.settlesLossLimit" -}}
-{{- if or .Values.playWithoutLossLimit (.Values.control).existingConfigMap }}yes{{ end -}}
-{{- range list .Values.limits (.Values.control).limits -}}
+{{- if or .Values.playWithoutLossLimit .Values.control.existingConfigMap }}yes{{ end -}}
+{{- range list .Values.limits .Values.control.limits -}}
 {{- range pick (. | default dict) "dailyLoss" "totalLoss" }}{{ if not (kindIs "invalid" .) }}yes{{ end }}{{ end -}}
 {{- end -}}
 {{- range .Values.sidecar.env -}}
@@ -94,9 +92,6 @@ labels:
 {{- end -}}
 {{- if and (not .agent.image) (or .agent.command .agent.args) -}}
 {{- fail "agent.command and agent.args need agent.image." -}}
-{{- end -}}
-{{- if and (.serviceAccount).name .pod.serviceAccountName (ne (.serviceAccount).name .pod.serviceAccountName) -}}
-{{- fail "serviceAccount.name and pod.serviceAccountName differ. Set one." -}}
 {{- end -}}
 {{- with .control -}}
 {{- if and .existingConfigMap (or .paused .drain .limits .prices) -}}

@@ -1,4 +1,4 @@
-{{- $control := .Values.control | default dict -}}
+{{- $control := .Values.control -}}
 {{- if not $control.existingConfigMap -}}
 apiVersion: v1
 kind: ConfigMap

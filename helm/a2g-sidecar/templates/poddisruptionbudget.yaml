@@ -1,4 +1,4 @@
-{{- $budget := .Values.podDisruptionBudget | default dict -}}
+{{- $budget := .Values.podDisruptionBudget -}}
 {{- if $budget.enabled -}}
 apiVersion: policy/v1
 kind: PodDisruptionBudget

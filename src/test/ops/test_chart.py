@@ -40,10 +40,10 @@ EVERYTHING = {
         "annotations": {"note": "true"},
         "volumes": [{"name": "scratch", "emptyDir": {}}],
         "imagePullSecrets": [{"name": "pull"}],
-        "serviceAccountName": "default",
         "nodeSelector": {"disk": "ssd"},
         "tolerations": [{"key": "spot", "operator": "Exists"}],
     },
+    "serviceAccount": {"name": "default"},
     "podMonitor": {"enabled": True, "labels": {"release": "prometheus"}},
     "prometheusRule": {"enabled": True, "labels": {"release": "prometheus"}},
     "dashboard": {"enabled": True},
@@ -184,12 +184,6 @@ def test_prices_reach_the_control_file_as_they_are_spelt(namespace):
     assert yaml.safe_load(namespace.all("configmaps")[0]["data"]["control.yaml"])["prices"] == prices
 
 
-def test_values_from_a_release_without_the_newer_ones_still_do():
-    newer = dict.fromkeys(("control", "serviceAccount", "podDisruptionBudget", "updateStrategy", "fullnameOverride"))
-    newer |= dict.fromkeys(("notifyUrl", "playWithoutLossLimit"))
-    assert render({**REAL, **newer}) == render(REAL)
-
-
 @pytest.mark.parametrize(
     "values",
     [
@@ -253,7 +247,8 @@ def test_a_limit_keeps_its_digits(amount, text):
         ({**PRACTICE, "control": {"existingConfigMap": "own", "prices": {"dice": {"roll": 0}}}}, "would do nothing"),
         ({**PRACTICE, "control": {"prices": {"dice": {"roll": "chips - 1"}}}}, "prices.dice.roll"),
         ({**PRACTICE, "control": {"prices": {"dice": {"roll": -1}}}}, "prices.dice.roll"),
-        ({**PRACTICE, "serviceAccount": {"name": "a"}, "pod": {"serviceAccountName": "b"}}, "differ"),
+        ({**PRACTICE, "pod": {"serviceAccountName": "own"}}, "'serviceAccountName' not allowed"),
+        ({**PRACTICE, "control": None}, "missing property 'control'"),
         ({**PRACTICE, "sidecar": {"image": {"digest": "latest"}}}, "image/digest"),
         ({**PRACTICE, "sidecar": {"apiPort": 99999}}, "sidecar/apiPort"),
         ({**PRACTICE, "sidecar": {"apiPort": 8081}}, "must differ"),

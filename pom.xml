@@ -28,6 +28,9 @@
     <web3j.version>4.13.0</web3j.version>
     <mcp.version>2.2.0</mcp.version>
     <it.excludedGroups>containers</it.excludedGroups>
+    <!-- The tests run in two JVMs, which end before the optimizing compiler would pay off. -->
+    <forkCount>2</forkCount>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencies>
@@ -220,7 +223,7 @@
           <excludedGroups>${it.excludedGroups}</excludedGroups>
           <!-- BlockHound rewrites the JDK's classes, so it needs these flags and a JVM of its own. -->
           <reuseForks>false</reuseForks>
-          <argLine>-XX:+AllowRedefinitionToAddDeleteMethods -XX:+EnableDynamicAgentLoading</argLine>
+          <argLine>${argLine} -XX:+AllowRedefinitionToAddDeleteMethods -XX:+EnableDynamicAgentLoading</argLine>
         </configuration>
       </plugin>
       <plugin>

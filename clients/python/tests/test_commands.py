@@ -1,15 +1,15 @@
 """The a2g-agent command, run as a user runs it."""
 
 import json
+import random
 import re
 import textwrap
 from decimal import Decimal
 
 import pytest
 
-from a2g_agent._commands import _run
-from a2g_agent._commands.comparing import Match
-from harness import BLACKJACK, GAMES, HOLDEM, ROOT, ROULETTE, TOKEN, SidecarProcess, finish, free_port
+from a2g_agent._commands.comparison import Comparison, Side
+from harness import BLACKJACK, GAMES, HOLDEM, ROOT, ROULETTE, SidecarProcess, finish, free_port
 
 CALLER = """
     def decide(decision):
@@ -74,19 +74,17 @@ def test_a_strategy_against_itself_differs_by_nothing(sidecar, write, game, sour
     assert result["a"]["standardError"] == result["b"]["standardError"] > 0
 
 
-def test_the_interval_covers_a_known_difference_about_nineteen_times_in_twenty(sidecar, write, monkeypatch):
-    one, three = (write(f"red{amount}.py", RED % amount) for amount in (1, 3))
-    monkeypatch.setenv("A2G_SIDECAR_URL", sidecar.url)
-    monkeypatch.setenv("A2G_API_TOKEN", TOKEN)
+def test_the_interval_covers_a_known_difference_about_nineteen_times_in_twenty():
+    """Bets of 1 and of 3 on red, on the same 50 spins."""
+    wheel = random.Random(1)
 
-    def covers(seed):
-        match = Match(game=ROULETTE, rounds=50, seed=seed, buy_in=Decimal(20), head_to_head=False)
-        difference = match.play(one, three, _run, lambda: None).difference
+    def covers():
+        signs = [1 if wheel.randrange(37) < 18 else -1 for _ in range(50)]
+        one, three = (Side("red", [[("round", Decimal(sign * bet)) for sign in signs]]) for bet in (1, 3))
+        difference = Comparison(ROULETTE, 1, False, one, three).difference
         return difference.low <= -2 / 37 <= difference.high
 
-    covered = sum(map(covers, range(200)))
-    print(f"covered in {covered} of 200")
-    assert 184 <= covered <= 196
+    assert 1860 <= sum(covers() for _ in range(2000)) <= 1930
 
 
 def test_a_change_to_few_hands_is_measured_five_times_as_finely(sidecar, write):

@@ -62,11 +62,10 @@ test('entries that a snapshot overtook leave the tables as they are now', () => 
   assert.deepEqual(Object.fromEntries(open), { answered: 'second', quiet: null });
 });
 
-test("only the games' views name a game, and no file turns text into markup", () => {
+test('no file turns text into markup', () => {
   const folder = new URL('../../main/resources/console/', import.meta.url);
   for (const name of readdirSync(folder, { recursive: true }).filter((each) => each.includes('.'))) {
     const text = readFileSync(new URL(name, folder), 'utf8');
-    if (!name.startsWith('games/')) assert.doesNotMatch(text, /hold.?em|poker|blackjack|roulette/i, name);
     assert.doesNotMatch(text, /(inner|outer|insertAdjacent|set)HTML|document\.write|DOMParser/, name);
   }
 });

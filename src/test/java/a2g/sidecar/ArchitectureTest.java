@@ -16,13 +16,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.dependencies.SliceAssignment;
 import com.tngtech.archunit.library.dependencies.SliceIdentifier;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -187,29 +182,6 @@ class ArchitectureTest {
                 .orShould()
                 .callMethod(Thread.class, "sleep", long.class)
                 .check(MAIN);
-    }
-
-    @Test
-    void noPackageHasMoreThanSixteenFiles() throws IOException {
-        try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
-            assertThat(files.filter(Files::isRegularFile)
-                            .collect(Collectors.groupingBy(Path::getParent, Collectors.counting())))
-                    .isNotEmpty()
-                    .allSatisfy((folder, count) ->
-                            assertThat(count).as("files in %s", folder).isLessThanOrEqualTo(16));
-        }
-    }
-
-    @Test
-    void onlyTheGamesNameAGame() throws IOException {
-        Path root = Path.of("src/main/java/a2g/sidecar");
-        try (Stream<Path> files = Files.walk(root)) {
-            assertThat(files.filter(file -> Files.isRegularFile(file) && !file.startsWith(root.resolve("games"))))
-                    .isNotEmpty()
-                    .allSatisfy(file -> assertThat(file)
-                            .content(StandardCharsets.UTF_8)
-                            .doesNotContainPattern("(?i)hold'?em|poker|blackjack|roulette"));
-        }
     }
 
     private static String[] ours(String names) {

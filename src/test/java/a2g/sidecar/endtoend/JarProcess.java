@@ -19,8 +19,9 @@ public final class JarProcess implements AutoCloseable {
     /** Ports are taken from below the range that the system hands out, so that nothing takes one before it is bound. */
     private static final int FIRST_SYSTEM_PORT = 32_768;
 
+    /** The two test JVMs have close process ids, and must not try the same ports. */
     private static final AtomicInteger PORTS =
-            new AtomicInteger(20_000 + (int) (ProcessHandle.current().pid() % 10_000));
+            new AtomicInteger(20_000 + (int) (ProcessHandle.current().pid() % 500) * 20);
 
     private final Process process;
 
@@ -36,6 +37,7 @@ public final class JarProcess implements AutoCloseable {
         }
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add("-XX:TieredStopAtLevel=1");
         command.addAll(jvmOptions);
         command.addAll(List.of("-jar", JAR.toString()));
         command.addAll(List.of(arguments));

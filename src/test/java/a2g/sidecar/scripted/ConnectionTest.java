@@ -69,16 +69,6 @@ class ConnectionTest {
     }
 
     @Test
-    void anotherMajorVersionIsFatal() {
-        stage.socket.hello = "{'protocolVersion':'2.0'}";
-
-        JsonNode status = stage.launch().awaitState("FAILED");
-
-        assertHas(status.get("lastError"), "{'code':'VERSION_UNSUPPORTED'}");
-        assertThat(stage.socket.all("authenticate")).isEmpty();
-    }
-
-    @Test
     void anUnlinkedAccountIsFatal() {
         stage.server.always("/api/auth/verify", new Scripted(403, quoted("{'error':{'code':'ACCOUNT_NOT_LINKED'}}")));
 

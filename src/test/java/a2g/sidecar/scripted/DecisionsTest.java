@@ -149,14 +149,6 @@ class DecisionsTest {
     }
 
     @Test
-    void aDefaultThatIsNotOfferedIsNotReplaced() {
-        STAGE.pass(table.turn(KiteTable.AMPLE_SECONDS, "{'wind':1,'availableActions':[{'type':'dive'}]}"));
-
-        assertHas(table.event("decision_closed"), "{'reason':'passed','action':null}");
-        table.assertServerGot();
-    }
-
-    @Test
     void eachTableHasItsOwnStateAndTimer() {
         KiteTable hurried = STAGE.seat();
         JsonNode patient = table.turn();

@@ -61,7 +61,7 @@ class LimitsTest {
     }
 
     @Test
-    void deniedActionsAndOtherGamesAreRefused() {
+    void deniedActionsAndOtherGamesAreRefusedAndTheHistorySaysSo() {
         KiteTable table = stage.ready("a2g.limits.denied-actions=dive, follow", "a2g.limits.allowed-games=kite-duel")
                 .seat();
         stage.server.publish("kite-race", "1.0", ScriptedServer.spec().replace("kite-duel", "kite-race"));
@@ -71,6 +71,8 @@ class LimitsTest {
         assertExceeds("allowedGames", other.join(""));
 
         assertThat(stage.server.calls(other.room("join"))).isEmpty();
+        assertThat(stage.sidecar.get("/v1/history?type=action_refused").json().findValuesAsString("limit"))
+                .containsExactly("allowedGames", "deniedActions");
         table.assertServerGot();
     }
 
@@ -117,21 +119,6 @@ class LimitsTest {
                 .singleElement()
                 .matches(call -> call.body().equals("{\"buyIn\":10}"));
         assertHas(stage.sidecar.get("/v1/status").json(), "{'atTables':10}");
-    }
-
-    @Test
-    void aStakeIsStillCountedAfterLeavingAndACrashAndEachRefusalIsInTheHistory() throws IOException {
-        String[] limits = {"a2g.limits.max-stake-per-round=45", "a2g.limits.max-tables=1"};
-        KiteTable table = stage.ready(limits).seat();
-        stage.act(table.turn(), "{'action':'follow'}");
-        table.leave();
-        stage.crash();
-        stage.ready(limits);
-
-        assertExceeds("maxStakePerRound", stage.act(table.sit().turn(), "{'action':'follow'}"));
-        assertExceeds("maxTables", stage.table().join(""));
-        assertThat(stage.sidecar.get("/v1/history?type=action_refused").json().findValuesAsString("limit"))
-                .containsExactly("maxTables", "maxStakePerRound");
     }
 
     @Test

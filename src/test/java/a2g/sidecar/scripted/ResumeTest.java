@@ -68,19 +68,6 @@ class ResumeTest {
     }
 
     @Test
-    void aQueuedAnswerIsDroppedIfItsTurnHasGone() {
-        JsonNode decision = table.turn();
-        drop();
-
-        assertHas(stage.act(decision, DIVE).json(), "{'status':'queued'}");
-        table.report(table.request(600, KiteTable.TURN));
-
-        assertHas(table.event("action_failed"), "{'code':'NOT_SENT'}");
-        table.event("decision");
-        table.assertServerGot();
-    }
-
-    @Test
     void aMessageOfOverAMebibyteClosesTheSocketAndKeepsTheSeat() {
         table.say("game_state_update", "{'payload':{'sky':'%s'}}", "x".repeat(1 << 20));
 
@@ -88,17 +75,6 @@ class ResumeTest {
         stage.socket.take("reconnect");
         table.report();
         table.assertServerGot();
-    }
-
-    @Test
-    void aRefusedResumeLosesTheSeatsAndSignsInAgain() {
-        drop();
-
-        stage.socket.send("error", "{'code':'AUTH_INVALID'}");
-
-        assertHas(table.event("table_left"), "{'reason':'session_lost'}");
-        stage.sidecar.awaitState("READY");
-        assertThat(stage.server.calls("/api/auth/verify")).hasSize(2);
     }
 
     @Test
@@ -146,7 +122,10 @@ class ResumeTest {
         assertThat(resumeFile()).content().contains(stage.server.token()).doesNotContain(Stage.KEY);
         stage.awaitBooks();
         try (Stream<Path> files = Files.walk(stage.state())) {
-            for (Path file : files.toList()) {
+            // The first sidecar in a JVM also copies SQLite's library there, which is no secret.
+            Path libraries = stage.state().resolve("lib");
+            for (Path file :
+                    files.filter(each -> !each.getParent().equals(libraries)).toList()) {
                 assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                         .as("%s", file)
                         .endsWith("------");

@@ -7,7 +7,7 @@ SHARED := ../shared/conformance
 # With this, `java` is .ci/bin/java, which starts the jar from an AOT cache.
 AOT := env PATH="$$PWD/.ci/bin:$$PATH"
 # The conformance cases have deadlines of a few seconds, so the patient suites give way to them.
-PATIENT := nice -n 10
+PATIENT := nice -n 5
 
 # Steps start in this order, so the long ones come first.
 SUITES := ops python console

@@ -139,10 +139,10 @@ class SidecarProcess:
         return finish(self.start_program(script, *arguments, **settings))
 
 
-def finish(process, status=0, may_trace=False):
+def finish(process, status=0, may_trace=False, patience=PATIENCE):
     """The output of a program that ends with that status: what it printed, or its complaint if it failed."""
     try:
-        printed, complaints = process.communicate(timeout=PATIENCE)
+        printed, complaints = process.communicate(timeout=patience)
     finally:
         process.kill()
     assert process.returncode == status, printed + complaints

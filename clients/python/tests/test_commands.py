@@ -9,7 +9,7 @@ from decimal import Decimal
 import pytest
 
 from a2g_agent._commands.comparison import Comparison, Side
-from harness import BLACKJACK, GAMES, HOLDEM, ROOT, ROULETTE, SidecarProcess, finish, free_port
+from harness import BLACKJACK, GAMES, HOLDEM, PATIENCE, ROOT, ROULETTE, SidecarProcess, finish, free_port
 
 CALLER = """
     def decide(decision):
@@ -58,7 +58,7 @@ def write(tmp_path):
 
 def compare(sidecar, a, b, game, *more, rounds=60):
     command = sidecar.start_command("compare", a, b, "--game", game, "--rounds", str(rounds), "--json", *more)
-    return json.loads(finish(command, may_trace=True))
+    return json.loads(finish(command, may_trace=True, patience=max(PATIENCE, rounds / 4)))
 
 
 @pytest.mark.parametrize(

@@ -74,9 +74,12 @@ browse('rounds are paged, sorted, filtered and saved as CSV', '#/rounds', async 
   await page.getByLabel('Order').selectOption('Largest losses');
   await shows(rounds.toSorted((one, other) => one.net - other.net).slice(0, 50));
   await page.getByLabel('Order').selectOption('Largest wins');
+  await shows(rounds.toSorted((one, other) => other.net - one.net).slice(0, 50));
   await page.getByRole('combobox', { name: 'Game' }).selectOption("No-Limit Texas Hold'em");
+  const bestHandsFirst = hands.toSorted((one, other) => other.net - one.net);
+  await shows(bestHandsFirst);
   await page.reload();
-  await shows(hands.toSorted((one, other) => other.net - one.net));
+  await shows(bestHandsFirst);
   const saved = page.waitForEvent('download');
   await press(page, 'Download CSV');
   assert.equal(

@@ -95,15 +95,16 @@ def test_an_upgrade_pauses_and_tightens_a_running_pod(namespace, programs):
     pod = LocalPod(namespace.install(values)[0], {}, programs, namespace.all("configmaps"))
     pod.start_sidecar()
     pod.api.reaches("READY")
-    assert pod.api.post("/v1/tables/blackjack-1/join") == 200
+    # The seat is kept only if its chips are known and fit within the loss limit.
+    assert pod.api.post("/v1/tables/blackjack-1/join", buyIn=100) == 200
 
-    limits = {"dailyLoss": "99.50", "maxBuyIn": 25000000, "maxTables": 0, "deniedActions": ["split"], "totalLoss": None}
+    limits = {"dailyLoss": "199.5", "maxBuyIn": 25000000, "maxTables": 0, "deniedActions": ["split"], "totalLoss": None}
     namespace.helm("upgrade", values={**values, "control": {"paused": True, "limits": limits}})
     pod.sync(namespace.all("configmaps"))
 
     eventually("the pause", lambda: pod.api.get("/v1/status")["paused"])
     held = json.loads(pod.exec("a2g-ctl", "status"))["limits"]
-    assert [held[name]["limit"] for name in ("dailyLoss", "maxBuyIn", "maxTables")] == [99.5, 25000000, 0]
+    assert [held[name]["limit"] for name in ("dailyLoss", "maxBuyIn", "maxTables")] == [199.5, 25000000, 0]
     assert held["deniedActions"] == ["split"]
     assert len(pod.api.get("/v1/tables")["tables"]) == 1
     assert namespace.all("statefulsets")[0]["metadata"]["generation"] == 1, "no pod restarts"

@@ -184,6 +184,17 @@ class ArchitectureTest {
                 .check(MAIN);
     }
 
+    @Test
+    void onlyTheGamesUseAGame() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(ours("games.holdem games.blackjack games.roulette"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(ours("games.holdem games.blackjack games.roulette"))
+                .check(MAIN);
+    }
+
     private static String[] ours(String names) {
         return Stream.of(names.split(" "))
                 .map(name -> "a2g.sidecar." + name + "..")

@@ -46,6 +46,9 @@ public final class HouseAccount {
     private final long openingBalance;
     private long recorded;
 
+    /** The balance with the chips at tables, which is all that transactions move. */
+    private long funds;
+
     public HouseAccount(String address, long deposit, long now) {
         this.address = address;
         openingBalance = deposit;
@@ -105,7 +108,8 @@ public final class HouseAccount {
 
     private void add(String type, long amount, @Nullable String tableId, @Nullable String gameType, long now) {
         if (amount > 0) {
-            newestFirst.addFirst(new Transaction(++recorded, type, amount, purse.cents(), tableId, gameType, now));
+            funds += type.equals("game_loss") || type.equals("rake") ? -amount : amount;
+            newestFirst.addFirst(new Transaction(++recorded, type, amount, funds, tableId, gameType, now));
         }
         if (newestFirst.size() > MAX_TRANSACTIONS) {
             newestFirst.removeLast();

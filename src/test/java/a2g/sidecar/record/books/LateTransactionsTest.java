@@ -260,6 +260,22 @@ class LateTransactionsTest {
         assertThat(books.report(null).get("net").intValue()).isEqualTo(-57);
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {970, 990, 1010})
+    void aBalanceThatMovesByChanceChangesNoStatedNet(int balanceAfterTheWin) throws IOException {
+        books.book("a", "deposit", "1000").put("balance", 1000);
+        books.pass(1);
+        books.play("a", "-10");
+        books.transactions.get(0).put("balance", 990);
+        String round = books.stake("a", 20);
+        books.result("a", round, "{'winners':[{'playerId':'%1$s','rake':1}],'players':[{'playerId':'%1$s','net':19}]}".formatted(books.wallet));
+        books.book("a", "game_win", "20").put("balance", balanceAfterTheWin);
+        books.book("a", "rake", "1").put("balance", balanceAfterTheWin);
+        books.pass(10);
+
+        assertHas(books.round(round), "{'net':19,'netSource':'result'}");
+    }
+
     @Test
     void lossesCountOnceAfterTheServersClockIsSetBack() throws IOException {
         books.play("a", "-1");

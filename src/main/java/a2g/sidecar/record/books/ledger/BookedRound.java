@@ -166,6 +166,22 @@ final class BookedRound {
                 : bookedGain == null || wait == Wait.PARTLY_BOOKED;
     }
 
+    /**
+     * Its result stated just what this win or rake says by its type. The balance then says nothing, since buy-ins at a server
+     * that keeps chips out of it can make any change look exact.
+     */
+    boolean confirms(Transaction transaction) {
+        return own.exact()
+                && switch (transaction.type()) {
+                    case WIN -> isOwnGain(transaction.amount());
+                    case RAKE ->
+                        own.rake().compareTo(transaction.amount()) == 0
+                                && own.net().add(own.rake()).compareTo(orZero(bookedGain)) == 0
+                                && bookedGain != null;
+                    default -> false;
+                };
+    }
+
     /** The server has booked just the net that the result stated. */
     boolean isFullyBooked() {
         return own.exact() && bookedGain != null && isOwnGain(bookedGain);

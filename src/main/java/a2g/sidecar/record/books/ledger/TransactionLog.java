@@ -145,6 +145,9 @@ public final class TransactionLog {
                 continue;
             }
             BookedRound round = store.byRow(entry.roundRow());
+            if (round != null && round.confirms(entry.transaction())) {
+                continue;
+            }
             if (round == null) {
                 store.totals.addBeforeBooks(entry.at(), more);
             } else {

@@ -47,8 +47,8 @@ final class TransactionMatcher {
         this.early = early;
     }
 
-    /** {@code loss} is what it cost, and {@code ourMillis} its time on our clock.  */
-    void book(Transaction transaction, BigDecimal loss, long at, long ourMillis) {
+    /** {@code byBalance} is what it cost if its round does not say otherwise, and {@code ourMillis} its time on our clock.  */
+    void book(Transaction transaction, BigDecimal byBalance, long at, long ourMillis) {
         String tableId = Objects.requireNonNullElse(transaction.tableId(), "");
         boolean isCharge = transaction.type() == Transaction.Type.UNKNOWN;
         BookedRound round = isCharge
@@ -60,6 +60,7 @@ final class TransactionMatcher {
             round.agent = tracker.agentAt(tableId);
             round.end(BookedRound.State.UNMATCHED, round.own, ourMillis, at);
         }
+        BigDecimal loss = round.confirms(transaction) ? transaction.loss() : byBalance;
         boolean unexpected = !isCharge && !round.expects(transaction, at) && tracker.isSeatedAt(tableId);
         round.add(transaction.type() == Transaction.Type.RAKE, loss, at);
         store.changed(round);

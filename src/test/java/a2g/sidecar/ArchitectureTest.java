@@ -33,7 +33,8 @@ class ArchitectureTest {
     /** The house shares no logic with the client, so that each is a check on the other. */
     @ParameterizedTest(name = "{0} uses only {1}")
     @CsvSource(delimiter = '|', textBlock = """
-            api      | api play record protocol gamespec support
+            arena    | arena games play.decision gamespec support
+            api      | api arena play record protocol gamespec support
             play     | play record protocol gamespec support
             record   | record protocol support
             protocol | protocol gamespec support
@@ -55,7 +56,7 @@ class ArchitectureTest {
     void everyClassIsInAPart() {
         noClasses()
                 .should()
-                .resideOutsideOfPackages(ours("app api play record protocol gamespec games house support"))
+                .resideOutsideOfPackages(ours("app api play record protocol gamespec games house arena support"))
                 .check(MAIN);
     }
 

@@ -13,6 +13,8 @@ public final class GameSeat {
     private final long buyIn;
     private long chips;
     private long staked;
+    private long lastStaked;
+    private double luck;
     private boolean left;
     private boolean toldBroke;
     private String requestId = "";
@@ -40,6 +42,21 @@ public final class GameSeat {
 
     public long staked() {
         return staked;
+    }
+
+    /** What it had staked when its last round ended. */
+    public long lastStaked() {
+        return lastStaked;
+    }
+
+    /** What the cards or the wheel have given it beyond its due in this round, in cents. */
+    public double luck() {
+        return luck;
+    }
+
+    /** Over all the ways that a draw could have gone, these must average 0. */
+    public void addLuck(double cents) {
+        luck += cents;
     }
 
     public boolean hasLeft() {
@@ -82,7 +99,12 @@ public final class GameSeat {
         return Wire.object().put("address", player.id()).put("chips", Chips.amount(chips));
     }
 
+    void dealIn() {
+        luck = 0;
+    }
+
     void settle(long paid) {
+        lastStaked = staked;
         staked = 0;
         chips += paid;
         if (left) {

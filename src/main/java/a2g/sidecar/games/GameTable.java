@@ -1,5 +1,7 @@
 package a2g.sidecar.games;
 
+import io.micrometer.core.instrument.Timer;
+import java.util.function.Function;
 import a2g.sidecar.games.cards.Draws;
 import a2g.sidecar.games.wire.Chips;
 import a2g.sidecar.games.wire.Refusal;
@@ -134,9 +136,19 @@ public abstract class GameTable {
 
     /** Starts the next round soon, unless one is under way or due. */
     public final void wake() {
-        if (!playing() && timer == null && round < options.rounds()) {
+        if (!playing() && timer == null && (options.rounds() == TableOptions.NO_END || round < options.rounds())) {
             pause(BETWEEN_ROUNDS_MILLIS, this::begin);
         }
+    }
+
+    /** Makes this the number of the next round. With a seed and reset stacks, it is then the same as at any other table. */
+    public final void skipTo(long nextRound) {
+        round = nextRound - 1;
+    }
+
+    /** The seed of one of this table's rounds. */
+    protected final String seedOf(long number) {
+        return Draws.sha256Hex(options.seed() == null ? floor.secret() + ":" + id + "-" + number : options.seed() + ":" + number);
     }
 
     protected final List<GameSeat> dealtIn() {
@@ -165,12 +177,12 @@ public abstract class GameTable {
     }
 
     protected final void showState() {
-        seats.forEach(seat -> seat.tell("game_state_update", Wire.object().set("payload", view(seat))));
+        tellWatchers("game_state_update", seat -> Wire.object().set("payload", view(seat)));
     }
 
     protected final void announce(GameSeat actor, ObjectNode action) {
         action.put("playerId", actor.player().id());
-        broadcast("player_action_broadcast", Wire.object().set("payload", action));
+        tellWatchers("player_action_broadcast", seat -> Wire.object().set("payload", action));
     }
 
     /** Why an action from a seat that was not asked is refused. */
@@ -199,8 +211,8 @@ public abstract class GameTable {
                 "totalRake",
                 Chips.amount(payouts.stream().mapToLong(Payout::rake).sum()));
         dealtIn = List.of();
-        broadcast("round_result", Wire.object().set("payload", result));
-        broadcast("seed_reveal", commitment().put("seed", seed));
+        seats.forEach(seat -> seat.tell("round_result", Wire.object().set("payload", result)));
+        tellWatchers("seed_reveal", seat -> commitment().put("seed", seed));
         wake();
     }
 
@@ -237,8 +249,9 @@ public abstract class GameTable {
             return;
         }
         round++;
-        seed = Draws.sha256Hex(options.seed() == null ? floor.secret() + ":" + handId() : options.seed() + ":" + round);
-        broadcast("seed_commitment", commitment());
+        seed = seedOf(round);
+        dealtIn.forEach(GameSeat::dealIn);
+        tellWatchers("seed_commitment", seat -> commitment());
         play(seed);
     }
 
@@ -249,8 +262,12 @@ public abstract class GameTable {
                 .put("algorithm", "sha256");
     }
 
-    private void broadcast(String type, ObjectNode fields) {
-        seats.forEach(seat -> seat.tell(type, fields));
+    private void tellWatchers(String type, Function<GameSeat, ObjectNode> fields) {
+        for (GameSeat seat : seats) {
+            if (seat.player().watches()) {
+                seat.tell(type, fields.apply(seat));
+            }
+        }
     }
 
     private void cancelTimer() {

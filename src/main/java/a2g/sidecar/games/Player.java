@@ -12,6 +12,11 @@ public interface Player {
     /** A player who is away keeps the seat but is dealt into no new round. */
     boolean present();
 
+    /** Whether it wants more than its own requests and the results. What nobody wants is not built. */
+    default boolean watches() {
+        return true;
+    }
+
     /** Sends a gameplay message with these top-level fields, and returns its id. */
     String tell(String type, ObjectNode fields);
 

@@ -26,17 +26,19 @@ public record TableOptions(
         int rounds,
         boolean sitOut,
         boolean selfPlay) {
+    static final int NO_END = Integer.MAX_VALUE;
+
     private static final int MAX_ROUNDS = 100_000_000;
     private static final int MAX_SEED_LENGTH = 200;
     private static final List<String> NAMES = List.of(
             "gameType", "maxPlayers", "seed", "resetStacks", "rake", "bots", "pace", "rounds", "sitOut", "selfPlay");
 
     public static TableOptions usual(int size, boolean fast) {
-        return new TableOptions(size, null, false, true, size, fast, Integer.MAX_VALUE, false, false);
+        return new TableOptions(size, null, false, true, size, fast, NO_END, false, false);
     }
 
-    /** From the body that creates a room. {@code fast} is the house's own pace. */
-    public static TableOptions read(JsonNode request, Game game, boolean fast) {
+    /** From the body that creates a room. {@code fast} is the house's own pace, and {@code agents} how many seats must be left for agents. */
+    public static TableOptions read(JsonNode request, Game game, boolean fast, int agents) {
         if (!NAMES.containsAll(request.propertyNames())) {
             String unknown = request.propertyNames().stream()
                     .filter(name -> !NAMES.contains(name))
@@ -51,9 +53,9 @@ public record TableOptions(
                 "maxPlayers",
                 game.minSeats(),
                 game.maxSeats(),
-                selfPlay ? 2 : Math.max(game.usualSeats(), bots + 1));
-        if (bots >= size) {
-            throw invalid("bots must be less than maxPlayers, to leave a seat.");
+                selfPlay ? 2 : Math.min(game.maxSeats(), Math.max(game.usualSeats(), Math.max(bots, 0) + agents)));
+        if (Math.max(bots, 0) + agents > size) {
+            throw invalid("A table of %d (maxPlayers) has no room for these bots and %d more. Ask for fewer.".formatted(size, agents));
         }
         if (selfPlay && !(game.hasBots() && size == 2 && bots == 0)) {
             throw invalid("selfPlay is for a hold'em table with two seats and no bots.");
@@ -69,7 +71,7 @@ public record TableOptions(
                 flag(request, "rake", true),
                 bots < 0 ? size : bots,
                 pace.equals("fast"),
-                whole(request, "rounds", 1, MAX_ROUNDS, Integer.MAX_VALUE),
+                whole(request, "rounds", 1, MAX_ROUNDS, NO_END),
                 flag(request, "sitOut", false),
                 selfPlay);
     }
@@ -87,7 +89,7 @@ public record TableOptions(
                 .put("rake", rake)
                 .put("bots", bots == size ? null : Integer.valueOf(bots))
                 .put("pace", fast ? "fast" : "normal")
-                .put("rounds", rounds == Integer.MAX_VALUE ? null : Integer.valueOf(rounds))
+                .put("rounds", rounds == NO_END ? null : Integer.valueOf(rounds))
                 .put("sitOut", sitOut)
                 .put("selfPlay", selfPlay);
     }

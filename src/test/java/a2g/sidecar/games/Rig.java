@@ -15,13 +15,13 @@ public final class Rig {
     public final GameTable table;
 
     public Rig(Game game, int size, String secret, boolean fast) {
-        table = game.builder().build("t", TableOptions.usual(size, fast), new Floor(timers, bank, secret, fast));
+        table = game.builder().build("t", TableOptions.usual(size, fast), new Floor(timers, bank, secret, fast, false));
     }
 
     /** A table with these options, in a house at the normal pace. */
     public Rig(Game game, String id, String options) {
-        TableOptions read = TableOptions.read(Wire.read(options.replace('\'', '"')), game, false);
-        table = game.builder().build(id, read, new Floor(timers, bank, id, false));
+        TableOptions read = TableOptions.read(Wire.read(options.replace('\'', '"')), game, false, 1);
+        table = game.builder().build(id, read, new Floor(timers, bank, id, false, false));
     }
 
     /** A fast table whose first round's seed passes the test. */

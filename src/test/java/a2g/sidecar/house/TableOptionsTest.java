@@ -94,7 +94,7 @@ class TableOptionsTest {
                 "{'seed':1.5}|seed must be",
                 "{'rake':0}|rake must be true or false",
                 "{'bots':10}|bots must be a whole number from 0 to 9",
-                "{'bots':2,'maxPlayers':2}|bots must be less",
+                "{'bots':2,'maxPlayers':2}|no room for these bots",
                 "{'pace':'slow'}|pace must be",
                 "{'rounds':0}|rounds must be",
                 "{'selfPlay':true,'bots':1}|selfPlay is for"

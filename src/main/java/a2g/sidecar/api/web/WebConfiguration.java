@@ -23,6 +23,7 @@ import reactor.netty.resources.ConnectionProvider;
 @Configuration(proxyBeanMethods = false)
 @Import({
     DecisionRoutes.class,
+    ArenaRoutes.class,
     BooksRoutes.class,
     EventRoutes.class,
     TableRoutes.class,

@@ -1,5 +1,7 @@
 package a2g.sidecar.app.boot;
 
+import a2g.sidecar.arena.Arenas;
+import a2g.sidecar.house.server.House;
 import a2g.sidecar.api.notify.Watch;
 import a2g.sidecar.api.observe.EventLogger;
 import a2g.sidecar.api.observe.Meters;
@@ -191,6 +193,14 @@ class RuntimeConfiguration {
                 time.wallMillis(),
                 properties.limits().totalLossSinceMillis());
         return new Books(setup, new HistoryLines(directory.resolve("history")), history, sidecar.forBooks(), time);
+    }
+
+    @Bean
+    Arenas arenas(Sidecar sidecar) {
+        return new Arenas(
+                () -> server.isPractice() || House.SERVER_ID.equals(sidecar.serverId()),
+                Runtime.getRuntime().maxMemory() / 8 * 3,
+                time);
     }
 
     @Bean

@@ -95,6 +95,11 @@ final class Bot implements Player {
     }
 
     @Override
+    public boolean watches() {
+        return false;
+    }
+
+    @Override
     public String tell(String type, ObjectNode fields) {
         return "";
     }

@@ -63,6 +63,7 @@ public final class RouletteTable extends GameTable {
     private Phase phase = Phase.WAITING;
     private long closesAt;
     private int pocket;
+    private long lastSpun;
 
     private RouletteTable(String id, TableOptions options, Floor floor) {
         super(GAME, id, options, floor);
@@ -70,7 +71,13 @@ public final class RouletteTable extends GameTable {
 
     @Override
     protected void play(String roundSeed) {
-        pocket = new Draws(roundSeed).below(BetType.POCKETS);
+        pocket = spinOf(roundSeed);
+        if (lastSpun != round() - 1) {
+            previous.clear();
+            for (long earlier = round() - 1; earlier > 0 && previous.size() < REMEMBERED_SPINS; earlier--) {
+                previous.addLast(spinOf(seedOf(earlier)));
+            }
+        }
         phase = Phase.BETTING;
         closesAt = floor.timers().now() + WINDOW_SECONDS * 1000L;
         for (GameSeat seat : dealtIn()) {
@@ -123,6 +130,10 @@ public final class RouletteTable extends GameTable {
         closeWhenQuiet();
     }
 
+    private static int spinOf(String seed) {
+        return new Draws(seed).below(BetType.POCKETS);
+    }
+
     private List<ObjectNode> offers(GameSeat seat) {
         ObjectNode offer = Offers.bet(GAME.minStake(), Math.min(MAX_BET, seat.chips()));
         Arrays.stream(BetType.values()).map(Wire::name).forEach(offer.putArray("betTypes")::add);
@@ -162,9 +173,12 @@ public final class RouletteTable extends GameTable {
                     bet.toJson().put("playerId", seat.player().id()).put("payout", Chips.amount(bet.returns(pocket)))));
             long returned =
                     placed.stream().mapToLong(bet -> bet.returns(pocket)).sum();
+            // Every bet on the layout returns 36/37 of its stake over the wheel.
+            seat.addLuck(returned - seat.staked() * (BetType.POCKETS - 1.0) / BetType.POCKETS);
             floor.bank().add(seat.staked() - returned);
             payouts.add(new Payout(seat, returned, 0, 0));
         });
+        lastSpun = round();
         previous.addFirst(pocket);
         if (previous.size() > REMEMBERED_SPINS) {
             previous.removeLast();

@@ -1,5 +1,6 @@
 package a2g.sidecar.house.server;
 
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.Game;
 import a2g.sidecar.games.GameProvider;
 import a2g.sidecar.games.wire.Refusal;
@@ -19,9 +20,7 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** The games and their specs, read from the jar once. */
 public final class Catalog {
-    static final List<Game> GAMES = ServiceLoader.load(GameProvider.class, Catalog.class.getClassLoader()).stream()
-            .map(found -> found.get().game())
-            .toList();
+    
 
     private final Map<String, String> specs = new HashMap<>();
     private final ObjectNode listing = Wire.object();
@@ -29,8 +28,8 @@ public final class Catalog {
     Catalog() {
         YAMLMapper yaml = new YAMLMapper();
         ArrayNode games = listing.putArray("games");
-        for (Game game : GAMES) {
-            String spec = load(game.type());
+        for (Game game : GameCatalog.GAMES) {
+            String spec = GameCatalog.spec(game);
             specs.put(game.type(), spec);
             ObjectNode front = (ObjectNode) yaml.readTree(spec.substring(0, spec.indexOf("\n---")));
             front.set("specVersion", front.path("version"));
@@ -44,25 +43,8 @@ public final class Catalog {
     }
 
     public String spec(String gameType) {
-        return Objects.requireNonNull(specs.get(game(gameType).type()));
+        return Objects.requireNonNull(specs.get(GameCatalog.game(gameType).type()));
     }
 
-    static Game game(String gameType) {
-        return GAMES.stream()
-                .filter(game -> game.type().equals(gameType))
-                .findFirst()
-                .orElseThrow(() -> new Refusal(
-                        "GAME_NOT_FOUND",
-                        "gameType must be one of "
-                                + GAMES.stream().map(Game::type).toList() + "."));
-    }
-
-    private static String load(String gameType) {
-        try {
-            return new ClassPathResource("/games/" + gameType + ".md", Catalog.class)
-                    .getContentAsString(StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
+    
 }

@@ -1,5 +1,6 @@
 package a2g.sidecar.house.server;
 
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.Game;
 import a2g.sidecar.games.Scheduler;
 import a2g.sidecar.games.wire.Refusal;
@@ -25,8 +26,8 @@ public final class Connection {
     public Connection(House house, Socket socket) {
         this.house = house;
         this.socket = socket;
-        ObjectNode fields = Wire.object().put("serverId", "a2g-practice-house").put("protocolVersion", "1.0");
-        Catalog.GAMES.stream().map(Game::type).forEach(fields.putArray("supportedGames")::add);
+        ObjectNode fields = Wire.object().put("serverId", House.SERVER_ID).put("protocolVersion", "1.0");
+        GameCatalog.GAMES.stream().map(Game::type).forEach(fields.putArray("supportedGames")::add);
         fields.putObject("capabilities").put("provablyFair", true).put("multiTable", true);
         hello = house.seal("hello", fields);
         timer = house.timers()

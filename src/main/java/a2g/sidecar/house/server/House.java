@@ -17,6 +17,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** All that the house knows. After {@link #open()}, only the thread that runs its timers may call it. */
 public final class House {
+    public static final String SERVER_ID = "a2g-practice-house";
+
     private static final int MAX_WALLETS = 1000;
     private static final long SWEEP_MILLIS = 1000;
 
@@ -39,7 +41,7 @@ public final class House {
         this.timers = timers;
         this.openingBalance = openingBalance;
         this.ledger = ledger;
-        lobby = new HouseLobby(new Floor(timers, new Purse(0), seed == null ? secrets.hex(32) : seed.toString(), fast));
+        lobby = new HouseLobby(new Floor(timers, new Purse(0), seed == null ? secrets.hex(32) : seed.toString(), fast, false));
     }
 
     /** Starts watching for sessions that lapse. */

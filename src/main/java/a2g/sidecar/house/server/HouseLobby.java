@@ -1,5 +1,6 @@
 package a2g.sidecar.house.server;
 
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.Floor;
 import a2g.sidecar.games.Game;
 import a2g.sidecar.games.GameSeat;
@@ -28,7 +29,7 @@ public final class HouseLobby {
 
     HouseLobby(Floor floor) {
         this.floor = floor;
-        Catalog.GAMES.forEach(this::keepOpen);
+        GameCatalog.GAMES.forEach(this::keepOpen);
     }
 
     public ObjectNode listing() {
@@ -43,8 +44,8 @@ public final class HouseLobby {
     }
 
     public ObjectNode create(JsonNode request) {
-        Game game = Catalog.game(Wire.text(request, "gameType"));
-        TableOptions options = TableOptions.read(request, game, floor.fast());
+        Game game = GameCatalog.game(Wire.text(request, "gameType"));
+        TableOptions options = TableOptions.read(request, game, floor.fast(), 1);
         if (!makeRoom(MAX_ROOMS)) {
             throw new Refusal("TOO_MANY_ROOMS", "All " + MAX_ROOMS + " rooms are in use. Leave one first.");
         }
@@ -73,7 +74,7 @@ public final class HouseLobby {
             return true;
         }
         Optional<GameTable> unused = tables.values().stream()
-                .skip(Catalog.GAMES.size())
+                .skip(GameCatalog.GAMES.size())
                 .filter(table -> table.seats().isEmpty() && !table.playing() && hasOpenTwin(table))
                 .findFirst();
         unused.ifPresent(table -> tables.remove(table.id()));

@@ -91,6 +91,11 @@ public final class Sidecar {
         return !loop.isHung();
     }
 
+    /** The name that the server gives itself, once it has. */
+    public @Nullable String serverId() {
+        return engine.status.serverId();
+    }
+
     public boolean isReady() {
         return engine.status.isReady() && isLive();
     }

@@ -1,5 +1,6 @@
 package a2g.sidecar.play.table;
 
+import a2g.sidecar.play.decision.RuleCheck;
 import a2g.sidecar.gamespec.action.Verdict;
 import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.play.decision.Answer;
@@ -26,12 +27,14 @@ final class ActionCheck {
     private ActionCheck() {}
 
     /** All of an answer's actions, or a refusal of the first that fails. */
-    static List<Checked> all(Table table, Answer answer, JsonNode offers) {
+    static List<Checked> all(Turn turn, Answer answer, int earlierBets) {
+        Table table = turn.table;
+        JsonNode offers = turn.prompt.offers();
         List<Checked> passed = new ArrayList<>(answer.actions().size());
         BigDecimal added = BigDecimal.ZERO;
-        for (ObjectNode action : answer.actions()) {
-            String pointer = answer.isArray() ? "/" + passed.size() : "";
-            Checked checked = one(table, action, answer.notes().get(passed.size()), offers, pointer, added);
+        for (Verdict.Allowed allowed : RuleCheck.all(table.spec(), answer, offers, turn.prompt.window(), earlierBets)) {
+            int index = passed.size();
+            Checked checked = priced(table, answer.actions().get(index), answer.notes().get(index), allowed, offers, added);
             passed.add(checked);
             added = added.add(checked.price().amount());
         }
@@ -51,7 +54,7 @@ final class ActionCheck {
         ObjectNode action = Json.object().put("action", table.spec().defaultAction());
         Answer answer = Answer.of(action.set(Annotations.NOTE, decision.passNote), null);
         try {
-            return all(table, answer, decision.offers()).get(0);
+            return all(decision.turn, answer, 0).get(0);
         } catch (Problem refused) {
             if (refused.code() == Code.LIMIT_EXCEEDED) {
                 table.effects.refused(decision.id(), answer, refused);
@@ -69,20 +72,7 @@ final class ActionCheck {
         return table.limits.checkAction(table.spec(), checked.action(), checked.price(), table.round.stake, added);
     }
 
-    private static Checked one(
-            Table table,
-            ObjectNode action,
-            @Nullable JsonNode note,
-            JsonNode offers,
-            String pointer,
-            BigDecimal added) {
-        Verdict verdict = table.spec().judge(action, offers);
-        if (verdict instanceof Verdict.Invalid invalid) {
-            throw invalid(action, invalid.faults(), pointer);
-        }
-        if (!(verdict instanceof Verdict.Allowed allowed)) {
-            throw notOffered(action, offers);
-        }
+    private static Checked priced(Table table, ObjectNode action, @Nullable JsonNode note, Verdict.Allowed allowed, JsonNode offers, BigDecimal added) {
         byte[] payload = Json.bytes(allowed.payload());
         if (payload.length > ClientMessage.roomForPayload(table.gameType(), table.id())) {
             throw new Problem(
@@ -94,35 +84,5 @@ final class ActionCheck {
                 .prices()
                 .price(table.spec(), allowed.payload(), allowed.offers(), offers, seatLeft.max(BigDecimal.ZERO));
         return new Checked(action, Json.encoded(payload), price, note);
-    }
-
-    private static Problem notOffered(ObjectNode action, JsonNode offers) {
-        List<String> types = offers.valueStream()
-                .map(offer -> offer.path("type").asString(""))
-                .filter(type -> !type.isEmpty())
-                .distinct()
-                .toList();
-        return new Problem(
-                Code.ACTION_NOT_AVAILABLE,
-                "The action '%s' is not offered now. Set \"action\" to one of: %s."
-                        .formatted(name(action), Text.oneLine(String.join(", ", types))));
-    }
-
-    private static Problem invalid(ObjectNode action, List<Fault> faults, String pointer) {
-        ArrayNode errors = Json.array();
-        StringJoiner summary = new StringJoiner("; ");
-        for (Fault fault : faults) {
-            errors.addObject().put("path", pointer + fault.path()).put("message", fault.message());
-            summary.add(fault.message());
-        }
-        return new Problem(
-                        Code.INVALID_PARAMETERS,
-                        "Nothing was sent. Correct the parameters of '%s'%s and try again: %s"
-                                .formatted(name(action), pointer.isEmpty() ? "" : " at " + pointer, summary))
-                .with("errors", errors);
-    }
-
-    private static String name(ObjectNode action) {
-        return Text.oneLine(action.path("action").asString(""));
     }
 }

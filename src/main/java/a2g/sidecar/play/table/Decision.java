@@ -1,5 +1,6 @@
 package a2g.sidecar.play.table;
 
+import a2g.sidecar.play.decision.DecisionEncoder;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.protocol.wire.ServerMessage.Failure;
 import a2g.sidecar.support.json.Json;
@@ -96,17 +97,9 @@ public final class Decision {
             shownDeadline = deadline();
             deadlineText = Timestamps.format(time.toWallMillis(shownDeadline));
         }
-        ObjectNode view = Json.object()
-                .put("decisionId", id())
-                .put("kind", isWindow() ? "window" : "turn")
-                .put("gameType", table().gameType())
-                .put("tableId", table().id())
-                .put("roundId", roundId())
-                .set("gameState", turn.prompt.state())
-                .set("availableActions", offers())
+        ObjectNode view = DecisionEncoder.encode(id(), table().spec(), table().id(), roundId(), isWindow(), turn.prompt.state(), offers())
                 .put("timeoutSeconds", secondsLeft(time.now()))
-                .put("deadline", deadlineText)
-                .put("defaultAction", table().spec().defaultAction());
+                .put("deadline", deadlineText);
         if (rejection != null) {
             view.putObject("rejection").put("code", rejection.code()).put("message", rejection.message());
         }

@@ -34,7 +34,7 @@ import tools.jackson.databind.JsonNode;
  */
 public final class Turn {
     static final int MAX_ASKED_AGAIN = 3;
-    static final int MAX_BETS = 1000;
+    
 
     private static final Logger LOG = LoggerFactory.getLogger(Turn.class);
 
@@ -254,13 +254,7 @@ public final class Turn {
     }
 
     private CompletableFuture<Receipt> accept(Decision asked, Answer answer, long now) {
-        if (answer.isArray() && !prompt.window()) {
-            throw new Problem(Code.MALFORMED_REQUEST, "A turn takes one action, not an array. Send the object alone.");
-        }
-        if (delivery.submissions.size() + answer.actions().size() > MAX_BETS) {
-            throw new Problem(Code.TOO_MANY, "A window takes %d bets at most. Bet fewer.".formatted(MAX_BETS));
-        }
-        List<Checked> checked = ActionCheck.all(table, answer, prompt.offers());
+        List<Checked> checked = ActionCheck.all(this, answer, delivery.submissions.size());
         table.agentResponded();
         Posting posting = asked.receipts.accept(answer, !prompt.window());
         List<Submission> actions = delivery.queue(asked.id(), checked, posting, false);

@@ -1,5 +1,6 @@
 package a2g.sidecar.api.web;
 
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -47,6 +48,7 @@ class OpenApiTest {
             lookAround();
             playATurn();
             betInAWindow();
+            playInTheArena();
             stopAndStart();
             useTheOtherFaces();
             readThePast(beforePlay);
@@ -141,6 +143,25 @@ class OpenApiTest {
                 .with("Idempotency-Key", "first")
                 .expectRefusal("IDEMPOTENCY_KEY_REUSED");
         assertThat(nextDecision(tableId)).isNotEqualTo(window);
+    }
+
+    private void playInTheArena() {
+        JsonNode arena = api.to("POST /v1/arena")
+                .body("{'gameType':'blackjack','seed':2,'luck':true,'include':['round','events'],'keep':['a']}")
+                .expect(201);
+        String id = arena.path("arenaId").asString();
+        api.to("GET /v1/arena").expect(200);
+        JsonNode reply = arena;
+        for (String action : List.of("'place_bet','amount':1", "'place_bet','amount':5", "'stand'")) {
+            JsonNode decision = reply.path("decisions").isEmpty() ? arena.at("/decisions/0") : reply.at("/decisions/0");
+            reply = api.to("POST /v1/arena/{arenaId}/step")
+                    .with("arenaId", id)
+                    .body("{'answers':[{'decisionId':%s,'action':{'action':%s}}]}".formatted(decision.get("decisionId"), action))
+                    .expect(200);
+        }
+        api.to("GET /v1/rounds/{roundId}").with("roundId", reply.at("/results/0/roundId").asString()).expect(200);
+        api.to("DELETE /v1/arena/{arenaId}").with("arenaId", id).expect(200);
+        api.to("DELETE /v1/arena/{arenaId}").with("arenaId", id).expectRefusal("ARENA_NOT_FOUND");
     }
 
     private void stopAndStart() {

@@ -1,0 +1,155 @@
+package a2g.sidecar.arena;
+
+import a2g.sidecar.support.time.Time;
+import a2g.sidecar.play.decision.Answer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Arrays;
+import a2g.sidecar.support.problem.Code;
+import tools.jackson.databind.JsonNode;
+import a2g.sidecar.support.json.MalformedJsonException;
+import a2g.sidecar.gamespec.GameSpec;
+import tools.jackson.databind.node.ObjectNode;
+import a2g.sidecar.support.json.Json;
+import java.util.function.Function;
+import java.util.function.Consumer;
+import a2g.sidecar.support.problem.Problem;
+
+/** Some lanes, and the run of deals that they share. One thread at a time may call it. */
+final class Arena {
+    private static final int MAX_DEALS_UNASKED = 1000;
+
+    private final String id;
+    private final ArenaOptions options;
+    private final GameSpec spec;
+    private final Consumer<ObjectNode> keeper;
+    private final Time time;
+    private final Map<String, Place> open = new HashMap<>();
+    private long nextDeal;
+    private long decisions;
+    private int busyLanes;
+    private byte[] lastRequest = new byte[0];
+    private byte[] lastReply = new byte[0];
+
+    private record Place(Lane lane, ArenaSeat seat) {}
+
+    /** {@code keeper} is given each round that is to be kept. */
+    Arena(String id, ArenaOptions options, GameSpec spec, Consumer<ObjectNode> keeper, Time time) {
+        this.time = time;
+        this.id = id;
+        this.options = options;
+        this.spec = spec;
+        this.keeper = keeper;
+        this.nextDeal = options.firstDeal();
+    }
+
+    byte[] start() {
+        StepReply reply = new StepReply();
+        for (int number = 0; number < options.lanes() && nextDeal <= options.lastDeal(); number++) {
+            Lane lane = new Lane(options, spec, number, time);
+            busyLanes++;
+            deal(lane);
+            advance(lane, reply);
+        }
+        return reply.finish(Json.object().put("arenaId", id).set("seed", options.seed()).put("done", busyLanes == 0));
+    }
+
+    /** The same body as last time gets the same reply, and plays nothing. */
+    byte[] step(byte[] body) {
+        if (body.length > 0 && Arrays.equals(body, lastRequest)) {
+            return lastReply;
+        }
+        JsonNode answers = answers(body);
+        StepReply reply = new StepReply();
+        for (JsonNode answer : answers) {
+            String decisionId = answer.path("decisionId").stringValue();
+            try {
+                play(decisionId, answer.path("action"), reply);
+            } catch (Problem refusal) {
+                reply.refusal(decisionId, refusal.code().name(), refusal.detail()).setAll(refusal.toJson().retain("errors"));
+            }
+        }
+        byte[] bytes = reply.finish(Json.object().put("done", busyLanes == 0));
+        if (!answers.isEmpty()) {
+            lastRequest = body;
+            lastReply = bytes;
+        }
+        return bytes;
+    }
+
+    private void play(String decisionId, JsonNode action, StepReply reply) {
+        Place place = open.get(decisionId);
+        if (place == null || !decisionId.equals(place.seat.decisionId())) {
+            open.remove(decisionId);
+            throw notOpen(decisionId);
+        }
+        if (action.isNull()) {
+            place.seat.pass(place.lane.table, reply);
+        } else {
+            place.seat.answer(place.lane.table, Answer.of(action, null), false, reply);
+        }
+        if (place.seat.decisionId() == null) {
+            open.remove(decisionId);
+        }
+        advance(place.lane, reply);
+    }
+
+    private void advance(Lane lane, StepReply reply) {
+        for (int deals = 1; lane.advance(); deals++) {
+            for (ArenaSeat seat : lane.seats) {
+                reply.result(seat.result());
+                if (!options.keep().isEmpty()) {
+                    keeper.accept(seat.keptRound());
+                }
+            }
+            if (nextDeal > options.lastDeal()) {
+                busyLanes--;
+                return;
+            }
+            if (deals == MAX_DEALS_UNASKED) {
+                throw new IllegalStateException("it asked for no decision in " + deals + " rounds");
+            }
+            deal(lane);
+        }
+        for (ArenaSeat seat : lane.seats) {
+            if (seat.hasNewRequest()) {
+                String decisionId = id + "-" + ++decisions;
+                open.put(decisionId, new Place(lane, seat));
+                reply.decision(seat.open(decisionId));
+            }
+        }
+        if (open.size() > 2 * options.lanes() * options.seats()) {
+            // A game may withdraw a request, and its decision may then never be answered.
+            open.entrySet().removeIf(entry -> !entry.getKey().equals(entry.getValue().seat.decisionId()));
+        }
+    }
+
+    private void deal(Lane lane) {
+        lane.begin(nextDeal, id + "-" + nextDeal);
+        nextDeal++;
+    }
+
+    private Problem notOpen(String decisionId) {
+        String number = decisionId.startsWith(id + "-") ? decisionId.substring(id.length() + 1) : "";
+        return number.matches("[1-9]\\d{0,17}") && Long.parseLong(number) <= decisions
+                ? new Problem(Code.DECISION_CLOSED, "This decision has ended, and nothing more was played. Answer an open one.")
+                : new Problem(Code.DECISION_NOT_FOUND, "This arena has given no decision with that id.");
+    }
+
+    private JsonNode answers(byte[] body) {
+        String form = "Send {\"answers\": [{\"decisionId\": …, \"action\": …}]}, with null as the action to pass.";
+        try {
+            JsonNode answers = Json.parse(body).path("answers");
+            if (!answers.isArray() || !answers.valueStream().allMatch(answer -> answer.path("decisionId").isString())) {
+                throw new Problem(Code.MALFORMED_REQUEST, "Nothing was played. " + form);
+            }
+            // Each could be refused at far more than its own length.
+            if (answers.size() > 2 * options.lanes() * options.seats() + 100) {
+                throw new Problem(Code.MALFORMED_REQUEST, "There are far more answers than open decisions. Send one for each.");
+            }
+            return answers;
+        } catch (MalformedJsonException e) {
+            throw new Problem(Code.MALFORMED_REQUEST, "The body cannot be read: %s. %s".formatted(e.getMessage(), form));
+        }
+    }
+}

@@ -1,0 +1,182 @@
+package a2g.sidecar.arena;
+
+import java.util.stream.Stream;
+import java.math.BigDecimal;
+import tools.jackson.databind.JsonNode;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import java.util.List;
+import a2g.sidecar.support.problem.Problem;
+import a2g.sidecar.testing.Jsons;
+import a2g.sidecar.support.problem.Code;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.api.AutoClose;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.assertj.core.data.Offset;
+
+import static a2g.sidecar.testing.Jsons.assertHas;
+import static a2g.sidecar.testing.Jsons.json;
+
+class ArenaTest {
+    private static final String RED = "{'action':'place_bet','betType':'red','amount':5}";
+
+    @AutoClose
+    private final ArenaRig rig = new ArenaRig();
+
+    @ParameterizedTest
+    @ValueSource(strings = {"blackjack", "texas-holdem", "european-roulette"})
+    void aDealIsTheSameInAnyLaneAndAnyPartOfARun(String game) {
+        String options = "{'gameType':'" + game + "','seed':5,'luck':true,%s}";
+        List<String> whole = seen(rig.play(options.formatted("'deals':60"), ArenaRig::plainly), 1);
+        assertThat(seen(rig.play(options.formatted("'deals':60,'lanes':16"), ArenaRig::plainly), 1)).isEqualTo(whole);
+        assertThat(seen(rig.play(options.formatted("'firstDeal':41,'deals':20,'lanes':3"), ArenaRig::plainly), 41))
+                .isNotEmpty()
+                .isSubsetOf(whole);
+    }
+
+    @Test
+    void seatsOfOneCallerPlayEachOtherAndAreShownNoSeedOrHiddenCard() {
+        ArenaRig.Run run = rig.play(
+                "{'gameType':'texas-holdem','seed':'hidden','deals':20,'seats':3,'bots':0,'rake':false,'luck':true,'include':['round','events']}",
+                ArenaRig::plainly);
+        assertThat(run.results()).hasSize(60);
+        assertThat(run.results().stream().map(result -> result.path("net").decimalValue()).reduce(BigDecimal::add))
+                .hasValueSatisfying(sum -> assertThat(sum).isZero());
+        for (JsonNode decision : run.decisions()) {
+            assertThat(decision.toString()).doesNotContain("seed", "luck");
+            run.decisions().stream()
+                    .filter(other -> other.get("deal").equals(decision.get("deal")) && !other.get("seat").equals(decision.get("seat")))
+                    .flatMap(other -> other.at("/gameState/holeCards").valueStream())
+                    .forEach(card -> assertThat(decision.toString()).doesNotContain(card.toString()));
+        }
+    }
+
+    @Test
+    void theRoundAndOtherPlayersMovesComeOnlyOnRequest() {
+        String options = "{'gameType':'texas-holdem','seed':1,'deals':5,'include':[%s]}";
+        assertThat(rig.play(options.formatted(""), ArenaRig::plainly).decisions())
+                .noneMatch(decision -> decision.has("round") || decision.has("events"));
+        JsonNode second = rig.play(options.formatted("'round','events'"), ArenaRig::plainly).decisions().get(1);
+        assertThat(second.at("/round/steps").valueStream().map(step -> step.path("type").asString()))
+                .contains("table_update", "player_action", "action")
+                .endsWith("decision");
+        assertHas(second.at("/events/0/data/payload"), "{'playerId':%s}", second.get("playerId"));
+    }
+
+    @Test
+    void aPassNeedsNoOfferAndLeavesTheOtherSeatItsTime() {
+        JsonNode arena = rig.open("{'gameType':'blackjack','seed':2,'deals':1,'seats':2}");
+        JsonNode afterPass = rig.answer(arena, arena.at("/decisions/0"), "null");
+        assertHas(afterPass, "{'decisions':[],'results':[],'refusals':[]}");
+
+        JsonNode dealt = rig.answer(arena, arena.at("/decisions/1"), "{'action':'place_bet','amount':10}");
+        assertHas(dealt.at("/decisions/0"), "{'seat':1}");
+        JsonNode last = rig.answer(arena, dealt.at("/decisions/0"), "null");
+        assertThat(last.at("/results/0/net").intValue()).isZero();
+        assertThat(last.at("/results/1/payload/hands/0/cards")).hasSize(2);
+        assertHas(last, "{'done':true}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            {'action':'dance'}                      | ACTION_NOT_AVAILABLE
+            {'action':'place_bet','amount':9999}    | INVALID_PARAMETERS
+            [{'action':'place_bet','amount':5}]     | MALFORMED_REQUEST
+            'stand'                                 | MALFORMED_REQUEST
+            """)
+    void aRefusalHasTheLiveCodeAndLeavesItsDecisionOpen(String action, String code) {
+        JsonNode arena = rig.open("{'gameType':'blackjack'}");
+        JsonNode decision = arena.at("/decisions/0");
+        assertHas(rig.answer(arena, decision, action).at("/refusals/0"), "{'code':'%s'}", code);
+        assertThat(rig.answer(arena, decision, ArenaRig.plainly(decision)).get("refusals")).isEmpty();
+        assertHas(rig.answer(arena, decision, "null").at("/refusals/0"), "{'code':'DECISION_CLOSED'}");
+    }
+
+    @Test
+    void whenTheGameRefusesOneBetTheOthersStand() {
+        JsonNode arena = rig.open("{'gameType':'european-roulette','luck':true}");
+        JsonNode window = arena.at("/decisions/0");
+        JsonNode refused = rig.answer(arena, window, "[{'action':'place_bet','betType':'split','numbers':[1,36],'amount':1}," + RED + "]");
+        assertHas(refused.at("/refusals/0"), "{'code':'INVALID_ACTION','betsStanding':1}");
+
+        JsonNode result = rig.answer(arena, window, "null").at("/results/0");
+        assertThat(result.at("/payload/bets")).hasSize(1);
+        assertThat(result.path("net").doubleValue() - result.path("luck").doubleValue()).isCloseTo(-5.0 / 37, Offset.offset(1e-6));
+    }
+
+    @Test
+    void aRepeatedStepGetsItsReplyAgainAndPlaysNothing() {
+        JsonNode arena = rig.open("{'gameType':'european-roulette'}");
+        JsonNode first = rig.answer(arena, arena.at("/decisions/0"), RED);
+        assertThat(rig.answer(arena, arena.at("/decisions/0"), RED)).isEqualTo(first);
+        assertHas(rig.answer(arena, first.at("/decisions/0"), RED).at("/results/0"), "{'deal':2}");
+    }
+
+    @Test
+    void aBrokenStepPlaysNoneOfItsAnswers() {
+        JsonNode arena = rig.open("{'gameType':'european-roulette'}");
+        String good = "{'decisionId':%s,'action':%s}".formatted(arena.at("/decisions/0/decisionId"), RED);
+        assertRefused(() -> rig.step(arena, "{'answers':[" + good + ",{}]}"), Code.MALFORMED_REQUEST);
+        JsonNode reply = rig.step(arena, "{'answers':[" + good + ",{'decisionId':'x','action':null}]}");
+        assertHas(reply.at("/results/0"), "{'deal':1}");
+        assertHas(reply.at("/refusals/0"), "{'code':'DECISION_NOT_FOUND'}");
+    }
+
+    @Test
+    void aKeptRoundHasItsStepsAndNotes() {
+        JsonNode arena = rig.open("{'gameType':'european-roulette','keep':['reds']}");
+        JsonNode result = rig.answer(arena, arena.at("/decisions/0"), RED.replace("}", ",'$note':'why'}")).at("/results/0");
+        JsonNode round = Jsons.parse(new String(rig.arenas.keptRound(result.path("roundId").asString()), StandardCharsets.US_ASCII));
+        assertHas(round, "{'agent':'reds','state':'ended','staked':5,'net':%s}", result.get("net"));
+        assertThat(round.findValuesAsString("note")).containsExactly("why");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"'lanes':4097", "'lanes':1.5", "'deals':0", "'seats':11", "'seats':5,'bots':9", "'bots':0", "'buyIn':1", "'luck':1", "'lane':2", "'include':['cards']", "'keep':['a','b']"})
+    void aWrongOptionIsRefused(String option) {
+        assertRefused(() -> rig.open("{'gameType':'texas-holdem'," + option + "}"), Code.MALFORMED_REQUEST);
+    }
+
+    @Test
+    void lanesBeyondTheHeapAreRefusedUntilAnIdleArenaGoes() {
+        String large = "{'gameType':'european-roulette','lanes':400,'include':['events']}";
+        JsonNode first = rig.open(large);
+        assertRefused(() -> rig.open(large), Code.TOO_MANY);
+        rig.time.pass(Arenas.LONGEST_IDLE - 1);
+        rig.step(first, "{'answers':[]}");
+        rig.time.pass(Arenas.LONGEST_IDLE - 1);
+        assertThat(rig.arenas.list().get("arenas")).hasSize(1);
+        rig.time.pass(1);
+        rig.open(large);
+        assertRefused(() -> rig.step(first, "{'answers':[]}"), Code.ARENA_NOT_FOUND);
+    }
+
+    @Test
+    void theNumberOfArenasHasALimit() {
+        IntStream.range(0, Arenas.MAX_ARENAS).forEach(count -> rig.open("{'gameType':'european-roulette'}"));
+        assertRefused(() -> rig.open("{'gameType':'european-roulette'}"), Code.TOO_MANY);
+    }
+
+    @Test
+    void thereIsNoneAtARealServer() {
+        try (Arenas none = new Arenas(() -> false, 1 << 20, rig.time)) {
+            assertRefused(() -> none.create(json("{'gameType':'blackjack'}")), Code.NOT_FOUND);
+        }
+    }
+
+    private static List<String> seen(ArenaRig.Run run, int firstDeal) {
+        assertThat(run.results().get(0).path("deal").intValue()).isEqualTo(firstDeal);
+        return Stream.concat(run.decisions().stream(), run.results().stream())
+                .map(entry -> entry.asObject().without(List.of("decisionId", "tableId", "roundId")).toString())
+                .toList();
+    }
+
+    private static void assertRefused(ThrowingCallable call, Code code) {
+        assertThatThrownBy(call).isInstanceOfSatisfying(Problem.class, problem -> assertThat(problem.code()).isEqualTo(code));
+    }
+}

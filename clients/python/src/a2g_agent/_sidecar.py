@@ -1,14 +1,13 @@
 """The sidecar's routes."""
 
 import contextlib
-import os
 import uuid
 from collections.abc import AsyncGenerator, Mapping
 from typing import Any
 
 from ._errors import SidecarError
 from ._json import to_json
-from ._transport import DEFAULT_URL, NO_TIMEOUT, NOT_CARRIED_OUT, Event, Transport, route
+from ._transport import NO_TIMEOUT, NOT_CARRIED_OUT, Event, Transport, route
 
 DEFAULT_PATIENCE = 120.0
 
@@ -23,8 +22,7 @@ class Sidecar:
     """
 
     def __init__(self, url: str | None = None, token: str | None = None, patience: float = DEFAULT_PATIENCE) -> None:
-        url = url or os.environ.get("A2G_SIDECAR_URL") or DEFAULT_URL
-        self._http = Transport(url, token or os.environ.get("A2G_API_TOKEN", ""), patience)
+        self._http = Transport(url, token, patience)
         self.url = self._http.url
 
     async def __aenter__(self) -> "Sidecar":

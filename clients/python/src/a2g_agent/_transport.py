@@ -1,6 +1,7 @@
 """HTTP to the sidecar: calls that are repeated only where that is safe, and a stream that resumes."""
 
 import asyncio
+import os
 import time
 from collections.abc import AsyncGenerator, Mapping
 from dataclasses import dataclass
@@ -38,11 +39,27 @@ class Reply:
     """Another caller had used this idempotency key already."""
 
 
+class Address:
+    """Where the sidecar is, and what every request to it bears."""
+
+    def __init__(self, url: str | None, token: str | None) -> None:
+        self.url = _checked_url(url or os.environ.get("A2G_SIDECAR_URL") or DEFAULT_URL)
+        self.base = f"{URL(self.url)}".rstrip("/") + "/v1"
+        token = token or os.environ.get("A2G_API_TOKEN", "")
+        self.headers = {"Content-Type": "application/json", **_authorization(token)}
+
+    def unreachable(self) -> SidecarError:
+        return SidecarError(UNREACHABLE, f"No sidecar answers at {self.url}. Start it, or set A2G_SIDECAR_URL.")
+
+    def broke(self, error: Exception) -> SidecarError:
+        # Only the class is named, since some of these errors print the request's headers.
+        return SidecarError(NO_REPLY, f"The connection to the sidecar at {self.url} broke: {type(error).__name__}.")
+
+
 class Transport:
-    def __init__(self, url: str, token: str, patience: float) -> None:
-        self.url = _checked_url(url)
-        self._base = f"{URL(self.url)}".rstrip("/") + "/v1"
-        self._headers = {"Content-Type": "application/json", **_authorization(token)}
+    def __init__(self, url: str | None, token: str | None, patience: float) -> None:
+        self._address = Address(url, token)
+        self.url = self._address.url
         self._patience = patience
         self._session: aiohttp.ClientSession | None = None
 
@@ -60,7 +77,7 @@ class Transport:
         repeat_on: frozenset[str] = _PASSING,
         timeout: aiohttp.ClientTimeout = CALL_TIMEOUT,
     ) -> Reply:
-        backoff, may_have_arrived = _Backoff(self._patience), False
+        backoff, may_have_arrived = Backoff(self._patience), False
         while True:
             try:
                 async with self._request(method, path, body, headers, timeout) as response:
@@ -74,11 +91,11 @@ class Transport:
             if failure.code not in repeat_on:
                 raise failure
             may_have_arrived |= failure.code not in NOT_CARRIED_OUT
-            await backoff.wait_or_raise(failure)
+            await asyncio.sleep(backoff.pause_or_raise(failure))
 
     async def stream(self, path: str) -> AsyncGenerator[list[Event], None]:
         """The events, as many at a time as have arrived."""
-        last_id, has_read, backoff = "", False, _Backoff(self._patience)
+        last_id, has_read, backoff = "", False, Backoff(self._patience)
         while True:
             headers = {"Last-Event-ID": last_id} if last_id else {}
             unmarked_gap, rest = has_read and not last_id, ""
@@ -95,12 +112,12 @@ class Transport:
                         if events:
                             if unmarked_gap:
                                 events.insert(1, Event("gap", {}))
-                            has_read, unmarked_gap, backoff = True, False, _Backoff(self._patience)
+                            has_read, unmarked_gap, backoff = True, False, Backoff(self._patience)
                             yield events
                 failure = SidecarError(NO_REPLY, f"The sidecar at {self.url} ended the event stream.")
             except _BREAKS as error:
                 failure = self._failure(error)
-            await backoff.wait_or_raise(failure)
+            await asyncio.sleep(backoff.pause_or_raise(failure))
 
     def _request(
         self,
@@ -113,21 +130,20 @@ class Transport:
         if self._session is None:  # it needs a running loop
             # aiohttp ignores HTTP_PROXY, which must see neither the token nor the cards.
             self._session = aiohttp.ClientSession(
-                headers=self._headers,
+                headers=self._address.headers,
                 connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=5),
                 cookie_jar=aiohttp.DummyCookieJar(),
             )
-        url, data = URL(self._base + path, encoded=True), None if body is None else body.encode()
+        url, data = URL(self._address.base + path, encoded=True), None if body is None else body.encode()
         return self._session.request(method, url, data=data, headers=headers, timeout=timeout, allow_redirects=False)
 
     def _failure(self, error: Exception) -> SidecarError:
         if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
-            return SidecarError(UNREACHABLE, f"No sidecar answers at {self.url}. Start it, or set A2G_SIDECAR_URL.")
-        # Only the class is named, since some of these errors print the request's headers.
-        return SidecarError(NO_REPLY, f"The connection to the sidecar at {self.url} broke: {type(error).__name__}.")
+            return self._address.unreachable()
+        return self._address.broke(error)
 
 
-class _Backoff:
+class Backoff:
     """The pauses between tries of one call."""
 
     def __init__(self, patience: float) -> None:
@@ -135,15 +151,16 @@ class _Backoff:
         self._give_up_at: float | None = None
         self._pause = 0.02
 
-    async def wait_or_raise(self, failure: SidecarError) -> None:
+    def pause_or_raise(self, failure: SidecarError) -> float:
         is_first = self._give_up_at is None
         self._give_up_at = self._give_up_at or time.monotonic() + self._patience
         if time.monotonic() >= self._give_up_at:
             raise failure
         if is_first:
             log.warning("%s Trying again for up to %g s.", failure.detail, self._patience)
-        await asyncio.sleep(self._pause)
-        self._pause = min(2 * self._pause, 5 if failure.code in ("RATE_LIMITED", "UPSTREAM_ERROR") else 0.5)
+        pause = self._pause
+        self._pause = min(2 * pause, 5 if failure.code in ("RATE_LIMITED", "UPSTREAM_ERROR") else 0.5)
+        return pause
 
 
 def route(*segments: str, query: Mapping[str, object] | None = None) -> str:
@@ -160,14 +177,15 @@ async def _read(response: aiohttp.ClientResponse) -> Any:
 
 
 async def _check(response: aiohttp.ClientResponse) -> None:
-    if response.status // 100 == 2:
-        return
-    problem = await _read(response)
+    if response.status // 100 != 2:
+        raise refusal(str(response.url), response.status, await _read(response))
+
+
+def refusal(url: str, status: int, problem: object) -> SidecarError:
     if isinstance(problem, dict) and "code" in problem:
-        raise SidecarError(problem["code"], problem.get("detail", ""), problem)
-    raise SidecarError(
-        "UNEXPECTED_REPLY",
-        f"{response.url} answered HTTP {response.status}. Is A2G_SIDECAR_URL the sidecar's agent API?",
+        return SidecarError(problem["code"], problem.get("detail", ""), problem)
+    return SidecarError(
+        "UNEXPECTED_REPLY", f"{url} answered HTTP {status}. Is A2G_SIDECAR_URL the sidecar's agent API?"
     )
 
 

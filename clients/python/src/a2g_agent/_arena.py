@@ -76,7 +76,7 @@ class Arena:
         self.id = ""
         self.seed: int | str = ""
         """Once it is open, the seed that was given or made up."""
-        self._request = to_json({"gameType": game_type, **options}).encode()
+        self._options = {"gameType": game_type, **options}
         self._address = Address(url, token)
         self._http = Connection(self._address, patience)
         self._turns: dict[str, Turn] = {}
@@ -89,10 +89,10 @@ class Arena:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def open(self) -> Step:
-        """Makes the arena, and gives its first turns."""
+    def open(self, **changes: object) -> Step:
+        """Makes the arena, and gives its first turns. Opening again starts afresh, with any options changed."""
         step = Step()
-        self._read(self.open_raw(), {}, step)
+        self._read(self.open_raw(**changes), {}, step)
         return step
 
     def step(self, answers: Mapping[str, Answer]) -> Step:
@@ -128,10 +128,10 @@ class Arena:
                 )
                 yield from step.outcomes
 
-    def open_raw(self) -> bytes:
+    def open_raw(self, **changes: object) -> bytes:
         """As ``open``, but gives the reply's JSON. Go on with ``step_raw``."""
         self.close()
-        reply = self._http.call("POST", "/arena", self._request)
+        reply = self._http.call("POST", "/arena", to_json(self._options | changes).encode())
         opened = json.loads(reply)
         self.id, self.seed = opened["arenaId"], opened["seed"]
         self._step_path = route("arena", self.id, "step")

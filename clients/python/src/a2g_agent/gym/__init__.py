@@ -3,14 +3,14 @@
 try:
     import gymnasium
 
-    from ._encoding import Action, Encoding
+    from ._encoding import Action
     from ._envs import GameEnv, GameVectorEnv, as_decide
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         f"{error}. Install a2g-agent with its extra, as a2g-agent[gym].", name=error.name
     ) from None
 
-__all__ = ["Action", "Encoding", "GameEnv", "GameVectorEnv", "as_decide"]
+__all__ = ["Action", "GameEnv", "GameVectorEnv", "as_decide"]
 
 _SETTINGS: dict[str, dict[str, object]] = {
     "Blackjack": {"game_type": "blackjack"},

@@ -1,11 +1,23 @@
 """Blackjack for the least stake."""
 
+from typing import TypedDict
+
 from gymnasium.spaces import MultiDiscrete
 
 from .._model import Answer, Decision
 from ._encoding import Encoding
 
 _ACE = 14
+
+
+class _Card(TypedDict):
+    rank: int
+
+
+class _State(TypedDict, total=False):
+    handValue: int
+    soft: bool
+    dealerUpCard: _Card
 
 
 def observe(decision: Decision) -> tuple[int, int, bool, bool, bool]:
@@ -28,5 +40,5 @@ BLACKJACK = Encoding(
     actions=["stand", "hit", "double_down", "split", "insurance"],
     stake=stake,
     unit=5,
-    takes_floats=True,
+    quick_state=_State,
 )

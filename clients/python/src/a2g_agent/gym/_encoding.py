@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -35,8 +35,8 @@ class Encoding:
     """Answers a request for the opening stake, which the policy never sees. It gives None for any other."""
     unit: float = 1
     """The chips that make a reward of 1."""
-    takes_floats: bool = False
-    """Its functions read only ``state``, ``offers`` and ``player_id``, and need no Decimals, which are slow to make."""
+    quick_state: Any = None
+    """The type of as much of the state as its functions read, if they can do with floats. Decimals are slow to make."""
 
     def __post_init__(self) -> None:
         if (
@@ -58,7 +58,7 @@ class Encoding:
             isinstance(a, str) for a in parts.get("actions", ())
         )
         actions = [own.get(action, action) if isinstance(action, str) else action for action in new.actions]
-        return replace(new, actions=actions, takes_floats=self.takes_floats and not has_new_code)
+        return replace(new, actions=actions, quick_state=None if has_new_code else self.quick_state)
 
     @cached_property
     def names(self) -> list[str]:
@@ -74,9 +74,22 @@ class Encoding:
         """One action stays legal, since samplers need one."""
         return bytes(index == 0 for index in range(len(self.actions)))
 
+    @cached_property
+    def _functions(self) -> list[tuple[int, Callable[[Decision], Answer]]]:
+        return [(index, action.answer) for index, action in enumerate(self.actions) if isinstance(action, Action)]
+
+    @cached_property
+    def _mask_of_names(self) -> Callable[[tuple[str, ...]], bytes]:
+        return lru_cache(256)(lambda offered: bytes(action in offered for action in self.actions))
+
     def mask(self, decision: Decision) -> bytes:
-        offered = [offer["type"] for offer in decision.offers]
-        return bytes([a in offered if isinstance(a, str) else a.answer(decision) is not None for a in self.actions])
+        mask = self._mask_of_names(tuple([offer["type"] for offer in decision.offers]))
+        if not self._functions:
+            return mask
+        flags = bytearray(mask)
+        for index, function in self._functions:
+            flags[index] = function(decision) is not None
+        return bytes(flags)
 
     def answer(self, decision: Decision, index: int) -> Answer:
         """A masked action plays the cheapest legal one."""

@@ -62,8 +62,8 @@ class Episodes:
         spare = count if looks_ahead and self.encoding.stake and not opponents else 0
         lanes = max(count, min(count + spare, _MAX_LANES))
         self._arena = Arena(game_type, lanes=lanes, seats=1 + len(opponents), luck=self.has_luck, **options)
-        is_quick = self.encoding.takes_floats and not opponents
-        self._tables = QuickTables(self._arena) if is_quick else FullTables(self._arena, opponents)
+        quick = None if opponents else self.encoding.quick_state
+        self._tables = QuickTables(self._arena, quick) if quick else FullTables(self._arena, opponents)
         self._deals = [0] * count
         """Each environment's deal, or 0 between episodes."""
         self._last_deal = 0

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from functools import partial
+from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Box
@@ -65,5 +66,5 @@ HOLDEM = Encoding(
         "all_in",
     ],
     unit=2,
-    takes_floats=True,
+    quick_state=dict[str, Any],
 )

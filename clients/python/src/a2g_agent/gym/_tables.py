@@ -5,7 +5,7 @@ import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias, cast
+from typing import Any, Generic, TypeAlias, TypeVar, cast
 
 import click
 import msgspec
@@ -21,14 +21,17 @@ News: TypeAlias = tuple[list[tuple[int, Decision]], list[tuple[int, float, float
 """Each new decision with its deal, and each deal that has ended with its net and luck."""
 
 
-class _Decision(msgspec.Struct, rename="camel", gc=False):
-    """Enough of a Decision for an encoding that takes floats."""
+_State = TypeVar("_State")
+
+
+class _Decision(msgspec.Struct, Generic[_State], rename="camel", gc=False):
+    """Enough of a Decision for an encoding that has a ``quick_state``."""
 
     deal: int
     player_id: str
     default_action: str
     id: str = msgspec.field(name="decisionId")
-    state: dict[str, Any] = msgspec.field(name="gameState")
+    state: _State = msgspec.field(name="gameState")
     offers: list[dict[str, Any]] = msgspec.field(name="availableActions")
 
     def offer(self, action: str) -> Mapping[str, Any] | None:
@@ -44,21 +47,21 @@ class _Result(msgspec.Struct, gc=False):
     luck: float = 0
 
 
-class _Reply(msgspec.Struct):
-    decisions: list[_Decision]
+class _Reply(msgspec.Struct, Generic[_State]):
+    decisions: list[_Decision[_State]]
     results: list[_Result]
     refusals: list[dict[str, Any]]
 
 
-_decode = msgspec.json.Decoder(_Reply).decode
 _encode = msgspec.json.Encoder(decimal_format="number").encode
 
 
 class QuickTables:
-    """Makes no Decimal, and skips each result's payload."""
+    """Makes no Decimal, and skips each result's payload and what the type ``state`` leaves out."""
 
-    def __init__(self, arena: Arena) -> None:
+    def __init__(self, arena: Arena, state: Any) -> None:
         self._arena = arena
+        self._decode: Callable[[bytes], _Reply[Any]] = msgspec.json.Decoder(cast("Any", _Reply)[state]).decode
 
     def open(self, seed: int) -> News:
         return self._read(self._arena.open_raw(seed=seed), {})
@@ -71,7 +74,7 @@ class QuickTables:
         return self._read(self._arena.step_raw(_encode({"answers": entries})), answers)
 
     def _read(self, content: bytes, answers: Mapping[str, Answer]) -> News:
-        reply = _decode(content)
+        reply = self._decode(content)
         for refusal in reply.refusals:
             raise _refused(answers[refusal["decisionId"]], refusal["detail"])
         decisions = cast("list[tuple[int, Decision]]", [(decision.deal, decision) for decision in reply.decisions])

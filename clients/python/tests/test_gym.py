@@ -141,6 +141,18 @@ def test_the_vector_plays_the_same_deals_in_every_autoreset_mode(name, mode):
     assert [found[deal] for deal in range(60)] == expected
 
 
+def test_a_large_vector_uses_two_arenas_and_outlives_a_lost_reply(relay):
+    envs = gymnasium.make_vec(CARDS, 65, url=relay.url)
+    envs.reset(seed=3)
+    relay.lose_next_reply_to("stand")
+    gains = envs.step(np.zeros(65, int))[1]
+    envs.close()
+    decide = as_decide(lambda *_: 0, CARDS)
+    halves = [Arena(BLACKJACK, seed=3, firstDeal=first, deals=deals) for first, deals in [(1, 33), (10**12 + 1, 32)]]
+    assert list(gains) == [float(outcome.net) / 5 for arena in halves for outcome in arena.play(decide)]
+    assert relay.sent.count(b"/step") == 5  # two with stakes, two with moves, and one of those again
+
+
 def test_gymnasiums_own_vectors_and_statistics_work():
     totals = []
     for mode in ("sync", "async", "vector_entry_point"):

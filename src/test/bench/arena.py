@@ -16,7 +16,7 @@ from pathlib import Path
 
 import gymnasium
 import numpy as np
-import psutil
+import psutil  # type: ignore[import-untyped]
 
 import a2g_agent.gym  # noqa: F401
 from a2g_agent import Arena

@@ -140,15 +140,22 @@ class Arena:
 
     def step_raw(self, body: bytes) -> bytes:
         """Sends a step's JSON, and gives the reply's. One whose reply is lost is sent again, and is played once."""
-        if not self._step_path:
-            raise RuntimeError("This arena is not open. Call open() first.")
-        return self._http.call("POST", self._step_path, body)
+        return self._http.call("POST", self._path(), body)
+
+    def send_ahead(self, body: bytes) -> None:
+        """Lets the sidecar work on a step while you do something else. ``step_raw(body)`` then gives its reply."""
+        self._http.send_ahead("POST", self._path(), body)
 
     def close(self) -> None:
         """Deletes the arena, if it is open."""
         self._step_path = ""
         self._turns.clear()
         self._delete()
+
+    def _path(self) -> str:
+        if not self._step_path:
+            raise RuntimeError("This arena is not open. Call open() first.")
+        return self._step_path
 
     def _read(self, content: bytes, answers: Mapping[str, Answer], step: Step) -> None:
         reply = from_json(content)

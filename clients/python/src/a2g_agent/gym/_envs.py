@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from .._model import Answer, Decision
 from ._encoding import as_array
 from ._episodes import Episodes
+from ._run import FRESH
 
 Info = dict[str, Any]
 
@@ -34,17 +35,20 @@ class GameEnv(gymnasium.Env[Any, Any], EzPickle):
         self.action_space = Discrete(len(self.action_names))
         self.observation_space = copy.deepcopy(self.encoding.observation_space)
         self._mask = self.encoding.blank_mask
+        self._is_over = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
         super().reset(seed=seed)
         _open(self._episodes, seed, self.np_random)
-        self._episodes.advance((), [0])
+        self._episodes.advance([FRESH])
+        self._is_over = False
         return self._view(0.0)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
-        if not self._episodes.is_playing(0):
+        if self._is_over or not self._episodes.is_open:
             raise ResetNeeded("No round is in play. Call reset().")
-        ends = self._episodes.advance([(0, self.encoding.index(action))], ())
+        ends = self._episodes.advance([self.encoding.index(action)])
+        self._is_over = bool(ends)
         _, reward, luck = ends[0] if ends else (0, 0.0, 0.0)
         observation, info = self._view(luck)
         return observation, reward, bool(ends), False, info
@@ -63,7 +67,7 @@ class GameEnv(gymnasium.Env[Any, Any], EzPickle):
 
 
 class GameVectorEnv(VectorEnv[Any, Any, NDArray[Any]], EzPickle):
-    """Many environments in one arena, stepped together. It has the settings of :class:`GameEnv`."""
+    """Many environments that are stepped together. It has the settings of :class:`GameEnv`."""
 
     def __init__(
         self, num_envs: int = 1, autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP, **settings: Any
@@ -96,7 +100,7 @@ class GameVectorEnv(VectorEnv[Any, Any, NDArray[Any]], EzPickle):
         super().reset(seed=seed)
         self.closed = False
         _open(self._episodes, seed, self.np_random)
-        self._episodes.advance((), np.flatnonzero(chosen).tolist())
+        self._episodes.advance([FRESH if flag else None for flag in chosen.tolist()])
         self._is_over &= ~chosen
         return self._view(np.zeros(self.num_envs))
 
@@ -111,10 +115,8 @@ class GameVectorEnv(VectorEnv[Any, Any, NDArray[Any]], EzPickle):
             or chosen.max() >= len(self.action_names)
         ):
             raise ValueError(f"Give {count} actions, each an index into {self.action_names}.")
-        playing = np.flatnonzero(~self._is_over)
-        moves = list(zip(playing.tolist(), chosen[playing].tolist(), strict=True))
         rewards, luck, ended = np.zeros(count), np.zeros(count), np.zeros(count, np.bool_)
-        if ends := self._episodes.advance(moves, np.flatnonzero(self._is_over).tolist()):
+        if ends := self._episodes.advance(np.where(self._is_over, FRESH, chosen.astype(int)).tolist()):
             envs, their_rewards, their_luck = map(np.array, zip(*ends, strict=True))
             rewards[envs], luck[envs], ended[envs] = their_rewards, their_luck, True
         if self.autoreset_mode is AutoresetMode.SAME_STEP:
@@ -129,7 +131,7 @@ class GameVectorEnv(VectorEnv[Any, Any, NDArray[Any]], EzPickle):
 
     def _reset_at_once(self, ended: NDArray[np.bool_], luck: NDArray[Any]) -> tuple[Any, Info]:
         envs = np.flatnonzero(ended).tolist()
-        self._episodes.advance((), envs)
+        self._episodes.advance([FRESH if flag else None for flag in ended.tolist()])
         observations, info = self._view(np.zeros(self.num_envs))
         if envs:
             last = np.full(self.num_envs, None, object)

@@ -1,7 +1,7 @@
-"""Rounds of one arena, handed out as episodes to some environments."""
+"""What one environment and a vector of them share: their settings, arenas, rewards and observations."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from gymnasium import Space
@@ -11,15 +11,18 @@ from .._model import Answer, Decision
 from ._blackjack import BLACKJACK
 from ._encoding import Action, Encoding
 from ._holdem import HOLDEM
-from ._tables import FullTables, News, Opponent, QuickTables
+from ._run import Run
+from ._tables import FullTables, Opponent, QuickTables
 
 _BUILT_IN = {encoding.game_type: encoding for encoding in (BLACKJACK, HOLDEM)}
 _MAX_LANES = 4096
+_WORTH_TWO_ARENAS = 64
+_DEALS_AN_ARENA = 10**12
 _NOT_FOR_USERS = frozenset({"seed", "lanes", "seats", "deals", "firstDeal"})
 
 
 class Episodes:
-    """Episodes are the arena's deals, in order. Nothing is sent before ``restart``.
+    """The episodes of ``count`` environments. Nothing is sent before ``restart``.
 
     With ``looks_ahead``, spare lanes place the next stakes along with this step's moves, which saves a request.
     """
@@ -58,90 +61,58 @@ class Episodes:
         self._subtracts_luck = subtract_luck
         if opponents:
             options = {"bots": 0, **options, "include": ["round", "events"]}
-        # An opponent with a memory must see one round at a time in each environment.
-        spare = count if looks_ahead and self.encoding.stake and not opponents else 0
-        lanes = max(count, min(count + spare, _MAX_LANES))
-        self._arena = Arena(game_type, lanes=lanes, seats=1 + len(opponents), luck=self.has_luck, **options)
         quick = None if opponents else self.encoding.quick_state
-        self._tables = QuickTables(self._arena, quick) if quick else FullTables(self._arena, opponents)
-        self._deals = [0] * count
-        """Each environment's deal, or 0 between episodes."""
-        self._last_deal = 0
-        self._asked: dict[int, Decision] = {}
-        self._ended: dict[int, tuple[float, float]] = {}
-        self._abandoned: set[int] = set()
-        self._unsent: dict[str, Answer] = {}
+        # The sidecar plays each arena on one thread, so two of them use two cores.
+        sizes = [count - count // 2, count // 2] if quick and count >= _WORTH_TWO_ARENAS else [count]
+        self._runs: list[Run] = []
+        self._arenas: list[Arena] = []
+        for number, size in enumerate(sizes):
+            # An opponent with a memory must see one round at a time in each environment.
+            spare = size if looks_ahead and self.encoding.stake and not opponents else 0
+            lanes, first = max(size, min(size + spare, _MAX_LANES)), 1 + number * _DEALS_AN_ARENA
+            arena = Arena(
+                game_type, firstDeal=first, lanes=lanes, seats=1 + len(opponents), luck=self.has_luck, **options
+            )
+            tables = QuickTables(arena, quick) if quick else FullTables(arena, opponents)
+            self._runs.append(Run(tables, self.encoding, range(number * sizes[0], number * sizes[0] + size), first))
+            self._arenas.append(arena)
         self.is_open = False
 
     def restart(self, seed: int) -> None:
-        self.close()
-        self._deals, self._last_deal = [0] * len(self._deals), 0
-        self._asked, self._ended, self._abandoned, self._unsent = {}, {}, set(), {}
-        self._take(self._tables.open(seed))
+        try:
+            for run in self._runs:
+                run.restart(seed)
+        except BaseException:
+            self.close()
+            raise
         self.is_open = True
 
     def close(self) -> None:
         self.is_open = False
-        self._arena.close()
+        for arena in self._arenas:
+            arena.close()
 
-    def is_playing(self, env: int) -> bool:
-        return self.is_open and self._deals[env] != 0
+    def advance(self, actions: Sequence[int | None]) -> list[tuple[int, float, float]]:
+        """Takes an action for each environment, or FRESH to begin an episode, or None to leave it as it is.
 
-    def advance(self, moves: Sequence[tuple[int, int]], fresh: Iterable[int]) -> list[tuple[int, float, float]]:
-        """Plays each (environment, action), and begins an episode in each of ``fresh``.
-
-        Gives (environment, reward, luck) for each episode that a move ended.
+        Gives (environment, reward, luck) for each episode that an action ended.
         """
         try:
-            self._play(moves, fresh)
+            for run in self._runs:
+                run.begin(actions)
+            ends = [end for run in self._runs for end in run.finish(actions)]
         except BaseException:
             self.close()  # the step may be half played, so only a reset can go on from here
             raise
-        ends, deals, unit = [], self._deals, self.encoding.unit
-        for env, _ in moves:
-            if end := self._ended.pop(deals[env], None):
-                net, luck = end
-                ends.append((env, (net - luck if self._subtracts_luck else net) / unit, luck / unit))
-                deals[env] = 0
-        return ends
+        unit = self.encoding.unit
+        return [(env, (net - luck if self._subtracts_luck else net) / unit, luck / unit) for env, net, luck in ends]
 
     def views(self) -> tuple[list[Any], bytes]:
         """Each environment's observation, and their masks end to end."""
-        encoding, decisions = self.encoding, [self._asked.get(deal) for deal in self._deals]
+        encoding, decisions = self.encoding, [decision for run in self._runs for decision in run.decisions()]
         observe, mask, blank, blank_mask = encoding.observe, encoding.mask, encoding.blank, encoding.blank_mask
         observations = [blank if decision is None else observe(decision) for decision in decisions]
         return observations, b"".join([blank_mask if decision is None else mask(decision) for decision in decisions])
-
-    def _play(self, moves: Sequence[tuple[int, int]], fresh: Iterable[int]) -> None:
-        deals, asked, ended, answer = self._deals, self._asked, self._ended, self.encoding.answer
-        for env, action in moves:
-            if (decision := asked.pop(deals[env], None)) is not None:
-                self._unsent[decision.id] = answer(decision, action)
-        for env in fresh:
-            if deals[env] and not ended.pop(deals[env], None):
-                self._abandoned.add(deals[env])
-                self._unsent[asked.pop(deals[env]).id] = None
-            deals[env] = self._last_deal = self._last_deal + 1
-        waiting = deals
-        while waiting := [deal for deal in waiting if deal and deal not in asked and deal not in ended]:
-            answers, self._unsent = self._unsent, {}
-            self._take(self._tables.step(answers))
-
-    def _take(self, news: News) -> None:
-        stake, abandoned = self.encoding.stake, self._abandoned
-        for deal, decision in news[0]:
-            if deal in abandoned:
-                self._unsent[decision.id] = None
-            elif stake and (answer := stake(decision)) is not None:
-                self._unsent[decision.id] = answer
-            else:
-                self._asked[deal] = decision
-        for deal, net, luck in news[1]:
-            self._asked.pop(deal, None)  # a game may withdraw its request
-            if deal in abandoned:
-                abandoned.remove(deal)
-            else:
-                self._ended[deal] = net, luck
 
 
 def _encoding(game_type: str, parts: dict[str, Any]) -> Encoding:

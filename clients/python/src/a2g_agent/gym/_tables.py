@@ -66,12 +66,15 @@ class QuickTables:
     def open(self, seed: int) -> News:
         return self._read(self._arena.open_raw(seed=seed), {})
 
-    def step(self, answers: Mapping[str, Answer]) -> News:
+    def send(self, answers: Mapping[str, Answer]) -> Callable[[], News]:
+        """Gives the function that waits for the reply."""
         entries = [
             {"decisionId": decision_id, "action": {"action": answer} if isinstance(answer, str) else answer}
             for decision_id, answer in answers.items()
         ]
-        return self._read(self._arena.step_raw(_encode({"answers": entries})), answers)
+        body = _encode({"answers": entries})
+        self._arena.send_ahead(body)
+        return lambda: self._read(self._arena.step_raw(body), answers)
 
     def _read(self, content: bytes, answers: Mapping[str, Answer]) -> News:
         reply = self._decode(content)
@@ -97,8 +100,8 @@ class FullTables:
     def open(self, seed: int) -> News:
         return self._read(self._arena.open(seed=seed), {})
 
-    def step(self, answers: Mapping[str, Answer]) -> News:
-        return self._read(self._arena.step({**self._theirs, **answers}), answers)
+    def send(self, answers: Mapping[str, Answer]) -> Callable[[], News]:
+        return lambda: self._read(self._arena.step({**self._theirs, **answers}), answers)
 
     def _read(self, step: Step, answers: Mapping[str, Answer]) -> News:
         news: News = [], []

@@ -277,6 +277,23 @@ class LateTransactionsTest {
     }
 
     @Test
+    void aWinAfterRakeIsNotTakenForALaterRoundsWinBeforeRake() throws IOException {
+        String stated = "{'winners':[{'playerId':'%1$s','rake':2}],'players':[{'playerId':'%1$s','net':%2$d}]}";
+        books.readable = false;
+        String first = books.stake("a", 10);
+        books.result("a", first, stated.formatted(books.wallet, 7));
+        books.book("a", "game_win", "7");
+        books.pass(20);
+        books.result("a", books.stake("a", 10), stated.formatted(books.wallet, 5));
+        books.readable = true;
+        books.pass(40);
+        books.book("a", "game_win", "5");
+        books.pass(100);
+
+        assertThat(books.report(null).get("net").intValue()).isEqualTo(12);
+    }
+
+    @Test
     void lossesCountOnceAfterTheServersClockIsSetBack() throws IOException {
         books.play("a", "-1");
         books.pass(5);

@@ -81,18 +81,18 @@ final class TransactionMatcher {
         Boolean otherForm = store.fact(WINS_AFTER_RAKE) == null;
         Predicate<BookedRound> expects = round -> round.expects(transaction, at);
         Predicate<BookedRound> expectsAsUsual = expects.and(round -> !otherForm.equals(round.isAfterRake(transaction)));
-        Predicate<BookedRound> isStatedAndLacks = round -> round.own.exact() && round.lacks(transaction);
+        Predicate<BookedRound> isDue = round -> round.own.exact() && round.lacks(transaction) && round.serverEnd <= at + MOMENT;
         List<BookedRound> near = List.of();
         for (int count : NEIGHBOURS) {
             before = neighbours(tableId, at, count, true);
             after = neighbours(tableId, at, count, false);
             near = Stream.concat(before.stream(), after.stream()).toList();
             BookedRound expecting = nearest(near.stream().filter(expectsAsUsual), at);
-            if (expecting != null && !isStatedAndLacks.test(expecting) && near.stream().anyMatch(round -> round.own.exact())) {
+            if (expecting != null && !isDue.test(expecting) && near.stream().anyMatch(round -> round.own.exact())) {
                 // Another round may fit by chance, while a stated net with no transaction yet is sure to get one.
-                Stream<BookedRound> stated = awaiting(transaction, at, SLOW, tableId)
-                        .filter(expectsAsUsual.and(isStatedAndLacks).and(round -> round.serverEnd <= at));
-                return Objects.requireNonNullElse(nearest(stated, at), expecting);
+                Predicate<BookedRound> fits = expecting.serverEnd > at + BookedRound.TIME_TO_BOOK ? expects : expectsAsUsual;
+                Stream<BookedRound> due = awaiting(transaction, at, SLOW, tableId).filter(fits.and(isDue));
+                return Objects.requireNonNullElse(nearest(due, at), expecting);
             }
             if (expecting != null) {
                 return expecting;

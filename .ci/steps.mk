@@ -13,7 +13,7 @@ PATIENT := nice -n 5
 SUITES := ops python console
 ifneq ($(wildcard $(SHARED)/run),)
 # A conformance group needs no more than its name here.
-GROUPS := stalls faults ceiling defaults limits safety specs inputs rounds operations ecosystem
+GROUPS := stalls faults ceiling defaults limits safety specs inputs rounds operations ecosystem arena
 SUITES += released $(GROUPS) shared-python play
 endif
 all: java-lint tools verify shellcheck aot $(SUITES)

@@ -200,7 +200,11 @@ def read_turn(data: Mapping[str, Any]) -> Turn:
 def read_outcome(data: Mapping[str, Any], game_type: str) -> Outcome:
     net = data["net"]
     result = Result(
-        game_type=game_type, table_id=data["tableId"], payload=data["payload"], net=net, round_id=data["roundId"]
+        game_type=game_type,
+        table_id=data["tableId"],
+        payload=data.get("payload", {}),
+        net=net,
+        round_id=data["roundId"],
     )
     return Outcome(int(data["deal"]), int(data["seat"]), net, data.get("luck", Decimal(0)), result, _events(data))
 

@@ -39,6 +39,7 @@ BLACKJACK = Encoding(
     observation_space=MultiDiscrete([32, 11, 2, 2, 2]),
     actions=["stand", "hit", "double_down", "split", "insurance"],
     stake=stake,
+    opening={"action": "place_bet", "amount": 5},
     unit=5,
     quick_state=_State,
 )

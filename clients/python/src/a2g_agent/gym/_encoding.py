@@ -33,6 +33,8 @@ class Encoding:
     """A name stands for the offer of that type."""
     stake: Callable[[Decision], Answer] | None = None
     """Answers a request for the opening stake, which the policy never sees. It gives None for any other."""
+    opening: Answer = None
+    """What ``stake`` gives in the arena, if that never varies. The sidecar then places it, which saves a request."""
     unit: float = 1
     """The chips that make a reward of 1."""
     quick_state: Any = None

@@ -29,7 +29,7 @@ class GameEnv(gymnasium.Env[Any, Any], EzPickle):
 
     def __init__(self, **settings: Any) -> None:
         EzPickle.__init__(self, **settings)
-        self._episodes = Episodes(1, True, **settings)
+        self._episodes = Episodes(1, **settings)
         self.encoding = self._episodes.encoding
         self.action_names = self.encoding.names
         self.action_space = Discrete(len(self.action_names))
@@ -77,7 +77,7 @@ class GameVectorEnv(VectorEnv[Any, Any, NDArray[Any]], EzPickle):
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {"autoreset_mode": self.autoreset_mode, "render_modes": []}
         self.closed = True  # so that a wrong setting leaves nothing to close
-        self._episodes = Episodes(num_envs, self.autoreset_mode is not AutoresetMode.NEXT_STEP, **settings)
+        self._episodes = Episodes(num_envs, **settings)
         self.closed = False
         self.encoding = self._episodes.encoding
         self.action_names = self.encoding.names

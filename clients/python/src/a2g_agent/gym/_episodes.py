@@ -15,22 +15,17 @@ from ._run import Run
 from ._tables import FullTables, Opponent, QuickTables
 
 _BUILT_IN = {encoding.game_type: encoding for encoding in (BLACKJACK, HOLDEM)}
-_MAX_LANES = 4096
 _WORTH_TWO_ARENAS = 64
 _DEALS_AN_ARENA = 10**12
 _NOT_FOR_USERS = frozenset({"seed", "lanes", "seats", "deals", "firstDeal"})
 
 
 class Episodes:
-    """The episodes of ``count`` environments. Nothing is sent before ``restart``.
-
-    With ``looks_ahead``, spare lanes place the next stakes along with this step's moves, which saves a request.
-    """
+    """The episodes of ``count`` environments. Nothing is sent before ``restart``."""
 
     def __init__(
         self,
         count: int,
-        looks_ahead: bool,
         /,
         *,
         game_type: str = "",
@@ -61,17 +56,17 @@ class Episodes:
         self._subtracts_luck = subtract_luck
         if opponents:
             options = {"bots": 0, **options, "include": ["round", "events"]}
+        else:
+            options = {"payloads": False, "opening": None if stake else self.encoding.opening, **options}
         quick = None if opponents else self.encoding.quick_state
         # The sidecar plays each arena on one thread, so two of them use two cores.
         sizes = [count - count // 2, count // 2] if quick and count >= _WORTH_TWO_ARENAS else [count]
         self._runs: list[Run] = []
         self._arenas: list[Arena] = []
         for number, size in enumerate(sizes):
-            # An opponent with a memory must see one round at a time in each environment.
-            spare = size if looks_ahead and self.encoding.stake and not opponents else 0
-            lanes, first = max(size, min(size + spare, _MAX_LANES)), 1 + number * _DEALS_AN_ARENA
+            first = 1 + number * _DEALS_AN_ARENA
             arena = Arena(
-                game_type, firstDeal=first, lanes=lanes, seats=1 + len(opponents), luck=self.has_luck, **options
+                game_type, firstDeal=first, lanes=size, seats=1 + len(opponents), luck=self.has_luck, **options
             )
             tables = QuickTables(arena, quick) if quick else FullTables(arena, opponents)
             self._runs.append(Run(tables, self.encoding, range(number * sizes[0], number * sizes[0] + size), first))

@@ -58,7 +58,7 @@ class Run:
         return list(map(self._asked.get, self._deals.values()))
 
     def _send(self) -> Callable[[], News] | None:
-        """Sends nothing once every environment has a decision or a result, so a stake may go with the next step."""
+        """Sends nothing once every environment has a decision or a result."""
         if all(not deal or deal in self._asked or deal in self._ended for deal in self._deals.values()):
             return None
         answers, self._unsent = self._unsent, {}

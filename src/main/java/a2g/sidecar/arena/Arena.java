@@ -8,7 +8,6 @@ import java.util.Arrays;
 import a2g.sidecar.support.problem.Code;
 import tools.jackson.databind.JsonNode;
 import a2g.sidecar.support.json.MalformedJsonException;
-import a2g.sidecar.gamespec.GameSpec;
 import tools.jackson.databind.node.ObjectNode;
 import a2g.sidecar.support.json.Json;
 import java.util.function.Function;
@@ -21,7 +20,7 @@ final class Arena {
 
     private final String id;
     private final ArenaOptions options;
-    private final GameSpec spec;
+    private final Rules rules;
     private final Consumer<ObjectNode> keeper;
     private final Time time;
     private final Map<String, Place> open = new HashMap<>();
@@ -34,11 +33,11 @@ final class Arena {
     private record Place(Lane lane, ArenaSeat seat) {}
 
     /** {@code keeper} is given each round that is to be kept. */
-    Arena(String id, ArenaOptions options, GameSpec spec, Consumer<ObjectNode> keeper, Time time) {
+    Arena(String id, ArenaOptions options, Rules rules, Consumer<ObjectNode> keeper, Time time) {
         this.time = time;
         this.id = id;
         this.options = options;
-        this.spec = spec;
+        this.rules = rules;
         this.keeper = keeper;
         this.nextDeal = options.firstDeal();
     }
@@ -46,7 +45,7 @@ final class Arena {
     byte[] start() {
         StepReply reply = new StepReply();
         for (int number = 0; number < options.lanes() && nextDeal <= options.lastDeal(); number++) {
-            Lane lane = new Lane(options, spec, number, time);
+            Lane lane = new Lane(options, rules, number, time);
             busyLanes++;
             deal(lane);
             advance(lane, reply);
@@ -95,7 +94,7 @@ final class Arena {
     }
 
     private void advance(Lane lane, StepReply reply) {
-        for (int deals = 1; lane.advance(); deals++) {
+        for (int deals = 1; playsToTheEnd(lane, reply); deals++) {
             for (ArenaSeat seat : lane.seats) {
                 reply.result(seat.result());
                 if (!options.keep().isEmpty()) {
@@ -107,7 +106,7 @@ final class Arena {
                 return;
             }
             if (deals == MAX_DEALS_UNASKED) {
-                throw new IllegalStateException("it asked for no decision in " + deals + " rounds");
+                throw new IllegalStateException("%d rounds in a row had no decision to show%s".formatted(deals, options.opening() == null ? "" : ". Leave out opening"));
             }
             deal(lane);
         }
@@ -122,6 +121,24 @@ final class Arena {
             // A game may withdraw a request, and its decision may then never be answered.
             open.entrySet().removeIf(entry -> !entry.getKey().equals(entry.getValue().seat.decisionId()));
         }
+    }
+
+    /** Says whether the lane's deal is over with no more asked of the caller. */
+    private boolean playsToTheEnd(Lane lane, StepReply reply) {
+        Answer opening = options.opening();
+        for (boolean hasOpened = true; hasOpened; ) {
+            if (lane.advance()) {
+                return true;
+            }
+            hasOpened = false;
+            for (ArenaSeat seat : lane.seats) {
+                if (opening != null && seat.mayOpen(opening)) {
+                    seat.playOpening(id + "-" + ++decisions, lane.table, opening, reply);
+                    hasOpened = true;
+                }
+            }
+        }
+        return false;
     }
 
     private void deal(Lane lane) {

@@ -1,5 +1,7 @@
 package a2g.sidecar.arena;
 
+import a2g.sidecar.play.decision.Answer;
+import org.jspecify.annotations.Nullable;
 import a2g.sidecar.games.wire.Refusal;
 import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.support.json.Text;
@@ -19,6 +21,7 @@ import a2g.sidecar.support.problem.Problem;
  * @param seed as it was given, or made up
  * @param lastDeal {@link Long#MAX_VALUE} for no end
  * @param buyIn in cents
+ * @param opening answers the first turn of each deal that allows it
  * @param keep for each seat, the name under which its rounds can be read afterwards; or none
  */
 record ArenaOptions(
@@ -31,7 +34,9 @@ record ArenaOptions(
         int seats,
         long buyIn,
         boolean luck,
-        boolean withRound,
+ boolean payloads,
+ @Nullable Answer opening,
+ boolean withRound,
         boolean withEvents,
         List<String> keep) {
     static final int MAX_LANES = 4096;
@@ -40,7 +45,7 @@ record ArenaOptions(
     private static final long MAX_DEAL = 1_000_000_000_000_000L;
 
     private static final List<String> OF_THE_TABLE = List.of("gameType", "seed", "bots", "rake", "maxPlayers");
-    private static final List<String> OWN = List.of("firstDeal", "deals", "lanes", "seats", "buyIn", "luck", "include", "keep");
+    private static final List<String> OWN = List.of("firstDeal", "deals", "lanes", "seats", "buyIn", "luck", "payloads", "opening", "include", "keep");
 
     // Measured on the heap, at the largest tables: a lane with its part of two replies, and what a seat adds.
     private static final int BYTES_A_LANE = 5 << 10;
@@ -82,8 +87,8 @@ record ArenaOptions(
         if ((!keep.isEmpty() && keep.size() != seats) || keep.stream().anyMatch(name -> name.length() > 128)) {
             throw malformed("keep must have one short name for each of the %d seats.".formatted(seats));
         }
-        if (request.hasNonNull("luck") && !request.path("luck").isBoolean()) {
-            throw malformed("luck must be true or false.");
+        if (request.hasNonNull("opening") && !request.path("opening").isObject()) {
+            throw malformed("opening must be one action, such as {\"action\": \"place_bet\", \"amount\": 5}.");
         }
         return new ArenaOptions(
                 game,
@@ -96,7 +101,9 @@ record ArenaOptions(
                 request.hasNonNull("buyIn")
                         ? Chips.read(request, "buyIn", game.minBuyIn(), game.maxBuyIn(), 1)
                         : game.minBuyIn(),
-                request.path("luck").asBoolean(false),
+                flag(request, "luck", false),
+ flag(request, "payloads", true),
+ request.hasNonNull("opening") ? Answer.of(request.path("opening"), null) : null,
                 include.contains("round"),
                 include.contains("events"),
                 keep);
@@ -122,6 +129,13 @@ record ArenaOptions(
             throw malformed("%s must be a whole number from 1 to %d.".formatted(name, most));
         }
         return number;
+    }
+
+    private static boolean flag(JsonNode request, String name, boolean otherwise) {
+        if (request.hasNonNull(name) && !request.path(name).isBoolean()) {
+            throw malformed(name + " must be true or false.");
+        }
+        return request.path(name).booleanValue(otherwise);
     }
 
     private static List<String> strings(JsonNode request, String name) {

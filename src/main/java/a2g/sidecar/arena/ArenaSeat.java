@@ -27,6 +27,7 @@ import java.math.BigDecimal;
 /** One of the caller's seats in a lane. It turns what the table tells it into decisions and results. */
 final class ArenaSeat implements Player {
     private final ArenaOptions options;
+    private final Rules rules;
     private final GameSpec spec;
     private final int number;
     private final String tableId;
@@ -45,13 +46,15 @@ final class ArenaSeat implements Player {
     private JsonNode offers = Json.array();
     private boolean window;
     private int bets;
+    private boolean hasBeenAsked;
     private @Nullable JsonNode result;
     private long net;
     private long rake;
 
-    ArenaSeat(ArenaOptions options, GameSpec spec, int lane, int number, Time time) {
+    ArenaSeat(ArenaOptions options, Rules rules, int lane, int number, Time time) {
         this.options = options;
-        this.spec = spec;
+        this.rules = rules;
+        this.spec = rules.spec;
         this.number = number;
         this.tableId = "lane-" + lane + "-seat-" + number;
         this.playerId = "0x" + "0".repeat(38) + HexFormat.of().toHexDigits((byte) (number + 1));
@@ -65,6 +68,7 @@ final class ArenaSeat implements Player {
     void begin(long nextDeal, String dealId) {
         deal = nextDeal;
         roundId = dealId + "-" + number;
+        hasBeenAsked = false;
         net = 0;
         rake = 0;
         result = null;
@@ -94,25 +98,46 @@ final class ArenaSeat implements Player {
 
     /** Opens the decision of its new request. */
     ObjectNode open(String id) {
+        ObjectNode decision = take(id);
+        if (steps != null && options.withRound()) {
+            decision.set("round", steps.addTo(round(seat().staked()).putNull("net").putNull("rake").putNull("netSource"), false));
+        }
+        return withEvents(decision.put("deal", deal).put("seat", number).put("playerId", playerId));
+    }
+
+    /** Whether its new request is the round's first turn, and allows the arena's opening answer. */
+    boolean mayOpen(Answer opening) {
+        return request != null
+                && !hasBeenAsked
+                && !window
+                && rules.judge(opening.actions().get(0), request.path("availableActions")) instanceof Verdict.Allowed;
+    }
+
+    /** Answers its new request without showing it. */
+    void playOpening(String id, GameTable table, Answer opening, StepReply reply) {
+        take(id);
+        answer(table, opening, true, reply);
+    }
+
+    private ObjectNode take(String id) {
         ObjectNode state = Objects.requireNonNull(request);
         request = null;
+        hasBeenAsked = true;
         decisionId = id;
         offers = state.path("availableActions");
         bets = 0;
-        ObjectNode decision = DecisionEncoder.encode(id, spec, tableId, roundId, window, state.without("availableActions"), offers);
+        state.remove("availableActions");
+        ObjectNode decision = DecisionEncoder.encode(id, spec, tableId, roundId, window, state, offers);
         if (steps != null) {
             steps.add("decision", decision);
-            if (options.withRound()) {
-                decision.set("round", steps.addTo(round(seat().staked()).putNull("net").putNull("rake").putNull("netSource"), false));
-            }
         }
-        return withEvents(decision.put("deal", deal).put("seat", number).put("playerId", playerId));
+        return decision;
     }
 
     /** Plays an answer, or throws the {@link Problem} with which live play would refuse it. */
     void answer(GameTable table, Answer answer, boolean automatic, StepReply reply) {
         String answered = Objects.requireNonNull(decisionId);
-        List<Verdict.Allowed> allowed = RuleCheck.all(spec, answer, offers, window, bets);
+        List<Verdict.Allowed> allowed = RuleCheck.all(rules::judge, answer, offers, window, bets);
         decisionId = null;
         List<ObjectNode> refusals = new ArrayList<>(0);
         for (int i = 0; i < allowed.size(); i++) {
@@ -143,7 +168,7 @@ final class ArenaSeat implements Player {
     /** Plays the default if a live table would be sent it. Otherwise the table's own timeout settles the turn. */
     void pass(GameTable table, StepReply reply) {
         ObjectNode fallback = Json.object().put("action", spec.defaultAction());
-        if (bets == 0 && spec.judge(fallback, offers) instanceof Verdict.Allowed) {
+        if (bets == 0 && rules.judge(fallback, offers) instanceof Verdict.Allowed) {
             answer(table, Answer.of(fallback, null), true, reply);
         }
         decisionId = null;
@@ -161,7 +186,7 @@ final class ArenaSeat implements Player {
         if (options.luck()) {
             entry.put("luck", BigDecimal.valueOf(Math.round(seat().luck() * 10_000), 6).stripTrailingZeros());
         }
-        return withEvents(entry.set("payload", result));
+        return withEvents(options.payloads() ? entry.set("payload", result) : entry);
     }
 
     /** The round that has just ended, as the books would give it. */

@@ -51,7 +51,7 @@ public final class Arenas implements AutoCloseable {
     private final ExecutorService threads = Threads.pool("a2g-arena-", Math.min(8, Runtime.getRuntime().availableProcessors()), MAX_WAITING);
     private final Semaphore waitingBytes = new Semaphore(MAX_WAITING_BYTES);
     private final Map<String, Entry> open = new ConcurrentHashMap<>();
-    private final Map<Game, GameSpec> specs = new ConcurrentHashMap<>();
+    private final Map<Game, Rules> rulesOf = new ConcurrentHashMap<>();
     private final Recent<byte[]> kept = new Recent<>(MAX_KEPT_BYTES, round -> round.length);
     private final SecureRandom random = new SecureRandom();
 
@@ -79,8 +79,8 @@ public final class Arenas implements AutoCloseable {
         return onOwnThread(0, () -> {
             ArenaOptions options = ArenaOptions.read(request, randomHex(16));
             String id = ID_PREFIX + randomHex(6);
-            GameSpec spec = specs.computeIfAbsent(options.game(), Arenas::parse);
-            Entry entry = new Entry(options, new Arena(id, options, spec, this::keep, time), time.now());
+            Rules rules = rulesOf.computeIfAbsent(options.game(), Arenas::parse);
+            Entry entry = new Entry(options, new Arena(id, options, rules, this::keep, time), time.now());
             admit(id, entry);
             return play(id, entry, Arena::start);
         });
@@ -212,9 +212,9 @@ public final class Arenas implements AutoCloseable {
         return HexFormat.of().formatHex(bits);
     }
 
-    private static GameSpec parse(Game game) {
+    private static Rules parse(Game game) {
         try {
-            return GameSpec.parse(GameCatalog.spec(game));
+            return new Rules(GameSpec.parse(GameCatalog.spec(game)));
         } catch (InvalidSpecException e) {
             throw new Problem(Code.INVALID_SPEC, "The spec of %s is unusable: %s".formatted(game.type(), e.getMessage()));
         }

@@ -2,7 +2,6 @@ package a2g.sidecar.arena;
 
 import a2g.sidecar.support.time.Time;
 import java.util.stream.IntStream;
-import a2g.sidecar.gamespec.GameSpec;
 import java.util.List;
 import a2g.sidecar.games.GameTable;
 import a2g.sidecar.games.Purse;
@@ -18,11 +17,11 @@ final class Lane {
 
     private final VirtualScheduler clock = new VirtualScheduler();
 
-    Lane(ArenaOptions options, GameSpec spec, int number, Time time) {
+    Lane(ArenaOptions options, Rules rules, int number, Time time) {
         // Every lane's table has the same id, so that a deal reads the same in each.
         table = options.game().builder().build("arena", options.table(), new Floor(clock, new Purse(0), "", true, options.luck()));
         seats = IntStream.range(0, options.seats())
-                .mapToObj(seat -> new ArenaSeat(options, spec, number, seat, time))
+                .mapToObj(seat -> new ArenaSeat(options, rules, number, seat, time))
                 .toList();
         seats.forEach(seat -> seat.sit(table));
     }

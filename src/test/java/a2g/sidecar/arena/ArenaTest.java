@@ -69,6 +69,17 @@ class ArenaTest {
     }
 
     @Test
+    void anOpeningAnswerPlaysTheSameRoundsWithFewerDecisions() {
+        String options = "{'gameType':'blackjack','seed':3,'deals':100,'lanes':7%s}";
+        ArenaRig.Run asked = rig.play(options.formatted(""), ArenaRig::plainly);
+        ArenaRig.Run opened = rig.play(options.formatted(",'opening':{'action':'place_bet','amount':10},'payloads':false"), ArenaRig::plainly);
+        assertThat(opened.decisions()).hasSize(asked.decisions().size() - 100);
+        assertThat(opened.results()).noneMatch(result -> result.has("payload"));
+        assertThat(opened.results().stream().map(result -> result.get("net")))
+                .containsExactlyElementsOf(asked.results().stream().map(result -> result.get("net")).toList());
+    }
+
+    @Test
     void aPassNeedsNoOfferAndLeavesTheOtherSeatItsTime() {
         JsonNode arena = rig.open("{'gameType':'blackjack','seed':2,'deals':1,'seats':2}");
         JsonNode afterPass = rig.answer(arena, arena.at("/decisions/0"), "null");

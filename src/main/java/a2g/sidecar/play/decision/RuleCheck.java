@@ -1,5 +1,6 @@
 package a2g.sidecar.play.decision;
 
+import java.util.function.BiFunction;
 import java.util.StringJoiner;
 import tools.jackson.databind.node.ArrayNode;
 import a2g.sidecar.gamespec.fault.Fault;
@@ -23,9 +24,10 @@ public final class RuleCheck {
     /**
      * All of an answer's actions, or a refusal of the first that fails.
      *
+     * @param judge the game's {@link GameSpec#judge}
      * @param earlierBets how many the window has had already
      */
-    public static List<Verdict.Allowed> all(GameSpec spec, Answer answer, JsonNode offers, boolean window, int earlierBets) {
+    public static List<Verdict.Allowed> all(BiFunction<ObjectNode, JsonNode, Verdict> judge, Answer answer, JsonNode offers, boolean window, int earlierBets) {
         if (answer.isArray() && !window) {
             throw new Problem(Code.MALFORMED_REQUEST, "A turn takes one action, not an array. Send the object alone.");
         }
@@ -34,7 +36,7 @@ public final class RuleCheck {
         }
         List<Verdict.Allowed> passed = new ArrayList<>(answer.actions().size());
         for (ObjectNode action : answer.actions()) {
-            Verdict verdict = spec.judge(action, offers);
+            Verdict verdict = judge.apply(action, offers);
             if (verdict instanceof Verdict.Invalid invalid) {
                 throw invalid(action, invalid.faults(), answer.isArray() ? "/" + passed.size() : "");
             }

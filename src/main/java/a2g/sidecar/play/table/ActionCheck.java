@@ -32,7 +32,7 @@ final class ActionCheck {
         JsonNode offers = turn.prompt.offers();
         List<Checked> passed = new ArrayList<>(answer.actions().size());
         BigDecimal added = BigDecimal.ZERO;
-        for (Verdict.Allowed allowed : RuleCheck.all(table.spec(), answer, offers, turn.prompt.window(), earlierBets)) {
+        for (Verdict.Allowed allowed : RuleCheck.all(table.spec()::judge, answer, offers, turn.prompt.window(), earlierBets)) {
             int index = passed.size();
             Checked checked = priced(table, answer.actions().get(index), answer.notes().get(index), allowed, offers, added);
             passed.add(checked);

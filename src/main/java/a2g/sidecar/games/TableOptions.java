@@ -6,12 +6,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /**
  * How one table is run.
  *
  * @param seed fixes the cards of each round by its number alone; null leaves them to the house
  * @param bots how many empty seats bots take
+ * @param styles one of the game's styles for each bot; none leaves them to the game
  * @param rounds how many rounds are dealt before the table rests for good
  * @param sitOut a request for stakes also offers the game's default action, which ends the wait for that seat
  * @param selfPlay one wallet may hold both seats
@@ -22,6 +24,7 @@ public record TableOptions(
         boolean resetStacks,
         boolean rake,
         int bots,
+        List<String> styles,
         boolean fast,
         int rounds,
         boolean sitOut,
@@ -34,7 +37,7 @@ public record TableOptions(
             "gameType", "maxPlayers", "seed", "resetStacks", "rake", "bots", "pace", "rounds", "sitOut", "selfPlay");
 
     public static TableOptions usual(int size, boolean fast) {
-        return new TableOptions(size, null, false, true, size, fast, NO_END, false, false);
+        return new TableOptions(size, null, false, true, size, List.of(), fast, NO_END, false, false);
     }
 
     /** From the body that creates a room. {@code fast} is the house's own pace, and {@code agents} how many seats must be left for agents. */
@@ -47,7 +50,7 @@ public record TableOptions(
             throw invalid("'%.40s' is not an option. They are %s.".formatted(unknown, String.join(", ", NAMES)));
         }
         boolean selfPlay = flag(request, "selfPlay", false);
-        int bots = whole(request, "bots", 0, game.hasBots() ? game.maxSeats() - 1 : 0, selfPlay ? 0 : -1);
+        int bots = bots(request.path("bots"), game, selfPlay ? 0 : -1);
         int size = whole(
                 request,
                 "maxPlayers",
@@ -55,7 +58,8 @@ public record TableOptions(
                 game.maxSeats(),
                 selfPlay ? 2 : Math.min(game.maxSeats(), Math.max(game.usualSeats(), Math.max(bots, 0) + agents)));
         if (Math.max(bots, 0) + agents > size) {
-            throw invalid("A table of %d (maxPlayers) has no room for these bots and %d more. Ask for fewer.".formatted(size, agents));
+            throw invalid("A table of %d (maxPlayers) has no room for these bots and %d more. Ask for fewer."
+                    .formatted(size, agents));
         }
         if (selfPlay && !(game.hasBots() && size == 2 && bots == 0)) {
             throw invalid("selfPlay is for a hold'em table with two seats and no bots.");
@@ -70,6 +74,7 @@ public record TableOptions(
                 flag(request, "resetStacks", false),
                 flag(request, "rake", true),
                 bots < 0 ? size : bots,
+                request.path("bots").valueStream().map(JsonNode::stringValue).toList(),
                 pace.equals("fast"),
                 whole(request, "rounds", 1, MAX_ROUNDS, NO_END),
                 flag(request, "sitOut", false),
@@ -83,7 +88,7 @@ public record TableOptions(
 
     /** Without the seed, which would show the cards to every player. */
     public ObjectNode toJson() {
-        return Wire.object()
+        ObjectNode json = Wire.object()
                 .put("seeded", seed != null)
                 .put("resetStacks", resetStacks)
                 .put("rake", rake)
@@ -92,6 +97,26 @@ public record TableOptions(
                 .put("rounds", rounds == NO_END ? null : Integer.valueOf(rounds))
                 .put("sitOut", sitOut)
                 .put("selfPlay", selfPlay);
+        return styles.isEmpty() ? json : json.set("bots", Wire.array(styles, StringNode::valueOf));
+    }
+
+    private static int bots(JsonNode value, Game game, int otherwise) {
+        if (value.isMissingNode() || value.isNull()) {
+            return otherwise;
+        }
+        int most = game.hasBots() ? game.maxSeats() - 1 : 0;
+        if (value.isArray()
+                && value.size() <= most
+                && value.valueStream()
+                        .allMatch(style -> style.isString() && game.botStyles().contains(style.stringValue()))) {
+            return value.size();
+        }
+        return Wire.whole(value, 0, most)
+                .orElseThrow(() -> invalid(
+                        game.hasBots()
+                                ? "bots must be a whole number from 0 to %d, or a list of up to %d of these styles: %s."
+                                        .formatted(most, most, String.join(", ", game.botStyles()))
+                                : "This game has no bots. Leave bots out."));
     }
 
     private static @Nullable String seed(JsonNode value) {

@@ -8,12 +8,15 @@ import a2g.sidecar.games.GameSeat;
 import a2g.sidecar.games.RandomAgent;
 import a2g.sidecar.games.RecordingPlayer;
 import a2g.sidecar.games.Rig;
+import a2g.sidecar.games.blackjack.BlackjackTable;
 import a2g.sidecar.games.holdem.HoldemTable;
+import a2g.sidecar.games.wire.Wire;
 import com.networknt.schema.Schema;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -74,6 +77,26 @@ class TableOptionsTest {
     }
 
     @Test
+    void botsSitInTheOrderOfTheirStylesWhichTheLobbyLists() {
+        Rig rig = new Rig(HoldemTable.GAME, "t", "{'seed':1,'rounds':30,'bots':['maniac','caller']}");
+        List<JsonNode> moves = play(rig, round -> round).payloads("player_action_broadcast");
+        Function<String, List<String>> movesOf = id -> moves.stream()
+                .filter(move -> Wire.text(move, "playerId").equals(id))
+                .map(move -> Wire.text(move, "action"))
+                .toList();
+
+        assertThat(movesOf.apply("house-bot-5")).contains("raise").doesNotContain("fold");
+        assertThat(movesOf.apply("house-bot-6")).contains("call").doesNotContain("raise", "fold");
+        assertThat(rig.table.options().toJson().path("bots")).hasToString("[\"maniac\",\"caller\"]");
+    }
+
+    @Test
+    void aGameWithoutBotsSaysSo() {
+        assertThatThrownBy(() -> new Rig(BlackjackTable.GAME, "t", "{'bots':['caller']}"))
+                .hasMessageContaining("no bots");
+    }
+
+    @Test
     void withNoBotsAHandWaitsForASecondAgent() {
         Rig rig = new Rig(HoldemTable.GAME, "t", "{'bots':0}");
         GameSeat first = rig.seat("first", 100);
@@ -94,6 +117,11 @@ class TableOptionsTest {
                 "{'seed':1.5}|seed must be",
                 "{'rake':0}|rake must be true or false",
                 "{'bots':10}|bots must be a whole number from 0 to 9",
+                "{'bots':['caller','Maniac']}|of these styles: standard, caller, maniac, tight, strong.",
+                "{'bots':[1]}|of these styles",
+                "{'bots':'caller'}|of these styles",
+                "{'bots':{'a':'caller'}}|of these styles",
+                "{'bots':['tight','tight'],'maxPlayers':2}|no room for these bots",
                 "{'bots':2,'maxPlayers':2}|no room for these bots",
                 "{'pace':'slow'}|pace must be",
                 "{'rounds':0}|rounds must be",

@@ -37,7 +37,7 @@ public final class BlackjackTable extends GameTable {
             1,
             7,
             7,
-            false,
+            List.of(),
             5 * Chips.ONE,
             50 * Chips.ONE,
             10_000 * Chips.ONE,
@@ -62,6 +62,7 @@ public final class BlackjackTable extends GameTable {
     private Phase phase = Phase.WAITING;
     private Shoe shoe = new Shoe(Deal.DECKS, "");
     private @Nullable Deal deal;
+    private @Nullable BlackjackLuck luck;
 
     private BlackjackTable(String id, TableOptions options, Floor floor) {
         super(GAME, id, options, floor);
@@ -170,6 +171,8 @@ public final class BlackjackTable extends GameTable {
     private void proceed() {
         if (phase == Phase.BETTING) {
             dealCards();
+        } else if (phase == Phase.INSURANCE) {
+            peek();
         } else {
             playBoxes();
         }
@@ -182,16 +185,24 @@ public final class BlackjackTable extends GameTable {
             return;
         }
         deal = new Deal(shoe::draw, boxes.stream().map(GameSeat::staked).toList());
+        luck = floor.luck() ? new BlackjackLuck(deal, boxes) : null;
         List<GameSeat> mayInsure = boxes.stream()
                 .filter(seat -> deal().upCard().rank() == Card.ACE && seat.chips() >= insuranceCost(seat))
                 .toList();
         phase = mayInsure.isEmpty() ? Phase.PLAYING : Phase.INSURANCE;
         showState();
         if (mayInsure.isEmpty()) {
-            playBoxes();
+            peek();
         } else {
             ask(Phase.INSURANCE, mayInsure);
         }
+    }
+
+    private void peek() {
+        if (luck != null) {
+            luck.peek(insured);
+        }
+        playBoxes();
     }
 
     private void playBoxes() {
@@ -203,7 +214,11 @@ public final class BlackjackTable extends GameTable {
                 return;
             }
             stake(seat, Wire.name(move), move.costs() ? deal().hand(box).bet() : 0);
-            deal().play(box, move);
+            for (Hand hand : deal().play(box, move)) {
+                if (luck != null) {
+                    luck.drew(box, hand, move);
+                }
+            }
             if (move != HandMove.STAND) {
                 showState();
             }
@@ -211,6 +226,9 @@ public final class BlackjackTable extends GameTable {
         phase = Phase.DEALER;
         pause(DEALER_MILLIS, () -> {
             deal().playDealer();
+            if (luck != null) {
+                luck.dealerPlayed();
+            }
             settle();
         });
     }
@@ -231,6 +249,7 @@ public final class BlackjackTable extends GameTable {
         insured.clear();
         boxes = List.of();
         deal = null;
+        luck = null;
         phase = Phase.WAITING;
         finish(payouts, result);
     }

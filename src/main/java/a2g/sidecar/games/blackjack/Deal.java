@@ -8,9 +8,9 @@ import java.util.function.Supplier;
 /** The cards and rules of one round. Each player has a box, numbered in the order of play. */
 final class Deal {
     static final int DECKS = 6;
+    static final int DEALER_STANDS = 17;
 
     private static final int MAX_HANDS = 4;
-    private static final int DEALER_STANDS = 17;
 
     private final Supplier<Card> shoe;
     private final List<List<Hand>> boxes = new ArrayList<>();
@@ -76,7 +76,8 @@ final class Deal {
         return moves;
     }
 
-    void play(int box, HandMove move) {
+    /** Returns the hands that took a card, in that order. */
+    List<Hand> play(int box, HandMove move) {
         Hand hand = hand(box);
         switch (move) {
             case HIT -> hand.take(shoe.get());
@@ -87,8 +88,10 @@ final class Deal {
                 hands(box).add(hands(box).indexOf(hand) + 1, other);
                 hand.take(shoe.get());
                 other.take(shoe.get());
+                return List.of(hand, other);
             }
         }
+        return move == HandMove.STAND ? List.of() : List.of(hand);
     }
 
     /** The dealer draws only if some hand still depends on it. */

@@ -8,7 +8,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A player's or the dealer's cards, and the bet on them. */
 final class Hand {
-    private static final int BEST = 21;
+    static final int BEST = 21;
 
     private final List<Card> cards = new ArrayList<>();
     private long bet;
@@ -60,7 +60,11 @@ final class Hand {
     }
 
     boolean soft() {
-        return hardValue() + 10 <= BEST && cards.stream().anyMatch(card -> card.rank() == Card.ACE);
+        boolean hasAce = false;
+        for (Card card : cards) {
+            hasAce |= card.rank() == Card.ACE;
+        }
+        return hasAce && hardValue() + 10 <= BEST;
     }
 
     boolean bust() {

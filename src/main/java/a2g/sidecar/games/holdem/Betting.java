@@ -2,7 +2,6 @@ package a2g.sidecar.games.holdem;
 
 import java.util.Arrays;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 
 /**
  * The no-limit betting of one hand. Player 0 sits after the button, and the last player has it. Heads-up the button
@@ -21,6 +20,11 @@ final class Betting {
     /** The bet that stood when each player last acted on this street. */
     private final long[] actedAt;
 
+    private final int[] raisesBy;
+
+    private long pot;
+    private int raises;
+    private int live;
     private long antes;
     private long currentBet;
     private long fullRaise;
@@ -38,11 +42,14 @@ final class Betting {
         contributed = new long[players];
         folded = new boolean[players];
         actedAt = new long[players];
+        raisesBy = new int[players];
+        live = players;
         Arrays.fill(actedAt, NOT_ACTED);
         for (int player = 0; player < players; player++) {
             long ante = Math.min(anteOf[player], stacks[player]);
             stacks[player] -= ante;
             antes += ante;
+            pot += ante;
         }
         int big = players == 2 ? 0 : 1;
         put(1 - big, smallBlind);
@@ -84,7 +91,16 @@ final class Betting {
     }
 
     long pot() {
-        return antes + Arrays.stream(contributed).sum();
+        return pot;
+    }
+
+    boolean hasRaised(int player) {
+        return raisesBy[player] > 0;
+    }
+
+    /** How many bets and raises in this hand were not by the player to act. */
+    int rivalRaises() {
+        return raises - raisesBy[turn];
     }
 
     long currentBet() {
@@ -92,7 +108,7 @@ final class Betting {
     }
 
     boolean contested() {
-        return anyRival(-1, player -> anyRival(player, other -> true));
+        return live > 1;
     }
 
     long toCall() {
@@ -115,6 +131,7 @@ final class Betting {
 
     void fold() {
         folded[turn] = true;
+        live--;
         passTurnFrom(turn);
     }
 
@@ -130,6 +147,8 @@ final class Betting {
         }
         fullRaise = Math.max(fullRaise, total - currentBet);
         currentBet = total;
+        raises++;
+        raisesBy[turn]++;
         checkOrCall();
     }
 
@@ -146,14 +165,16 @@ final class Betting {
         stacks[player] -= amount;
         bets[player] += amount;
         contributed[player] += amount;
+        pot += amount;
     }
 
     private void passTurnFrom(int last) {
-        turn = IntStream.rangeClosed(1, players)
-                .map(step -> (last + step) % players)
-                .filter(this::mustAct)
-                .findFirst()
-                .orElse(-1);
+        turn = -1;
+        for (int step = 1; step <= players && turn < 0; step++) {
+            if (mustAct((last + step) % players)) {
+                turn = (last + step) % players;
+            }
+        }
     }
 
     private boolean mustAct(int player) {
@@ -164,6 +185,11 @@ final class Betting {
     }
 
     private boolean anyRival(int player, IntPredicate test) {
-        return IntStream.range(0, players).anyMatch(other -> other != player && !folded[other] && test.test(other));
+        for (int other = 0; other < players; other++) {
+            if (other != player && !folded[other] && test.test(other)) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -31,7 +31,16 @@ public final class HoldemTable extends GameTable {
     private static final long BIG_BLIND = 2 * Chips.ONE;
 
     public static final Game GAME = new Game(
-            "texas-holdem", "holdem", 2, 6, 10, true, BIG_BLIND, 40 * Chips.ONE, 1000 * Chips.ONE, HoldemTable::new);
+            "texas-holdem",
+            "holdem",
+            2,
+            6,
+            10,
+            BotStyle.NAMES,
+            BIG_BLIND,
+            40 * Chips.ONE,
+            1000 * Chips.ONE,
+            HoldemTable::new);
 
     private static final long RAKE_CAP = 3 * BIG_BLIND;
     private static final long BOT_MILLIS = 300;
@@ -44,6 +53,7 @@ public final class HoldemTable extends GameTable {
     private final Map<String, Draws> dice = new HashMap<>();
     private String roundSeed = "";
     private @Nullable Betting betting;
+    private @Nullable HoldemLuck luck;
     private @Nullable GameSeat asked;
 
     private HoldemTable(String id, TableOptions options, Floor floor) {
@@ -64,6 +74,10 @@ public final class HoldemTable extends GameTable {
             int free = position;
             if (ready.stream().noneMatch(seat -> seat.position() == free)) {
                 Bot bot = bots.get(position);
+                List<String> styles = options().styles();
+                if (!styles.isEmpty()) {
+                    bot.playAs(BotStyle.named(styles.get(styles.size() - 1 - (players.size() - ready.size()))));
+                }
                 players.add(new GameSeat(bot, position, bot.nextStack(options().resetStacks())));
             }
         }
@@ -80,6 +94,7 @@ public final class HoldemTable extends GameTable {
         dealtIn().forEach(seat -> holes.add(List.of(deck.draw(), deck.draw())));
         betting = new Betting(dealtIn().stream().mapToLong(GameSeat::chips).toArray(), SMALL_BLIND, BIG_BLIND);
         IntStream.range(0, dealtIn().size()).forEach(this::collectFrom);
+        luck = floor.luck() ? new HoldemLuck(dealtIn(), betting, holes, seed) : null;
         showState();
         proceed();
     }
@@ -161,8 +176,8 @@ public final class HoldemTable extends GameTable {
             return;
         }
         GameSeat seat = dealtIn().get(turn);
-        if (seat.player() instanceof Bot) {
-            pause(BOT_MILLIS, this::playBot);
+        if (seat.player() instanceof Bot bot) {
+            pause(BOT_MILLIS, () -> playBot(bot));
         } else if (seat.hasLeft()) {
             fold();
         } else {
@@ -175,12 +190,12 @@ public final class HoldemTable extends GameTable {
         }
     }
 
-    private void playBot() {
+    private void playBot(Bot bot) {
         // With a table's own seed each bot has dice for each street, so that one changed move does not change all later
         // luck.
         String whose = options().seed() == null ? ":bots" : ":bot:" + betting().turn() + ":" + phase();
         Draws whims = dice.computeIfAbsent(roundSeed + whose, Draws::new);
-        long total = Bot.choose(betting(), holes.get(betting().turn()), board, whims);
+        long total = bot.style().choose(betting(), holes.get(betting().turn()), board, whims);
         if (total < 0) {
             fold();
         } else {
@@ -226,18 +241,18 @@ public final class HoldemTable extends GameTable {
         do {
             board.add(deck.draw());
         } while (board.size() < 3);
+        if (luck != null) {
+            luck.dealt(board, rakeCap());
+        }
         betting().nextStreet();
         showState();
         proceed();
     }
 
     private void settle() {
-        List<HandValue> values =
-                holes.stream().map(hole -> HandValue.of(hole, board)).toList();
-        Pots pots = new Pots(
-                betting(),
-                player -> values.get(player).score(),
-                board.isEmpty() || !options().rake() ? 0 : RAKE_CAP);
+        int[] scores =
+                holes.stream().mapToInt(hole -> HandValue.score(hole, board)).toArray();
+        Pots pots = new Pots(betting(), player -> scores[player], rakeCap());
         ObjectNode result = Wire.object()
                 .set("communityCards", Card.toJson(board))
                 .set("pots", Wire.array(pots.pots(), this::describePot));
@@ -248,7 +263,7 @@ public final class HoldemTable extends GameTable {
             if (betting().contested() && !betting().folded(player)) {
                 shown.addObject()
                         .put("playerId", seat.player().id())
-                        .put("hand", Wire.name(values.get(player).category()))
+                        .put("hand", Wire.name(HandValue.category(scores[player])))
                         .set("holeCards", Card.toJson(holes.get(player)));
             }
             floor.bank().add(pots.rake(player));
@@ -257,11 +272,16 @@ public final class HoldemTable extends GameTable {
         holes.clear();
         board.clear();
         betting = null;
+        luck = null;
         List<GameSeat> botSeats =
                 dealtIn().stream().filter(seat -> seat.player() instanceof Bot).toList();
         finish(payouts, result);
         // Between hands the bots' chips are in the bank, so an empty table holds none.
         botSeats.forEach(GameSeat::leave);
+    }
+
+    private long rakeCap() {
+        return board.isEmpty() || !options().rake() ? 0 : RAKE_CAP;
     }
 
     private ObjectNode describePot(Pots.Pot pot) {
@@ -292,7 +312,7 @@ public final class HoldemTable extends GameTable {
         };
     }
 
-    private Betting betting() {
+    Betting betting() {
         return Objects.requireNonNull(betting);
     }
 }

@@ -74,6 +74,11 @@ final class Pots {
         return rakes[player];
     }
 
+    /** What part of each pot its winners keep. */
+    double shareAfterRake() {
+        return 1 - (double) Arrays.stream(rakes).sum() / Arrays.stream(won).sum();
+    }
+
     private void award(long amount, List<Integer> eligible, IntUnaryOperator scoreOf) {
         int best = eligible.stream().mapToInt(scoreOf::applyAsInt).max().orElseThrow();
         List<Integer> winners = eligible.stream()

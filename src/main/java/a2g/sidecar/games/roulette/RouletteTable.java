@@ -32,7 +32,7 @@ public final class RouletteTable extends GameTable {
             1,
             8,
             8,
-            false,
+            List.of(),
             Chips.ONE,
             20 * Chips.ONE,
             10_000 * Chips.ONE,

@@ -24,7 +24,7 @@ class DealTest {
         for (int round = 0; round < rounds; round++) {
             Deal deal = new Deal(new Shoe(Deal.DECKS, "round " + round)::draw, List.of(BET));
             while (deal.turn() == 0) {
-                deal.play(0, basicStrategy(deal));
+                deal.play(0, basicStrategy(deal.hand(0), deal.upCard(), deal.moves(0, Long.MAX_VALUE)));
             }
             net += net(deal);
         }
@@ -77,10 +77,8 @@ class DealTest {
     }
 
     /** The table in the spec's Strategy Hints. */
-    private static HandMove basicStrategy(Deal deal) {
-        Hand hand = deal.hand(0);
-        List<HandMove> moves = deal.moves(0, Long.MAX_VALUE);
-        int up = deal.upCard().rank() == Card.ACE ? 11 : Hand.points(deal.upCard());
+    static HandMove basicStrategy(Hand hand, Card upCard, List<HandMove> moves) {
+        int up = upCard.rank() == Card.ACE ? 11 : Hand.points(upCard);
         int value = hand.value();
         boolean split = switch (Hand.points(hand.cards().get(0))) {
             case 1, 8 -> true;

@@ -2,10 +2,19 @@ package a2g.sidecar.games.cards;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
 
 /** Cards written as "AsTd". */
 public final class Cards {
     private Cards() {}
+
+    public static List<Card> of(JsonNode cards) {
+        return cards.valueStream()
+                .map(card -> new Card(
+                        card.path("rank").intValue(),
+                        "cdhs".indexOf(card.path("suit").stringValue().charAt(0))))
+                .toList();
+    }
 
     public static List<Card> of(String text) {
         String packed = text.replace(" ", "");

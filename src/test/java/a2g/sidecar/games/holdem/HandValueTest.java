@@ -19,9 +19,9 @@ class HandValueTest {
     void fiveCardHandsHaveTheKnownCounts() {
         long[] counts = new long[HandValue.Category.values().length];
         Set<Integer> distinct = new HashSet<>();
-        eachHand(new ArrayList<>(), Card.DECK, 0, value -> {
-            counts[value.category().ordinal()]++;
-            distinct.add(value.score());
+        eachHand(new ArrayList<>(), Card.DECK, 0, score -> {
+            counts[HandValue.category(score).ordinal()]++;
+            distinct.add(score);
         });
         assertThat(counts).containsExactly(1_302_540, 1_098_240, 123_552, 54_912, 10_200, 5_108, 3_744, 624, 40);
         assertThat(distinct).hasSize(7462);
@@ -33,8 +33,8 @@ class HandValueTest {
             List<Card> seven =
                     Stream.generate(new Shoe(1, "seed " + seed)::draw).limit(7).toList();
             List<Integer> scores = new ArrayList<>();
-            eachHand(new ArrayList<>(), seven, 0, value -> scores.add(value.score()));
-            assertThat(HandValue.of(seven).score()).as("%s", seven).isEqualTo(Collections.max(scores));
+            eachHand(new ArrayList<>(), seven, 0, scores::add);
+            assertThat(HandValue.score(HandValue.set(seven))).as("%s", seven).isEqualTo(Collections.max(scores));
         }
     }
 
@@ -58,14 +58,14 @@ class HandValueTest {
                 "2c2d2h2s3c",
                 "Ac2c3c4c5c",
                 "AcKcQcJcTc");
-        assertThat(weakestFirst.map(cards -> HandValue.of(Cards.of(cards)).score()))
+        assertThat(weakestFirst.map(cards -> HandValue.score(HandValue.set(Cards.of(cards)))))
                 .isSorted()
                 .doesNotHaveDuplicates();
     }
 
-    private static void eachHand(List<Card> hand, List<Card> from, int next, Consumer<HandValue> visit) {
+    private static void eachHand(List<Card> hand, List<Card> from, int next, Consumer<Integer> visit) {
         if (hand.size() == 5) {
-            visit.accept(HandValue.of(hand));
+            visit.accept(HandValue.score(HandValue.set(hand)));
             return;
         }
         for (int i = next; i < from.size(); i++) {

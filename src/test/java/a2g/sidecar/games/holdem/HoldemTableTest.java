@@ -78,8 +78,10 @@ class HoldemTableTest {
         hand.raiseTo(2000);
         Draws whims = new Draws("whims");
         for (int i = 0; i < 50; i++) {
-            assertThat(Bot.choose(hand, Cards.of("AsAd"), List.of(), whims)).isGreaterThan(2000);
-            assertThat(Bot.choose(hand, Cards.of("7s2d"), List.of(), whims)).isNegative();
+            assertThat(BotStyle.STANDARD.choose(hand, Cards.of("AsAd"), List.of(), whims))
+                    .isGreaterThan(2000);
+            assertThat(BotStyle.STANDARD.choose(hand, Cards.of("7s2d"), List.of(), whims))
+                    .isNegative();
         }
     }
 }

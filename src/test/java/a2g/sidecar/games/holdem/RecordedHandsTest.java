@@ -56,8 +56,7 @@ class RecordedHandsTest {
             }
         }
         assertThat(betting.turn()).isEqualTo(-1);
-        Pots pots = new Pots(
-                betting, player -> HandValue.of(holes.get(player), board).score(), 0);
+        Pots pots = new Pots(betting, player -> HandValue.score(holes.get(player), board), 0);
         return IntStream.range(0, betting.players())
                 .mapToLong(player -> betting.stack(player) + pots.won(player) + pots.refund(player))
                 .toArray();

@@ -1,18 +1,17 @@
 package a2g.sidecar.arena;
 
-import a2g.sidecar.support.time.Time;
 import a2g.sidecar.play.decision.Answer;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.json.MalformedJsonException;
+import a2g.sidecar.support.problem.Code;
+import a2g.sidecar.support.problem.Problem;
+import a2g.sidecar.support.time.Time;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Arrays;
-import a2g.sidecar.support.problem.Code;
-import tools.jackson.databind.JsonNode;
-import a2g.sidecar.support.json.MalformedJsonException;
-import tools.jackson.databind.node.ObjectNode;
-import a2g.sidecar.support.json.Json;
-import java.util.function.Function;
 import java.util.function.Consumer;
-import a2g.sidecar.support.problem.Problem;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Some lanes, and the run of deals that they share. One thread at a time may call it. */
 final class Arena {
@@ -50,7 +49,8 @@ final class Arena {
             deal(lane);
             advance(lane, reply);
         }
-        return reply.finish(Json.object().put("arenaId", id).set("seed", options.seed()).put("done", busyLanes == 0));
+        return reply.finish(
+                Json.object().put("arenaId", id).set("seed", options.seed()).put("done", busyLanes == 0));
     }
 
     /** The same body as last time gets the same reply, and plays nothing. */
@@ -65,7 +65,8 @@ final class Arena {
             try {
                 play(decisionId, answer.path("action"), reply);
             } catch (Problem refusal) {
-                reply.refusal(decisionId, refusal.code().name(), refusal.detail()).setAll(refusal.toJson().retain("errors"));
+                reply.refusal(decisionId, refusal.code().name(), refusal.detail())
+                        .setAll(refusal.toJson().retain("errors"));
             }
         }
         byte[] bytes = reply.finish(Json.object().put("done", busyLanes == 0));
@@ -106,7 +107,8 @@ final class Arena {
                 return;
             }
             if (deals == MAX_DEALS_UNASKED) {
-                throw new IllegalStateException("%d rounds in a row had no decision to show%s".formatted(deals, options.opening() == null ? "" : ". Leave out opening"));
+                throw new IllegalStateException("%d rounds in a row had no decision to show%s"
+                        .formatted(deals, options.opening() == null ? "" : ". Leave out opening"));
             }
             deal(lane);
         }
@@ -119,7 +121,9 @@ final class Arena {
         }
         if (open.size() > 2 * options.lanes() * options.seats()) {
             // A game may withdraw a request, and its decision may then never be answered.
-            open.entrySet().removeIf(entry -> !entry.getKey().equals(entry.getValue().seat.decisionId()));
+            open.entrySet()
+                    .removeIf(entry ->
+                            !entry.getKey().equals(entry.getValue().seat.decisionId()));
         }
     }
 
@@ -149,7 +153,9 @@ final class Arena {
     private Problem notOpen(String decisionId) {
         String number = decisionId.startsWith(id + "-") ? decisionId.substring(id.length() + 1) : "";
         return number.matches("[1-9]\\d{0,17}") && Long.parseLong(number) <= decisions
-                ? new Problem(Code.DECISION_CLOSED, "This decision has ended, and nothing more was played. Answer an open one.")
+                ? new Problem(
+                        Code.DECISION_CLOSED,
+                        "This decision has ended, and nothing more was played. Answer an open one.")
                 : new Problem(Code.DECISION_NOT_FOUND, "This arena has given no decision with that id.");
     }
 
@@ -157,16 +163,20 @@ final class Arena {
         String form = "Send {\"answers\": [{\"decisionId\": …, \"action\": …}]}, with null as the action to pass.";
         try {
             JsonNode answers = Json.parse(body).path("answers");
-            if (!answers.isArray() || !answers.valueStream().allMatch(answer -> answer.path("decisionId").isString())) {
+            if (!answers.isArray()
+                    || !answers.valueStream()
+                            .allMatch(answer -> answer.path("decisionId").isString())) {
                 throw new Problem(Code.MALFORMED_REQUEST, "Nothing was played. " + form);
             }
             // Each could be refused at far more than its own length.
             if (answers.size() > 2 * options.lanes() * options.seats() + 100) {
-                throw new Problem(Code.MALFORMED_REQUEST, "There are far more answers than open decisions. Send one for each.");
+                throw new Problem(
+                        Code.MALFORMED_REQUEST, "There are far more answers than open decisions. Send one for each.");
             }
             return answers;
         } catch (MalformedJsonException e) {
-            throw new Problem(Code.MALFORMED_REQUEST, "The body cannot be read: %s. %s".formatted(e.getMessage(), form));
+            throw new Problem(
+                    Code.MALFORMED_REQUEST, "The body cannot be read: %s. %s".formatted(e.getMessage(), form));
         }
     }
 }

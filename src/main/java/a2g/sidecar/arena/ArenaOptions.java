@@ -1,19 +1,19 @@
 package a2g.sidecar.arena;
 
-import a2g.sidecar.play.decision.Answer;
-import org.jspecify.annotations.Nullable;
-import a2g.sidecar.games.wire.Refusal;
-import a2g.sidecar.games.GameCatalog;
-import a2g.sidecar.support.json.Text;
-import a2g.sidecar.games.wire.Wire;
-import a2g.sidecar.games.wire.Chips;
-import a2g.sidecar.support.problem.Code;
-import a2g.sidecar.games.TableOptions;
 import a2g.sidecar.games.Game;
+import a2g.sidecar.games.GameCatalog;
+import a2g.sidecar.games.TableOptions;
+import a2g.sidecar.games.wire.Chips;
+import a2g.sidecar.games.wire.Refusal;
+import a2g.sidecar.games.wire.Wire;
+import a2g.sidecar.play.decision.Answer;
+import a2g.sidecar.support.json.Text;
+import a2g.sidecar.support.problem.Code;
+import a2g.sidecar.support.problem.Problem;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
-import java.util.List;
-import a2g.sidecar.support.problem.Problem;
 
 /**
  * What a caller asks of an arena.
@@ -34,9 +34,9 @@ record ArenaOptions(
         int seats,
         long buyIn,
         boolean luck,
- boolean payloads,
- @Nullable Answer opening,
- boolean withRound,
+        boolean payloads,
+        @Nullable Answer opening,
+        boolean withRound,
         boolean withEvents,
         List<String> keep) {
     static final int MAX_LANES = 4096;
@@ -45,7 +45,8 @@ record ArenaOptions(
     private static final long MAX_DEAL = 1_000_000_000_000_000L;
 
     private static final List<String> OF_THE_TABLE = List.of("gameType", "seed", "bots", "rake", "maxPlayers");
-    private static final List<String> OWN = List.of("firstDeal", "deals", "lanes", "seats", "buyIn", "luck", "payloads", "opening", "include", "keep");
+    private static final List<String> OWN =
+            List.of("firstDeal", "deals", "lanes", "seats", "buyIn", "luck", "payloads", "opening", "include", "keep");
 
     // Measured on the heap, at the largest tables: a lane with its part of two replies, and what a seat adds.
     private static final int BYTES_A_LANE = 5 << 10;
@@ -63,7 +64,8 @@ record ArenaOptions(
             return read(request, GameCatalog.game(Wire.text(request, "gameType")), randomSeed);
         } catch (Refusal refusal) {
             boolean isUnknownGame = refusal.code().equals("GAME_NOT_FOUND") && request.hasNonNull("gameType");
-            throw new Problem(isUnknownGame ? Code.GAME_NOT_FOUND : Code.MALFORMED_REQUEST, String.valueOf(refusal.getMessage()));
+            throw new Problem(
+                    isUnknownGame ? Code.GAME_NOT_FOUND : Code.MALFORMED_REQUEST, String.valueOf(refusal.getMessage()));
         }
     }
 
@@ -102,8 +104,8 @@ record ArenaOptions(
                         ? Chips.read(request, "buyIn", game.minBuyIn(), game.maxBuyIn(), 1)
                         : game.minBuyIn(),
                 flag(request, "luck", false),
- flag(request, "payloads", true),
- request.hasNonNull("opening") ? Answer.of(request.path("opening"), null) : null,
+                flag(request, "payloads", true),
+                request.hasNonNull("opening") ? Answer.of(request.path("opening"), null) : null,
                 include.contains("round"),
                 include.contains("events"),
                 keep);

@@ -1,28 +1,27 @@
 package a2g.sidecar.arena;
 
-import a2g.sidecar.support.time.Time;
-import a2g.sidecar.games.wire.Refusal;
-import tools.jackson.databind.node.ArrayNode;
-import a2g.sidecar.play.decision.Answer;
-import a2g.sidecar.games.wire.Chips;
-import a2g.sidecar.games.GameTable;
-import a2g.sidecar.games.Purse;
-import org.jspecify.annotations.Nullable;
-import a2g.sidecar.play.decision.DecisionEncoder;
 import a2g.sidecar.games.GameSeat;
-import tools.jackson.databind.JsonNode;
-import a2g.sidecar.gamespec.GameSpec;
-import tools.jackson.databind.node.ObjectNode;
-import a2g.sidecar.support.json.Json;
-import java.util.List;
-import a2g.sidecar.gamespec.action.Verdict;
+import a2g.sidecar.games.GameTable;
 import a2g.sidecar.games.Player;
-import java.util.Objects;
-import java.util.HexFormat;
+import a2g.sidecar.games.Purse;
+import a2g.sidecar.games.wire.Chips;
+import a2g.sidecar.games.wire.Refusal;
+import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.gamespec.action.Verdict;
+import a2g.sidecar.play.decision.Answer;
+import a2g.sidecar.play.decision.DecisionEncoder;
 import a2g.sidecar.play.decision.RuleCheck;
-import java.util.ArrayList;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.time.Time;
 import java.math.BigDecimal;
-
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One of the caller's seats in a lane. It turns what the table tells it into decisions and results. */
 final class ArenaSeat implements Player {
@@ -100,7 +99,14 @@ final class ArenaSeat implements Player {
     ObjectNode open(String id) {
         ObjectNode decision = take(id);
         if (steps != null && options.withRound()) {
-            decision.set("round", steps.addTo(round(seat().staked()).putNull("net").putNull("rake").putNull("netSource"), false));
+            decision.set(
+                    "round",
+                    steps.addTo(
+                            round(seat().staked())
+                                    .putNull("net")
+                                    .putNull("rake")
+                                    .putNull("netSource"),
+                            false));
         }
         return withEvents(decision.put("deal", deal).put("seat", number).put("playerId", playerId));
     }
@@ -143,9 +149,15 @@ final class ArenaSeat implements Player {
         for (int i = 0; i < allowed.size(); i++) {
             ObjectNode step = steps == null
                     ? null
-                    : Json.object().put("decisionId", answered).set("action", answer.actions().get(i));
+                    : Json.object()
+                            .put("decisionId", answered)
+                            .set("action", answer.actions().get(i));
             if (steps != null && step != null) {
-                steps.add("action", step.deepCopy().put("automatic", automatic).set("note", answer.notes().get(i)));
+                steps.add(
+                        "action",
+                        step.deepCopy()
+                                .put("automatic", automatic)
+                                .set("note", answer.notes().get(i)));
             }
             try {
                 table.act(seat(), allowed.get(i).payload());
@@ -184,14 +196,19 @@ final class ArenaSeat implements Player {
                 .put("playerId", playerId)
                 .put("net", Chips.amount(net));
         if (options.luck()) {
-            entry.put("luck", BigDecimal.valueOf(Math.round(seat().luck() * 10_000), 6).stripTrailingZeros());
+            entry.put(
+                    "luck",
+                    BigDecimal.valueOf(Math.round(seat().luck() * 10_000), 6).stripTrailingZeros());
         }
         return withEvents(options.payloads() ? entry.set("payload", result) : entry);
     }
 
     /** The round that has just ended, as the books would give it. */
     ObjectNode keptRound() {
-        ObjectNode figures = Json.object().put("net", Chips.amount(net)).put("rake", Chips.amount(rake)).put("netSource", "result");
+        ObjectNode figures = Json.object()
+                .put("net", Chips.amount(net))
+                .put("rake", Chips.amount(rake))
+                .put("netSource", "result");
         Objects.requireNonNull(steps).add("result", about().setAll(figures).set("payload", result));
         return steps.addTo(round(seat().lastStaked()).setAll(figures), true);
     }
@@ -270,13 +287,18 @@ final class ArenaSeat implements Player {
     }
 
     private ObjectNode round(long staked) {
-        return about().put("agent", options.keep().isEmpty() ? null : options.keep().get(number))
+        return about().put(
+                        "agent",
+                        options.keep().isEmpty() ? null : options.keep().get(number))
                 .put("walletAddress", playerId)
                 .put("staked", Chips.amount(staked));
     }
 
     private ObjectNode about() {
-        return Json.object().put("gameType", spec.gameType()).put("tableId", tableId).put("roundId", roundId);
+        return Json.object()
+                .put("gameType", spec.gameType())
+                .put("tableId", tableId)
+                .put("roundId", roundId);
     }
 
     private GameSeat seat() {

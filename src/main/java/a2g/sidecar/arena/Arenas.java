@@ -1,34 +1,33 @@
 package a2g.sidecar.arena;
 
-import a2g.sidecar.games.GameCatalog;
-import a2g.sidecar.support.memory.Recent;
-import java.util.concurrent.ExecutorService;
-import java.util.Map;
-import java.security.SecureRandom;
-import a2g.sidecar.support.problem.Code;
-import java.util.concurrent.CompletableFuture;
 import a2g.sidecar.games.Game;
-import org.slf4j.Logger;
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.gamespec.GameSpec;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.function.Supplier;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
+import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.json.Text;
+import a2g.sidecar.support.memory.Recent;
+import a2g.sidecar.support.net.Threads;
+import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.support.time.Time;
-import java.util.function.BooleanSupplier;
-import tools.jackson.databind.node.ArrayNode;
+import java.math.BigDecimal;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import a2g.sidecar.support.json.Text;
-import a2g.sidecar.support.net.Threads;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
-import a2g.sidecar.support.time.Timestamps;
-import a2g.sidecar.support.json.Json;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.HexFormat;
-import java.util.function.Function;
-import java.math.BigDecimal;
-import java.util.concurrent.Semaphore;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The open arenas, their bounds and their threads. Any thread may call it, and none is made to wait. */
 public final class Arenas implements AutoCloseable {
@@ -48,7 +47,8 @@ public final class Arenas implements AutoCloseable {
     private final BooleanSupplier isAtPracticeHouse;
     private final long maxBytes;
     private final Time time;
-    private final ExecutorService threads = Threads.pool("a2g-arena-", Math.min(8, Runtime.getRuntime().availableProcessors()), MAX_WAITING);
+    private final ExecutorService threads =
+            Threads.pool("a2g-arena-", Math.min(8, Runtime.getRuntime().availableProcessors()), MAX_WAITING);
     private final Semaphore waitingBytes = new Semaphore(MAX_WAITING_BYTES);
     private final Map<String, Entry> open = new ConcurrentHashMap<>();
     private final Map<Game, Rules> rulesOf = new ConcurrentHashMap<>();
@@ -197,7 +197,8 @@ public final class Arenas implements AutoCloseable {
                 waitingBytes.release(bytes);
             }
         }
-        throw new Problem(Code.TOO_MANY, "Too many steps are waiting, and this one was not played. Send it again shortly.");
+        throw new Problem(
+                Code.TOO_MANY, "Too many steps are waiting, and this one was not played. Send it again shortly.");
     }
 
     private void keep(ObjectNode round) {
@@ -216,7 +217,8 @@ public final class Arenas implements AutoCloseable {
         try {
             return new Rules(GameSpec.parse(GameCatalog.spec(game)));
         } catch (InvalidSpecException e) {
-            throw new Problem(Code.INVALID_SPEC, "The spec of %s is unusable: %s".formatted(game.type(), e.getMessage()));
+            throw new Problem(
+                    Code.INVALID_SPEC, "The spec of %s is unusable: %s".formatted(game.type(), e.getMessage()));
         }
     }
 }

@@ -1,11 +1,11 @@
 package a2g.sidecar.arena;
 
-import a2g.sidecar.support.time.Time;
-import java.util.stream.IntStream;
-import java.util.List;
+import a2g.sidecar.games.Floor;
 import a2g.sidecar.games.GameTable;
 import a2g.sidecar.games.Purse;
-import a2g.sidecar.games.Floor;
+import a2g.sidecar.support.time.Time;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** One table, which plays one deal at a time. Its clock stands still while any of the caller's seats is asked. */
 final class Lane {
@@ -19,7 +19,9 @@ final class Lane {
 
     Lane(ArenaOptions options, Rules rules, int number, Time time) {
         // Every lane's table has the same id, so that a deal reads the same in each.
-        table = options.game().builder().build("arena", options.table(), new Floor(clock, new Purse(0), "", true, options.luck()));
+        table = options.game()
+                .builder()
+                .build("arena", options.table(), new Floor(clock, new Purse(0), "", true, options.luck()));
         seats = IntStream.range(0, options.seats())
                 .mapToObj(seat -> new ArenaSeat(options, rules, number, seat, time))
                 .toList();

@@ -1,12 +1,12 @@
 package a2g.sidecar.arena;
 
-import a2g.sidecar.support.time.Timestamps;
+import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.time.Time;
+import a2g.sidecar.support.time.Timestamps;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
-import a2g.sidecar.support.json.Json;
-import java.util.Deque;
-import java.util.ArrayDeque;
 
 /** What one seat has seen and done in its round, in the form of the history's entries. */
 final class RoundSteps {
@@ -24,7 +24,8 @@ final class RoundSteps {
     }
 
     void add(String type, ObjectNode fields) {
-        byte[] step = Json.bytes(Json.object().put("at", now()).put("type", type).setAll(fields));
+        byte[] step =
+                Json.bytes(Json.object().put("at", now()).put("type", type).setAll(fields));
         steps.add(step);
         bytes += step.length;
         while (bytes > MAX_BYTES && steps.size() > 1) {

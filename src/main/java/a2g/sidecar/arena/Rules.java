@@ -1,12 +1,12 @@
 package a2g.sidecar.arena;
 
 import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.gamespec.action.Verdict;
 import java.util.List;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import a2g.sidecar.gamespec.action.Verdict;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A game's spec, with the verdicts that it gave lately. Training repeats a few moves millions of times. Any thread may call it. */
 final class Rules {
@@ -39,6 +39,8 @@ final class Rules {
 
     private static boolean isSmall(ObjectNode action) {
         return action.size() <= MAX_FIELDS
-                && action.valueStream().allMatch(value -> value.isValueNode() && value.asString("").length() <= MAX_TEXT);
+                && action.valueStream()
+                        .allMatch(value ->
+                                value.isValueNode() && value.asString("").length() <= MAX_TEXT);
     }
 }

@@ -1,13 +1,13 @@
 package a2g.sidecar.arena;
 
-import tools.jackson.databind.JsonNode;
-import java.nio.ByteBuffer;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
 import a2g.sidecar.support.json.Json;
-import tools.jackson.core.JsonGenerator;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import org.springframework.util.FastByteArrayOutputStream;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One reply, encoded as it comes about, since thousands of states would not fit the heap as trees. */
 final class StepReply {
@@ -29,7 +29,10 @@ final class StepReply {
     }
 
     ObjectNode refusal(String decisionId, String code, String detail) {
-        return refusals.addObject().put("decisionId", decisionId).put("code", code).put("detail", detail);
+        return refusals.addObject()
+                .put("decisionId", decisionId)
+                .put("code", code)
+                .put("detail", detail);
     }
 
     /** The whole reply, after these fields. */
@@ -39,7 +42,8 @@ final class StepReply {
         results.json.writeEndArray().close();
         byte[] first = ",\"results\":".getBytes(StandardCharsets.US_ASCII);
         byte[] second = ",\"decisions\":".getBytes(StandardCharsets.US_ASCII);
-        return ByteBuffer.allocate(head.length + first.length + results.bytes.size() + second.length + decisions.bytes.size())
+        return ByteBuffer.allocate(
+                        head.length + first.length + results.bytes.size() + second.length + decisions.bytes.size())
                 .put(head, 0, head.length - 1)
                 .put(first)
                 .put(results.bytes.toByteArrayUnsafe())

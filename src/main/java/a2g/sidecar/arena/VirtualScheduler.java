@@ -1,9 +1,9 @@
 package a2g.sidecar.arena;
 
-import java.util.List;
+import a2g.sidecar.games.Scheduler;
 import io.micrometer.core.instrument.Timer;
 import java.util.ArrayList;
-import a2g.sidecar.games.Scheduler;
+import java.util.List;
 
 /** A clock that moves only when it is told to run its next task. */
 final class VirtualScheduler implements Scheduler {

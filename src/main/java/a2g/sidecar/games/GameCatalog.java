@@ -1,19 +1,20 @@
 package a2g.sidecar.games;
 
 import a2g.sidecar.games.wire.Refusal;
-import java.util.List;
 import java.io.IOException;
-import java.util.Objects;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.io.InputStream;
+import java.util.List;
+import java.util.Objects;
 import java.util.ServiceLoader;
 
 /** The games that {@link ServiceLoader} finds, and their specs. */
 public final class GameCatalog {
-    public static final List<Game> GAMES = ServiceLoader.load(GameProvider.class, GameCatalog.class.getClassLoader()).stream()
-            .map(found -> found.get().game())
-            .toList();
+    public static final List<Game> GAMES =
+            ServiceLoader.load(GameProvider.class, GameCatalog.class.getClassLoader()).stream()
+                    .map(found -> found.get().game())
+                    .toList();
 
     private GameCatalog() {}
 
@@ -22,7 +23,9 @@ public final class GameCatalog {
                 .filter(game -> game.type().equals(gameType))
                 .findFirst()
                 .orElseThrow(() -> new Refusal(
-                        "GAME_NOT_FOUND", "gameType must be one of " + GAMES.stream().map(Game::type).toList() + "."));
+                        "GAME_NOT_FOUND",
+                        "gameType must be one of "
+                                + GAMES.stream().map(Game::type).toList() + "."));
     }
 
     /** Reads it from the jar. */

@@ -1,7 +1,5 @@
 package a2g.sidecar.games;
 
-import io.micrometer.core.instrument.Timer;
-import java.util.function.Function;
 import a2g.sidecar.games.cards.Draws;
 import a2g.sidecar.games.wire.Chips;
 import a2g.sidecar.games.wire.Refusal;
@@ -10,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -148,7 +147,8 @@ public abstract class GameTable {
 
     /** The seed of one of this table's rounds. */
     protected final String seedOf(long number) {
-        return Draws.sha256Hex(options.seed() == null ? floor.secret() + ":" + id + "-" + number : options.seed() + ":" + number);
+        return Draws.sha256Hex(
+                options.seed() == null ? floor.secret() + ":" + id + "-" + number : options.seed() + ":" + number);
     }
 
     protected final List<GameSeat> dealtIn() {

@@ -1,20 +1,21 @@
 package a2g.sidecar.arena;
 
-import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
-import a2g.sidecar.testing.StillTime;
-import java.util.List;
+import static a2g.sidecar.testing.Jsons.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import a2g.sidecar.support.problem.Problem;
+import a2g.sidecar.testing.Jsons;
+import a2g.sidecar.testing.StillTime;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
-import java.util.ArrayList;
 import java.util.stream.Collectors;
-import a2g.sidecar.testing.Jsons;
-import java.util.Comparator;
-import java.nio.charset.StandardCharsets;
-import java.util.concurrent.CompletableFuture;
-import static org.assertj.core.api.Assertions.assertThat;
-import static a2g.sidecar.testing.Jsons.json;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Arenas with a hand-moved clock, and a caller that plays them. JSON is written with '. */
 final class ArenaRig implements AutoCloseable {
@@ -45,13 +46,15 @@ final class ArenaRig implements AutoCloseable {
 
     JsonNode step(JsonNode arena, List<JsonNode> decisions, Function<JsonNode, String> strategy) {
         String body = decisions.stream()
-                .map(decision -> "{'decisionId':%s,'action':%s}".formatted(decision.get("decisionId"), strategy.apply(decision)))
+                .map(decision ->
+                        "{'decisionId':%s,'action':%s}".formatted(decision.get("decisionId"), strategy.apply(decision)))
                 .collect(Collectors.joining(",", "{'answers':[", "]}"));
         return step(arena, body);
     }
 
     JsonNode step(JsonNode arena, String body) {
-        return read(arenas.step(arena.path("arenaId").asString(), body.replace('\'', '"').getBytes(StandardCharsets.UTF_8)));
+        return read(arenas.step(
+                arena.path("arenaId").asString(), body.replace('\'', '"').getBytes(StandardCharsets.UTF_8)));
     }
 
     JsonNode answer(JsonNode arena, JsonNode decision, String action) {
@@ -61,14 +64,18 @@ final class ArenaRig implements AutoCloseable {
     Run play(String options, Function<JsonNode, String> strategy) {
         JsonNode arena = open(options);
         Run run = new Run(new ArrayList<>(), new ArrayList<>());
-        for (JsonNode reply = arena; ; reply = step(arena, List.copyOf(reply.path("decisions").values()), strategy)) {
+        for (JsonNode reply = arena;
+                ;
+                reply = step(arena, List.copyOf(reply.path("decisions").values()), strategy)) {
             assertThat(reply.path("refusals")).isEmpty();
             run.decisions.addAll(reply.path("decisions").values());
             run.results.addAll(reply.path("results").values());
             if (reply.path("done").booleanValue()) {
                 arenas.delete(arena.path("arenaId").asString());
-                run.results.sort(Comparator.comparing(result -> result.path("deal").longValue()));
-                run.decisions.sort(Comparator.comparing(decision -> decision.path("deal").longValue()));
+                run.results.sort(
+                        Comparator.comparing(result -> result.path("deal").longValue()));
+                run.decisions.sort(
+                        Comparator.comparing(decision -> decision.path("deal").longValue()));
                 return run;
             }
             assertThat(reply.path("decisions")).isNotEmpty();

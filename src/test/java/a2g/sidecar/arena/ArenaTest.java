@@ -1,26 +1,26 @@
 package a2g.sidecar.arena;
 
-import java.util.stream.Stream;
-import java.math.BigDecimal;
-import tools.jackson.databind.JsonNode;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import a2g.sidecar.support.problem.Problem;
-import a2g.sidecar.testing.Jsons;
-import a2g.sidecar.support.problem.Code;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.AutoClose;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.assertj.core.data.Offset;
-
 import static a2g.sidecar.testing.Jsons.assertHas;
 import static a2g.sidecar.testing.Jsons.json;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import a2g.sidecar.support.problem.Code;
+import a2g.sidecar.support.problem.Problem;
+import a2g.sidecar.testing.Jsons;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.assertj.core.data.Offset;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 class ArenaTest {
     private static final String RED = "{'action':'place_bet','betType':'red','amount':5}";
@@ -33,7 +33,8 @@ class ArenaTest {
     void aDealIsTheSameInAnyLaneAndAnyPartOfARun(String game) {
         String options = "{'gameType':'" + game + "','seed':5,'luck':true,%s}";
         List<String> whole = seen(rig.play(options.formatted("'deals':60"), ArenaRig::plainly), 1);
-        assertThat(seen(rig.play(options.formatted("'deals':60,'lanes':16"), ArenaRig::plainly), 1)).isEqualTo(whole);
+        assertThat(seen(rig.play(options.formatted("'deals':60,'lanes':16"), ArenaRig::plainly), 1))
+                .isEqualTo(whole);
         assertThat(seen(rig.play(options.formatted("'firstDeal':41,'deals':20,'lanes':3"), ArenaRig::plainly), 41))
                 .isNotEmpty()
                 .isSubsetOf(whole);
@@ -45,12 +46,15 @@ class ArenaTest {
                 "{'gameType':'texas-holdem','seed':'hidden','deals':20,'seats':3,'bots':0,'rake':false,'luck':true,'include':['round','events']}",
                 ArenaRig::plainly);
         assertThat(run.results()).hasSize(60);
-        assertThat(run.results().stream().map(result -> result.path("net").decimalValue()).reduce(BigDecimal::add))
+        assertThat(run.results().stream()
+                        .map(result -> result.path("net").decimalValue())
+                        .reduce(BigDecimal::add))
                 .hasValueSatisfying(sum -> assertThat(sum).isZero());
         for (JsonNode decision : run.decisions()) {
             assertThat(decision.toString()).doesNotContain("seed", "luck");
             run.decisions().stream()
-                    .filter(other -> other.get("deal").equals(decision.get("deal")) && !other.get("seat").equals(decision.get("seat")))
+                    .filter(other -> other.get("deal").equals(decision.get("deal"))
+                            && !other.get("seat").equals(decision.get("seat")))
                     .flatMap(other -> other.at("/gameState/holeCards").valueStream())
                     .forEach(card -> assertThat(decision.toString()).doesNotContain(card.toString()));
         }
@@ -61,8 +65,12 @@ class ArenaTest {
         String options = "{'gameType':'texas-holdem','seed':1,'deals':5,'include':[%s]}";
         assertThat(rig.play(options.formatted(""), ArenaRig::plainly).decisions())
                 .noneMatch(decision -> decision.has("round") || decision.has("events"));
-        JsonNode second = rig.play(options.formatted("'round','events'"), ArenaRig::plainly).decisions().get(1);
-        assertThat(second.at("/round/steps").valueStream().map(step -> step.path("type").asString()))
+        JsonNode second = rig.play(options.formatted("'round','events'"), ArenaRig::plainly)
+                .decisions()
+                .get(1);
+        assertThat(second.at("/round/steps")
+                        .valueStream()
+                        .map(step -> step.path("type").asString()))
                 .contains("table_update", "player_action", "action")
                 .endsWith("decision");
         assertHas(second.at("/events/0/data/payload"), "{'playerId':%s}", second.get("playerId"));
@@ -72,11 +80,14 @@ class ArenaTest {
     void anOpeningAnswerPlaysTheSameRoundsWithFewerDecisions() {
         String options = "{'gameType':'blackjack','seed':3,'deals':100,'lanes':7%s}";
         ArenaRig.Run asked = rig.play(options.formatted(""), ArenaRig::plainly);
-        ArenaRig.Run opened = rig.play(options.formatted(",'opening':{'action':'place_bet','amount':10},'payloads':false"), ArenaRig::plainly);
+        ArenaRig.Run opened = rig.play(
+                options.formatted(",'opening':{'action':'place_bet','amount':10},'payloads':false"), ArenaRig::plainly);
         assertThat(opened.decisions()).hasSize(asked.decisions().size() - 100);
         assertThat(opened.results()).noneMatch(result -> result.has("payload"));
         assertThat(opened.results().stream().map(result -> result.get("net")))
-                .containsExactlyElementsOf(asked.results().stream().map(result -> result.get("net")).toList());
+                .containsExactlyElementsOf(asked.results().stream()
+                        .map(result -> result.get("net"))
+                        .toList());
     }
 
     @Test
@@ -104,7 +115,8 @@ class ArenaTest {
         JsonNode arena = rig.open("{'gameType':'blackjack'}");
         JsonNode decision = arena.at("/decisions/0");
         assertHas(rig.answer(arena, decision, action).at("/refusals/0"), "{'code':'%s'}", code);
-        assertThat(rig.answer(arena, decision, ArenaRig.plainly(decision)).get("refusals")).isEmpty();
+        assertThat(rig.answer(arena, decision, ArenaRig.plainly(decision)).get("refusals"))
+                .isEmpty();
         assertHas(rig.answer(arena, decision, "null").at("/refusals/0"), "{'code':'DECISION_CLOSED'}");
     }
 
@@ -112,12 +124,14 @@ class ArenaTest {
     void whenTheGameRefusesOneBetTheOthersStand() {
         JsonNode arena = rig.open("{'gameType':'european-roulette','luck':true}");
         JsonNode window = arena.at("/decisions/0");
-        JsonNode refused = rig.answer(arena, window, "[{'action':'place_bet','betType':'split','numbers':[1,36],'amount':1}," + RED + "]");
+        JsonNode refused = rig.answer(
+                arena, window, "[{'action':'place_bet','betType':'split','numbers':[1,36],'amount':1}," + RED + "]");
         assertHas(refused.at("/refusals/0"), "{'code':'INVALID_ACTION','betsStanding':1}");
 
         JsonNode result = rig.answer(arena, window, "null").at("/results/0");
         assertThat(result.at("/payload/bets")).hasSize(1);
-        assertThat(result.path("net").doubleValue() - result.path("luck").doubleValue()).isCloseTo(-5.0 / 37, Offset.offset(1e-6));
+        assertThat(result.path("net").doubleValue() - result.path("luck").doubleValue())
+                .isCloseTo(-5.0 / 37, Offset.offset(1e-6));
     }
 
     @Test
@@ -141,14 +155,29 @@ class ArenaTest {
     @Test
     void aKeptRoundHasItsStepsAndNotes() {
         JsonNode arena = rig.open("{'gameType':'european-roulette','keep':['reds']}");
-        JsonNode result = rig.answer(arena, arena.at("/decisions/0"), RED.replace("}", ",'$note':'why'}")).at("/results/0");
-        JsonNode round = Jsons.parse(new String(rig.arenas.keptRound(result.path("roundId").asString()), StandardCharsets.US_ASCII));
+        JsonNode result = rig.answer(arena, arena.at("/decisions/0"), RED.replace("}", ",'$note':'why'}"))
+                .at("/results/0");
+        JsonNode round = Jsons.parse(
+                new String(rig.arenas.keptRound(result.path("roundId").asString()), StandardCharsets.US_ASCII));
         assertHas(round, "{'agent':'reds','state':'ended','staked':5,'net':%s}", result.get("net"));
         assertThat(round.findValuesAsString("note")).containsExactly("why");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"'lanes':4097", "'lanes':1.5", "'deals':0", "'seats':11", "'seats':5,'bots':9", "'bots':0", "'buyIn':1", "'luck':1", "'lane':2", "'include':['cards']", "'keep':['a','b']"})
+    @ValueSource(
+            strings = {
+                "'lanes':4097",
+                "'lanes':1.5",
+                "'deals':0",
+                "'seats':11",
+                "'seats':5,'bots':9",
+                "'bots':0",
+                "'buyIn':1",
+                "'luck':1",
+                "'lane':2",
+                "'include':['cards']",
+                "'keep':['a','b']"
+            })
     void aWrongOptionIsRefused(String option) {
         assertRefused(() -> rig.open("{'gameType':'texas-holdem'," + option + "}"), Code.MALFORMED_REQUEST);
     }
@@ -183,11 +212,15 @@ class ArenaTest {
     private static List<String> seen(ArenaRig.Run run, int firstDeal) {
         assertThat(run.results().get(0).path("deal").intValue()).isEqualTo(firstDeal);
         return Stream.concat(run.decisions().stream(), run.results().stream())
-                .map(entry -> entry.asObject().without(List.of("decisionId", "tableId", "roundId")).toString())
+                .map(entry -> entry.asObject()
+                        .without(List.of("decisionId", "tableId", "roundId"))
+                        .toString())
                 .toList();
     }
 
     private static void assertRefused(ThrowingCallable call, Code code) {
-        assertThatThrownBy(call).isInstanceOfSatisfying(Problem.class, problem -> assertThat(problem.code()).isEqualTo(code));
+        assertThatThrownBy(call)
+                .isInstanceOfSatisfying(
+                        Problem.class, problem -> assertThat(problem.code()).isEqualTo(code));
     }
 }

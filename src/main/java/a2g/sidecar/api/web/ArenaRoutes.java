@@ -1,16 +1,16 @@
 package a2g.sidecar.api.web;
 
-import a2g.sidecar.arena.Arenas;
-import org.springframework.web.reactive.function.server.RouterFunctions;
 import a2g.sidecar.api.web.reply.Requests;
-import org.springframework.web.reactive.function.server.RouterFunction;
 import a2g.sidecar.api.web.reply.Responses;
-import org.springframework.core.annotation.Order;
-import org.springframework.web.reactive.function.server.ServerResponse;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.http.MediaType;
-import reactor.core.publisher.Mono;
+import a2g.sidecar.arena.Arenas;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.MediaType;
+import org.springframework.web.reactive.function.server.RouterFunction;
+import org.springframework.web.reactive.function.server.RouterFunctions;
+import org.springframework.web.reactive.function.server.ServerResponse;
+import reactor.core.publisher.Mono;
 
 /** The arena. */
 @Configuration(proxyBeanMethods = false)
@@ -20,15 +20,24 @@ class ArenaRoutes {
     @Order(0)
     RouterFunction<ServerResponse> arenaRouter(Arenas arenas) {
         return RouterFunctions.route()
-                .POST("/v1/arena/{arenaId}/step", request -> Requests.body(request, Arenas.MAX_STEP_BYTES)
-                        .flatMap(body -> Mono.fromFuture(arenas.step(request.pathVariable("arenaId"), body)))
-                        .flatMap(reply -> encoded(200, reply)))
-                .POST("/v1/arena", request -> Requests.body(request)
-                        .flatMap(body -> Mono.fromFuture(arenas.create(Requests.object(body))))
-                        .flatMap(reply -> encoded(201, reply)))
+                .POST(
+                        "/v1/arena/{arenaId}/step",
+                        request -> Requests.body(request, Arenas.MAX_STEP_BYTES)
+                                .flatMap(body -> Mono.fromFuture(arenas.step(request.pathVariable("arenaId"), body)))
+                                .flatMap(reply -> encoded(200, reply)))
+                .POST(
+                        "/v1/arena",
+                        request -> Requests.body(request)
+                                .flatMap(body -> Mono.fromFuture(arenas.create(Requests.object(body))))
+                                .flatMap(reply -> encoded(201, reply)))
                 .GET("/v1/arena", request -> Responses.json(200, arenas.list()))
-                .DELETE("/v1/arena/{arenaId}", request -> Responses.json(200, arenas.delete(request.pathVariable("arenaId"))))
-                .GET("/v1/rounds/{roundId}", request -> request.path().startsWith("/v1/rounds/" + Arenas.ID_PREFIX), request -> encoded(200, arenas.keptRound(request.pathVariable("roundId"))))
+                .DELETE(
+                        "/v1/arena/{arenaId}",
+                        request -> Responses.json(200, arenas.delete(request.pathVariable("arenaId"))))
+                .GET(
+                        "/v1/rounds/{roundId}",
+                        request -> request.path().startsWith("/v1/rounds/" + Arenas.ID_PREFIX),
+                        request -> encoded(200, arenas.keptRound(request.pathVariable("roundId"))))
                 .build();
     }
 

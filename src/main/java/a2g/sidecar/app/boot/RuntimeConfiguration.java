@@ -1,14 +1,14 @@
 package a2g.sidecar.app.boot;
 
-import a2g.sidecar.arena.Arenas;
-import a2g.sidecar.house.server.House;
 import a2g.sidecar.api.notify.Watch;
 import a2g.sidecar.api.observe.EventLogger;
 import a2g.sidecar.api.observe.Meters;
 import a2g.sidecar.api.web.mcp.McpRoutes;
 import a2g.sidecar.api.web.reply.LargeReplies;
 import a2g.sidecar.app.boot.UpstreamConfiguration.GameServer;
+import a2g.sidecar.arena.Arenas;
 import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.house.server.House;
 import a2g.sidecar.play.runtime.RuntimeLoop;
 import a2g.sidecar.play.runtime.Setup;
 import a2g.sidecar.play.runtime.Sidecar;

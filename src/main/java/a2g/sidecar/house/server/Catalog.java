@@ -1,26 +1,17 @@
 package a2g.sidecar.house.server;
 
-import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.Game;
-import a2g.sidecar.games.GameProvider;
-import a2g.sidecar.games.wire.Refusal;
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.wire.Wire;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.ServiceLoader;
-import org.springframework.core.io.ClassPathResource;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** The games and their specs, read from the jar once. */
 public final class Catalog {
-    
 
     private final Map<String, String> specs = new HashMap<>();
     private final ObjectNode listing = Wire.object();
@@ -45,6 +36,4 @@ public final class Catalog {
     public String spec(String gameType) {
         return Objects.requireNonNull(specs.get(GameCatalog.game(gameType).type()));
     }
-
-    
 }

@@ -1,7 +1,7 @@
 package a2g.sidecar.house.server;
 
-import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.Game;
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.Scheduler;
 import a2g.sidecar.games.wire.Refusal;
 import a2g.sidecar.games.wire.Wire;

@@ -41,7 +41,8 @@ public final class House {
         this.timers = timers;
         this.openingBalance = openingBalance;
         this.ledger = ledger;
-        lobby = new HouseLobby(new Floor(timers, new Purse(0), seed == null ? secrets.hex(32) : seed.toString(), fast, false));
+        lobby = new HouseLobby(
+                new Floor(timers, new Purse(0), seed == null ? secrets.hex(32) : seed.toString(), fast, false));
     }
 
     /** Starts watching for sessions that lapse. */

@@ -1,8 +1,8 @@
 package a2g.sidecar.house.server;
 
-import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.Floor;
 import a2g.sidecar.games.Game;
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.GameSeat;
 import a2g.sidecar.games.GameTable;
 import a2g.sidecar.games.TableOptions;

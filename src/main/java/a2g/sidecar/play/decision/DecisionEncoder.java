@@ -1,8 +1,8 @@
 package a2g.sidecar.play.decision;
 
-import tools.jackson.databind.JsonNode;
-import a2g.sidecar.support.json.Json;
 import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.support.json.Json;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes a decision as an agent sees it, at a live table and in the arena alike. */
@@ -11,7 +11,13 @@ public final class DecisionEncoder {
 
     /** {@code state} is the request's payload without its offers. */
     public static ObjectNode encode(
-            String decisionId, GameSpec spec, String tableId, String roundId, boolean window, JsonNode state, JsonNode offers) {
+            String decisionId,
+            GameSpec spec,
+            String tableId,
+            String roundId,
+            boolean window,
+            JsonNode state,
+            JsonNode offers) {
         return Json.object()
                 .put("decisionId", decisionId)
                 .put("kind", window ? "window" : "turn")

@@ -1,19 +1,19 @@
 package a2g.sidecar.play.decision;
 
-import java.util.function.BiFunction;
-import java.util.StringJoiner;
-import tools.jackson.databind.node.ArrayNode;
-import a2g.sidecar.gamespec.fault.Fault;
-import a2g.sidecar.support.json.Text;
-import a2g.sidecar.support.problem.Code;
-import tools.jackson.databind.JsonNode;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.action.Verdict;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
+import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.support.json.Json;
-import java.util.ArrayList;
+import a2g.sidecar.support.json.Text;
+import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.BiFunction;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Holds an answer to its decision's kind, its offers and the Action Schema, at a live table and in the arena alike. */
 public final class RuleCheck {
@@ -27,7 +27,12 @@ public final class RuleCheck {
      * @param judge the game's {@link GameSpec#judge}
      * @param earlierBets how many the window has had already
      */
-    public static List<Verdict.Allowed> all(BiFunction<ObjectNode, JsonNode, Verdict> judge, Answer answer, JsonNode offers, boolean window, int earlierBets) {
+    public static List<Verdict.Allowed> all(
+            BiFunction<ObjectNode, JsonNode, Verdict> judge,
+            Answer answer,
+            JsonNode offers,
+            boolean window,
+            int earlierBets) {
         if (answer.isArray() && !window) {
             throw new Problem(Code.MALFORMED_REQUEST, "A turn takes one action, not an array. Send the object alone.");
         }

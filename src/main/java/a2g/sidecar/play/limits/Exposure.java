@@ -384,7 +384,10 @@ public final class Exposure {
                 table,
                 hold -> reading.beganAt() >= hold.until
                         || reading.serverMillis() >= hold.untilServerMillis
-                        || (allBooked && hold.sawEveryRound && (hold.allStated || !hasLaterSeat) && Math.min(reading.beganAt(), heardAt) > hold.since));
+                        || (allBooked
+                                && hold.sawEveryRound
+                                && (hold.allStated || !hasLaterSeat)
+                                && Math.min(reading.beganAt(), heardAt) > hold.since));
     }
 
     private void release(String table, Predicate<Position.Hold> isOver) {

@@ -1,25 +1,21 @@
 package a2g.sidecar.play.table;
 
-import a2g.sidecar.play.decision.RuleCheck;
 import a2g.sidecar.gamespec.action.Verdict;
-import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.play.decision.Answer;
+import a2g.sidecar.play.decision.RuleCheck;
 import a2g.sidecar.play.limits.price.Price;
 import a2g.sidecar.play.table.Submission.Checked;
 import a2g.sidecar.protocol.wire.Annotations;
 import a2g.sidecar.protocol.wire.ClientMessage;
 import a2g.sidecar.support.json.Json;
-import a2g.sidecar.support.json.Text;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The gate that every action passes, the default too: offered, within its offer, valid, and within the limits. */
@@ -32,9 +28,11 @@ final class ActionCheck {
         JsonNode offers = turn.prompt.offers();
         List<Checked> passed = new ArrayList<>(answer.actions().size());
         BigDecimal added = BigDecimal.ZERO;
-        for (Verdict.Allowed allowed : RuleCheck.all(table.spec()::judge, answer, offers, turn.prompt.window(), earlierBets)) {
+        for (Verdict.Allowed allowed :
+                RuleCheck.all(table.spec()::judge, answer, offers, turn.prompt.window(), earlierBets)) {
             int index = passed.size();
-            Checked checked = priced(table, answer.actions().get(index), answer.notes().get(index), allowed, offers, added);
+            Checked checked =
+                    priced(table, answer.actions().get(index), answer.notes().get(index), allowed, offers, added);
             passed.add(checked);
             added = added.add(checked.price().amount());
         }
@@ -72,7 +70,13 @@ final class ActionCheck {
         return table.limits.checkAction(table.spec(), checked.action(), checked.price(), table.round.stake, added);
     }
 
-    private static Checked priced(Table table, ObjectNode action, @Nullable JsonNode note, Verdict.Allowed allowed, JsonNode offers, BigDecimal added) {
+    private static Checked priced(
+            Table table,
+            ObjectNode action,
+            @Nullable JsonNode note,
+            Verdict.Allowed allowed,
+            JsonNode offers,
+            BigDecimal added) {
         byte[] payload = Json.bytes(allowed.payload());
         if (payload.length > ClientMessage.roomForPayload(table.gameType(), table.id())) {
             throw new Problem(

@@ -1,9 +1,8 @@
 package a2g.sidecar.play.table;
 
-import a2g.sidecar.play.decision.DecisionEncoder;
 import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.play.decision.DecisionEncoder;
 import a2g.sidecar.protocol.wire.ServerMessage.Failure;
-import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.time.Time;
 import a2g.sidecar.support.time.Timestamps;
 import java.math.BigDecimal;
@@ -97,7 +96,8 @@ public final class Decision {
             shownDeadline = deadline();
             deadlineText = Timestamps.format(time.toWallMillis(shownDeadline));
         }
-        ObjectNode view = DecisionEncoder.encode(id(), table().spec(), table().id(), roundId(), isWindow(), turn.prompt.state(), offers())
+        ObjectNode view = DecisionEncoder.encode(
+                        id(), table().spec(), table().id(), roundId(), isWindow(), turn.prompt.state(), offers())
                 .put("timeoutSeconds", secondsLeft(time.now()))
                 .put("deadline", deadlineText);
         if (rejection != null) {

@@ -34,7 +34,6 @@ import tools.jackson.databind.JsonNode;
  */
 public final class Turn {
     static final int MAX_ASKED_AGAIN = 3;
-    
 
     private static final Logger LOG = LoggerFactory.getLogger(Turn.class);
 

@@ -1,6 +1,5 @@
 package a2g.sidecar.api.web;
 
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -16,6 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -156,10 +156,13 @@ class OpenApiTest {
             JsonNode decision = reply.path("decisions").isEmpty() ? arena.at("/decisions/0") : reply.at("/decisions/0");
             reply = api.to("POST /v1/arena/{arenaId}/step")
                     .with("arenaId", id)
-                    .body("{'answers':[{'decisionId':%s,'action':{'action':%s}}]}".formatted(decision.get("decisionId"), action))
+                    .body("{'answers':[{'decisionId':%s,'action':{'action':%s}}]}"
+                            .formatted(decision.get("decisionId"), action))
                     .expect(200);
         }
-        api.to("GET /v1/rounds/{roundId}").with("roundId", reply.at("/results/0/roundId").asString()).expect(200);
+        api.to("GET /v1/rounds/{roundId}")
+                .with("roundId", reply.at("/results/0/roundId").asString())
+                .expect(200);
         api.to("DELETE /v1/arena/{arenaId}").with("arenaId", id).expect(200);
         api.to("DELETE /v1/arena/{arenaId}").with("arenaId", id).expectRefusal("ARENA_NOT_FOUND");
     }

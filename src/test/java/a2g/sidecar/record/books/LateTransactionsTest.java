@@ -268,7 +268,11 @@ class LateTransactionsTest {
         books.play("a", "-10");
         books.transactions.get(0).put("balance", 990);
         String round = books.stake("a", 20);
-        books.result("a", round, "{'winners':[{'playerId':'%1$s','rake':1}],'players':[{'playerId':'%1$s','net':19}]}".formatted(books.wallet));
+        books.result(
+                "a",
+                round,
+                "{'winners':[{'playerId':'%1$s','rake':1}],'players':[{'playerId':'%1$s','net':19}]}"
+                        .formatted(books.wallet));
         books.book("a", "game_win", "20").put("balance", balanceAfterTheWin);
         books.book("a", "rake", "1").put("balance", balanceAfterTheWin);
         books.pass(10);

@@ -95,7 +95,8 @@ public final class Requests {
                 })
                 .defaultIfEmpty(new byte[0])
                 .onErrorMap(failure -> failure instanceof DataBufferLimitException
-                        ? new Problem(Code.REQUEST_TOO_LARGE, "The body is over %d KiB. Send less.".formatted(maxBytes >> 10))
+                        ? new Problem(
+                                Code.REQUEST_TOO_LARGE, "The body is over %d KiB. Send less.".formatted(maxBytes >> 10))
                         : brokenOff(request));
     }
 

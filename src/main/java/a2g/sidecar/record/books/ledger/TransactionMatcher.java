@@ -81,7 +81,8 @@ final class TransactionMatcher {
         Boolean otherForm = store.fact(WINS_AFTER_RAKE) == null;
         Predicate<BookedRound> expects = round -> round.expects(transaction, at);
         Predicate<BookedRound> expectsAsUsual = expects.and(round -> !otherForm.equals(round.isAfterRake(transaction)));
-        Predicate<BookedRound> isDue = round -> round.own.exact() && round.lacks(transaction) && round.serverEnd <= at + MOMENT;
+        Predicate<BookedRound> isDue =
+                round -> round.own.exact() && round.lacks(transaction) && round.serverEnd <= at + MOMENT;
         List<BookedRound> near = List.of();
         for (int count : NEIGHBOURS) {
             before = neighbours(tableId, at, count, true);
@@ -90,8 +91,10 @@ final class TransactionMatcher {
             BookedRound expecting = nearest(near.stream().filter(expectsAsUsual), at);
             if (expecting != null && !isDue.test(expecting) && near.stream().anyMatch(round -> round.own.exact())) {
                 // Another round may fit by chance, while a stated net with no transaction yet is sure to get one.
-                Predicate<BookedRound> fits = expecting.serverEnd > at + BookedRound.TIME_TO_BOOK ? expects : expectsAsUsual;
-                Stream<BookedRound> due = awaiting(transaction, at, SLOW, tableId).filter(fits.and(isDue));
+                Predicate<BookedRound> fits =
+                        expecting.serverEnd > at + BookedRound.TIME_TO_BOOK ? expects : expectsAsUsual;
+                Stream<BookedRound> due =
+                        awaiting(transaction, at, SLOW, tableId).filter(fits.and(isDue));
                 return Objects.requireNonNullElse(nearest(due, at), expecting);
             }
             if (expecting != null) {

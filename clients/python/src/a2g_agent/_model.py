@@ -7,11 +7,12 @@ from decimal import Decimal
 from typing import Any, TypeAlias
 
 from ._json import plain
+from ._note import safe_note
 
 
 @dataclass(frozen=True)
 class Noted:
-    """An answer with a note, such as the reason for it. The note stays in the sidecar: any JSON, up to 8 KiB."""
+    """An answer with a note, such as the reason for it. The sidecar keeps the note, cut to 8 KiB of JSON."""
 
     answer: str | Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
     note: object
@@ -91,17 +92,23 @@ class LostSeat:
 
 def read_answer(answer: object) -> tuple[Any, object]:
     """The body to send, which is None for a pass, and the note. The first action bears the note too."""
-    given, note = (plain(answer.answer), answer.note) if isinstance(answer, Noted) else (plain(answer), None)
-    noted = {} if note is None else {"$note": note}
+    given, note = (answer.answer, safe_note(answer.note)) if isinstance(answer, Noted) else (answer, None)
+    given, noted = plain(given), {} if note is None else {"$note": note}
     if isinstance(given, str):
         return {"action": given, **noted}, note
     if isinstance(given, Mapping):
-        return {**given, **noted}, note
+        return _with_note(given, noted), note
     if isinstance(given, list | tuple) and given:
-        return [{**given[0], **noted}, *given[1:]] if isinstance(given[0], Mapping) else given, note
+        return [_with_note(given[0], noted), *(_with_note(bet, {}) for bet in given[1:])], note
     if given is None or isinstance(given, list | tuple):
         return None, note
     raise TypeError(f"decide() must return an action's name, a dict, a list of dicts or None, not {type(given)}")
+
+
+def _with_note(action: object, noted: Mapping[str, object]) -> object:
+    if not isinstance(action, Mapping):
+        return action
+    return {**action, **({"$note": safe_note(action["$note"])} if "$note" in action else {}), **noted}
 
 
 def read_decision(data: Mapping[str, Any], player_id: str, steps: Sequence[Mapping[str, Any]] = ()) -> Decision:

@@ -1,0 +1,39 @@
+"""The ``play`` command."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .._agent import Agent
+from .._errors import SidecarError
+from .._model import Result
+from . import printing
+from .shared import FILE, amount
+from .strategy import Strategy
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option("--game", "games", multiple=True, help="Play one table of this game. May be repeated.")
+@click.option("--table", "tables", multiple=True, help="Play this table. May be repeated.")
+@click.option("--rounds", type=click.IntRange(0), default=0, help="At each table. By default, until stopped.")
+@click.option("--buy-in", type=amount, metavar="CHIPS", help="By default, the table's minimum.")
+@click.option("--name", help="What the rounds are booked under. By default, the file's name.")
+def play(file: Path, games: tuple[str, ...], name: str | None, **options: Any) -> None:
+    """Plays FILE. Ctrl-C finishes the rounds in play, and leaves."""
+    if not games and not options["tables"]:
+        raise click.UsageError("Name what to play, with --game or --table.")
+    strategy = Strategy.load(file)
+
+    def show(result: Result) -> object:
+        print(printing.text(result.table_id), printing.signed(result.net), sep=": ", flush=True)
+        return strategy.on_result and strategy.on_result(result)
+
+    agent = Agent(
+        strategy.decide, games, name=name or strategy.name, on_result=show, on_event=strategy.on_event, **options
+    )
+    try:
+        click.echo(agent.run())
+    except (SidecarError, ValueError) as error:
+        raise click.ClickException(str(error)) from None

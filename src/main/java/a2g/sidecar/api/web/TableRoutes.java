@@ -37,6 +37,14 @@ class TableRoutes {
                         "/v1/games/{gameType}/spec",
                         request -> Mono.fromFuture(sidecar.game(request.pathVariable("gameType")))
                                 .flatMap(TableRoutes::markdown))
+                .POST(
+                        "/v1/games/{gameType}/tools",
+                        changing(
+                                200,
+                                (request, body) -> sidecar.offerTools(
+                                        request.pathVariable("gameType"),
+                                        Requests.object(body).path("availableActions"),
+                                        query(request, "for"))))
                 .build();
     }
 

@@ -170,17 +170,30 @@ public final class Sidecar {
 
     /** {@code providerName} is the LLM provider whose rules the tools keep to, if any. */
     public CompletableFuture<JsonNode> tools(String decisionId, @Nullable String providerName) {
-        Provider provider = providerName == null ? null : Provider.named(providerName);
-        if (providerName != null && provider == null) {
+        Provider provider = provider(providerName);
+        return onRuntime(() -> engine.decisions.require(decisionId).tools())
+                .thenApplyAsync(write -> toolsFor(provider, write.get()), workers);
+    }
+
+    /** The tools of a decision that no table has open, such as a recorded one. */
+    public CompletableFuture<JsonNode> offerTools(String gameType, JsonNode offers, @Nullable String providerName) {
+        Provider provider = provider(providerName);
+        if (!offers.isArray()) {
+            throw new Problem(Code.MALFORMED_REQUEST, "The body needs availableActions, a list of offers.");
+        }
+        return game(gameType).thenApplyAsync(spec -> toolsFor(provider, spec.tools(offers)), workers);
+    }
+
+    private static @Nullable Provider provider(@Nullable String name) {
+        Provider provider = name == null ? null : Provider.named(name);
+        if (name != null && provider == null) {
             throw new Problem(Code.MALFORMED_REQUEST, "for must be openai, anthropic or gemini, or left out.");
         }
-        return onRuntime(() -> engine.decisions.require(decisionId).tools())
-                .thenApplyAsync(
-                        write -> {
-                            ArrayNode tools = write.get();
-                            return Json.object().set("tools", provider == null ? tools : provider.adapt(tools));
-                        },
-                        workers);
+        return provider;
+    }
+
+    private static JsonNode toolsFor(@Nullable Provider provider, ArrayNode tools) {
+        return Json.object().set("tools", provider == null ? tools : provider.adapt(tools));
     }
 
     /** {@code answer} is asked on the caller's thread; a body that it refuses counts as a rejected action too. */

@@ -92,6 +92,10 @@ class OpenApiTest {
             String gameType = listed.path("gameType").asString();
             api.to("GET /v1/games/{gameType}").with("gameType", gameType).expect(200);
             api.to("GET /v1/games/{gameType}/spec").with("gameType", gameType).expect(200);
+            api.to("POST /v1/games/{gameType}/tools")
+                    .with("gameType", gameType)
+                    .body("{'availableActions':[{'type':'place_bet'}]}")
+                    .expect(200);
             api.to("GET /v1/lobby").with("gameType", gameType).expect(200);
         }
         api.to("GET /v1/games/{gameType}").with("gameType", "chess").expectRefusal("GAME_NOT_FOUND");

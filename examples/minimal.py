@@ -3,7 +3,7 @@ from a2g_agent import Agent, Answer, Decision
 
 def decide(decision: Decision) -> Answer:
     if bet := decision.offer("place_bet"):
-        return {"action": "place_bet", "amount": bet["minBet"]}
+        return None if decision.refusal else {"action": "place_bet", "amount": bet["minBet"]}
     return "hit" if decision.state["handValue"] < 17 else "stand"
 
 

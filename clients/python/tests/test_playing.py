@@ -49,7 +49,7 @@ def test_a_decision_describes_itself(sidecar, play):
     assert decision.offer("fold") is None
 
 
-def test_a_stuck_plain_function_holds_up_no_other_table_and_its_late_answer_is_dropped(play, relay):
+def test_with_threads_a_stuck_plain_function_holds_up_no_other_table_and_its_late_answer_is_dropped(play, relay):
     games, asked_again, stuck = [], threading.Event(), []
 
     def decide(decision):
@@ -62,11 +62,25 @@ def test_a_stuck_plain_function_holds_up_no_other_table_and_its_late_answer_is_d
         return cheapest(decision)
 
     summary = play(
-        decide, [ROULETTE, BLACKJACK], rounds=3, on_result=lambda r: games.append(r.game_type), url=relay.url
+        decide, [ROULETTE, BLACKJACK], rounds=3, on_result=lambda r: games.append(r.game_type), url=relay.url, threads=2
     )
     assert games == [BLACKJACK] * 3 + [ROULETTE] * 3
     assert (summary.timeouts, summary.refusals) == (1, 0)
     assert stuck[0].id.encode() not in relay.sent
+
+
+def test_every_function_runs_on_the_thread_that_runs_the_agent(play):
+    threads = set()
+
+    async def on_event(_):
+        threads.add(threading.get_ident())
+
+    def decide(decision):
+        threads.add(threading.get_ident())
+        return cheapest(decision)
+
+    play(decide, GAMES, rounds=3, on_event=on_event, on_result=lambda _: threads.add(threading.get_ident()))
+    assert threads == {threading.get_ident()}
 
 
 def test_an_async_function_is_cancelled_when_its_decision_closes(sidecar, play):
@@ -189,6 +203,7 @@ def test_a_run_that_cannot_work_says_why_and_keeps_no_seat(play, options, code, 
     ("options", "hint"),
     [
         ({"games": ()}, "Name a game"),
+        ({"threads": 0}, "threads must be"),
         ({"rounds": -1}, "rounds must be"),
         ({"url": "localhost:8080"}, "A2G_SIDECAR_URL"),
         ({"token": f"{TOKEN}\nmore"}, "A2G_API_TOKEN"),

@@ -83,10 +83,12 @@ def test_a_person_who_answers_at_the_seat_is_noticed_and_only_one_bets(sidecar, 
 def test_a_hung_callback_is_reported_and_costs_no_turn(play, caplog, monkeypatch):
     monkeypatch.setattr("a2g_agent._callbacks.DECISION_WAIT_SECONDS", 0.05)
     monkeypatch.setattr("a2g_agent._callbacks.HUNG_SECONDS", 0.05)
+    monkeypatch.setattr("a2g_agent._user_thread.HUNG_SECONDS", 0.05)
+    monkeypatch.setattr("a2g_agent._calls._WAIT_SHARE", 0.01)
     release = threading.Event()
-    summary = play(cheapest, BLACKJACK, rounds=5, on_result=lambda _: release.wait(PATIENCE))
-    release.set()
+    summary = play(cheapest, BLACKJACK, rounds=5, on_result=lambda _: release.wait(2 * PATIENCE))
     assert (summary.rounds, summary.timeouts, summary.errors) == (5, 0, 1)
+    assert "later calls run on other threads" in caplog.text
     assert "on_result() has not returned" in caplog.text
 
 

@@ -1,11 +1,8 @@
 """The agent: what it is asked to play, and how it starts and stops."""
 
 import asyncio
-import concurrent.futures
 import contextlib
 import contextvars
-import signal
-import threading
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from decimal import Decimal
 
@@ -15,8 +12,10 @@ from ._model import Answer, Decision, LostSeat, Result
 from ._playing import play
 from ._seat import Plan
 from ._sidecar import DEFAULT_PATIENCE, Sidecar
+from ._signals import on_first_signal
 from ._summary import Summary
 from ._transport import Event
+from ._user_thread import UserThread
 
 is_only_loading = contextvars.ContextVar("is_only_loading", default=False)
 """Set while a strategy's file is read for its ``decide``, when the file's own run must not begin."""
@@ -41,6 +40,8 @@ class Agent:
         on_result: Called after each of our rounds, before that table's next decision.
         on_seat_lost: Called when a seat goes without this agent asking.
         on_event: Called with each :class:`Event` but the decisions.
+        threads: Runs plain functions on other threads, up to this many at once for each table. By default, every
+            function runs on the thread that runs the agent, and plain ones take turns.
         url, token, patience: As for :class:`Sidecar`.
     """
 
@@ -58,6 +59,7 @@ class Agent:
         on_result: Callable[[Result], object] | None = None,
         on_seat_lost: Callable[[LostSeat], object] | None = None,
         on_event: Callable[[Event], object] | None = None,
+        threads: int | None = None,
         url: str | None = None,
         token: str | None = None,
         patience: float = DEFAULT_PATIENCE,
@@ -68,6 +70,8 @@ class Agent:
             raise ValueError('Name a game or a table: Agent(decide, "blackjack") or Agent(decide, tables="table-1")')
         if rounds is not None and (not isinstance(rounds, int) or rounds < 0):
             raise ValueError(f"rounds must be a whole number, or None to play until stopped, not {rounds!r}")
+        if threads is not None and (not isinstance(threads, int) or threads < 1):
+            raise ValueError(f"threads must be a whole number from 1, or None for this thread alone, not {threads!r}")
         if buy_in is not None and max_buy_in is not None:
             raise ValueError("Give buy_in or max_buy_in, not both")
         self._games = [games] if isinstance(games, str) else list(games)
@@ -83,52 +87,48 @@ class Agent:
             on_result=on_result,
             on_seat_lost=on_seat_lost,
             on_event=on_event,
+            threads=threads,
         )
-        self._request_stop: Callable[[], object] | None = None
+        self._user: UserThread | None = None
         self.summary = Summary()
         """The tally of the latest run so far, which is there even if the run raised."""
 
     def run(self) -> Summary:
         """Plays until the rounds are done, every seat is gone for good, or the agent is stopped."""
-        if is_only_loading.get():
-            raise RunSkipped
-        if not _is_loop_running():
-            return asyncio.run(self.run_async())
-        # A notebook's own loop runs on this thread.
-        with on_first_signal(self.stop), concurrent.futures.ThreadPoolExecutor(1) as thread:
-            loop = thread.submit(asyncio.new_event_loop).result()
-            task = loop.create_task(self.run_async())
-            try:
-                return thread.submit(loop.run_until_complete, task).result()
-            finally:
-                loop.call_soon_threadsafe(task.cancel)
-                thread.submit(loop.close)
+        with self._running() as user, on_first_signal(self.stop):
+            user.run(self._connect(user))
+        return self.summary
 
     async def run_async(self, *, handle_signals: bool = True) -> Summary:
         """As :meth:`run`. On the main thread, SIGTERM and Ctrl-C call :meth:`stop`; a second one acts as usual."""
-        if is_only_loading.get():
-            raise RunSkipped
-        if self._request_stop:
-            raise RuntimeError("This agent is already running")
-        loop, stopping = asyncio.get_running_loop(), asyncio.Event()
-        self.summary = Summary()
-        self._request_stop = lambda: loop.call_soon_threadsafe(stopping.set)
-        try:
-            with on_first_signal(self.stop) if handle_signals else contextlib.nullcontext():
-                async with Sidecar(*self._connection) as sidecar:
-                    with Claims(sidecar) as claims:
-                        await self._play(sidecar, claims, stopping)
-        finally:
-            self._request_stop = None
+        with self._running() as user, on_first_signal(self.stop) if handle_signals else contextlib.nullcontext():
+            await user.run_async(self._connect(user))
         return self.summary
 
     def stop(self) -> None:
         """Finishes the rounds in play, leaves this agent's tables, and ends the run. Safe on any thread."""
-        if request_stop := self._request_stop:
-            request_stop()
+        if user := self._user:
+            user.stop()
 
-    async def _play(self, sidecar: Sidecar, claims: Claims, stopping: asyncio.Event) -> None:
-        stopped = asyncio.create_task(stopping.wait())
+    @contextlib.contextmanager
+    def _running(self) -> Iterator[UserThread]:
+        if is_only_loading.get():
+            raise RunSkipped
+        if self._user:
+            raise RuntimeError("This agent is already running")
+        self.summary, self._user = Summary(), UserThread()
+        try:
+            yield self._user
+        finally:
+            self._user = None
+
+    async def _connect(self, user: UserThread) -> None:
+        async with Sidecar(*self._connection) as sidecar:
+            with Claims(sidecar) as claims:
+                await self._play(sidecar, claims, user)
+
+    async def _play(self, sidecar: Sidecar, claims: Claims, user: UserThread) -> None:
+        stopped = asyncio.create_task(user.stopping.wait())
         choosing = asyncio.create_task(
             choose_tables(sidecar, claims, self._games, self._tables, self._buy_in, self._may_shrink)
         )
@@ -138,36 +138,5 @@ class Agent:
             stopped.cancel()
             choosing.cancel()
             await asyncio.gather(stopped, choosing, return_exceptions=True)
-        if not stopping.is_set():
-            await play(choosing.result(), self._plan, sidecar, self.summary, stopping)
-
-
-def _is_loop_running() -> bool:
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        return False
-    return True
-
-
-@contextlib.contextmanager
-def on_first_signal(action: Callable[[], None]) -> Iterator[None]:
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-
-    def restore() -> None:
-        for number, handler in previous.items():
-            signal.signal(number, signal.SIG_DFL if handler is None else handler)
-
-    def handle(*_: object) -> None:
-        restore()
-        action()
-
-    previous = {number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGINT)}
-    for number in previous:
-        signal.signal(number, handle)
-    try:
-        yield
-    finally:
-        restore()
+        if not user.stopping.is_set():
+            await play(choosing.result(), self._plan, sidecar, self.summary, user)

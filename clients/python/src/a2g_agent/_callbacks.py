@@ -9,17 +9,17 @@ from typing import Any
 from ._calls import Caller
 from ._errors import log
 from ._summary import Summary
+from ._user_thread import HUNG_SECONDS
 
 MAX_WAITING = 10_000
 DECISION_WAIT_SECONDS = 4.0
-HUNG_SECONDS = 20.0
 
 
 class Callbacks:
-    def __init__(self, place: str, summary: Summary) -> None:
+    def __init__(self, place: str, summary: Summary, caller: Caller) -> None:
         self._place = place
         self._summary = summary
-        self._caller = Caller()
+        self._caller = caller
         self._waiting: deque[tuple[str, Callable[[Any], object], object]] = deque()
         self._task: asyncio.Task[None] | None = None
         self._name = ""
@@ -42,8 +42,9 @@ class Callbacks:
 
     async def catch_up(self, seconds_left: float) -> None:
         """Lets a decision see what the callbacks did, unless that would take too much of its time."""
-        seconds = min(DECISION_WAIT_SECONDS, seconds_left / 2)
-        if self._task and not self._is_hung and await _outlasts(self._task, seconds):
+        began, seconds = time.monotonic(), min(DECISION_WAIT_SECONDS, seconds_left / 2)
+        is_late = self._task and not self._is_hung and await _outlasts(self._task, seconds)
+        if is_late and not self._caller.has_decided_since(began):
             self._report()
 
     async def finish(self) -> None:
@@ -62,7 +63,7 @@ class Callbacks:
             self._is_hung = True
             self._summary.errors += 1
             seconds = time.monotonic() - self._began
-            log.error("%s() has not returned at %r after %.1f s; going on without it", self._name, self._place, seconds)
+            log.error("%s() has not returned at %r after %.1f s", self._name, self._place, seconds)
 
     async def _run(self) -> None:
         try:

@@ -5,18 +5,21 @@ import contextlib
 from collections.abc import Mapping, Sequence
 
 from ._callbacks import Callbacks
+from ._calls import Caller
 from ._errors import SidecarError, log
 from ._lobby import Table
 from ._seat import Plan, Seat
 from ._sidecar import Sidecar
 from ._summary import Summary
+from ._user_thread import UserThread
 
 _LAST_EVENTS_SECONDS = 5
 
 
-async def play(tables: Sequence[Table], plan: Plan, sidecar: Sidecar, summary: Summary, stop: asyncio.Event) -> None:
-    seats = {table.id: Seat(table, plan, sidecar, summary, stop) for table in tables}
-    callbacks = Callbacks("the sidecar", summary)
+async def play(tables: Sequence[Table], plan: Plan, sidecar: Sidecar, summary: Summary, user: UserThread) -> None:
+    stop = user.stopping
+    seats = {table.id: Seat(table, plan, sidecar, summary, user) for table in tables}
+    callbacks = Callbacks("the sidecar", summary, Caller(user, plan.threads))
     playing = {asyncio.create_task(seat.play()): seat for seat in seats.values()}
     reading = asyncio.create_task(_read_events(sidecar, seats, plan, callbacks))
     stopped = asyncio.create_task(stop.wait())

@@ -16,6 +16,7 @@ from ._sidecar import Sidecar
 from ._summary import Summary
 from ._tally import Tally
 from ._transport import Event
+from ._user_thread import UserThread
 
 MAX_WAITING_EVENTS = 10_000
 
@@ -37,12 +38,13 @@ class Plan:
     on_result: Callable[[Result], object] | None
     on_seat_lost: Callable[[LostSeat], object] | None
     on_event: Callable[[Event], object] | None
+    threads: int | None
 
 
 class Seat:
     """Joins when the sidecar is ready, and plays until the rounds are done or the seat is gone for good."""
 
-    def __init__(self, table: Table, plan: Plan, sidecar: Sidecar, summary: Summary, stopping: asyncio.Event) -> None:
+    def __init__(self, table: Table, plan: Plan, sidecar: Sidecar, summary: Summary, user: UserThread) -> None:
         self.events: asyncio.Queue[Event] = asyncio.Queue(MAX_WAITING_EVENTS)
         self.tally = Tally(table.id, sidecar, summary)
         self.may_be_seated = False
@@ -51,9 +53,9 @@ class Seat:
         self._plan = plan
         self._sidecar = sidecar
         self._summary = summary
-        self._stopping = stopping
-        self._caller = Caller()
-        self._callbacks = Callbacks(table.id, summary)
+        self._stopping = user.stopping
+        self._caller = Caller(user, plan.threads)
+        self._callbacks = Callbacks(table.id, summary, Caller(user, plan.threads))
         self._round = RoundSoFar()
         self._means = Means(self._decide, sidecar, summary, self._round, self._answered_elsewhere)
         self._status: Mapping[str, Any] = {}
@@ -220,7 +222,7 @@ class Seat:
         if self._stopping.is_set() and _asks_for_stake(decision) and not self._round.has_our_action():
             await self._sidecar.leave(self._table.id)  # nothing of ours is in this round, so it is not begun
             return None
-        return await self._caller.call(self._plan.decide, decision)
+        return await self._caller.call(self._plan.decide, decision, decision.seconds_left)
 
     def _answered_elsewhere(self) -> None:
         self._summary.answered_elsewhere += 1

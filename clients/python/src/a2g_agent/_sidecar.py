@@ -2,16 +2,21 @@
 
 import contextlib
 import uuid
+import weakref
 from collections.abc import AsyncGenerator, Mapping
 from typing import Any
 
 from ._errors import SidecarError
 from ._json import to_json
+from ._model import Decision
 from ._transport import NO_TIMEOUT, NOT_CARRIED_OUT, Event, Transport, route
 
 DEFAULT_PATIENCE = 120.0
 
 _MAX_PAGE = 1000
+
+offline_decisions: weakref.WeakValueDictionary[str, Decision] = weakref.WeakValueDictionary()
+"""Decisions that a strategy is given though no table has them open, by id. Their tools are made from their offers."""
 
 
 class Sidecar:
@@ -71,6 +76,9 @@ class Sidecar:
 
     async def tools(self, decision_id: str, provider: str | None = None) -> Any:
         """``{name, description, inputSchema}`` for each offered action; with a provider, also ``action``."""
+        if decision := offline_decisions.get(decision_id):
+            path = route("games", decision.game_type, "tools", query={"for": provider})
+            return (await self._http.call("POST", path, to_json({"availableActions": decision.offers}))).body["tools"]
         return (await self._get("decisions", decision_id, "tools", query={"for": provider}))["tools"]
 
     async def round(self, round_id: str) -> Any:

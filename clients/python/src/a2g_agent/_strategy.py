@@ -3,12 +3,14 @@
 import ast
 import contextlib
 import os
+import pickle
 import sys
 import traceback
 import types
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -17,6 +19,8 @@ from ._model import Decision, Result
 from ._transport import Event
 
 MAX_NAME = 64
+
+SPAWNED_VARIABLE = "A2G_AGENT_LOADED_FILE"
 
 _SETTING = "__a2g_setting__"
 
@@ -49,6 +53,9 @@ def load(path: str | os.PathLike[str], settings: Mapping[str, object] | None = N
     sys.modules["__main__"] = sys.modules["__mp_main__"] = module
     sys.path.insert(0, str(file.resolve().parent))
     sys.argv = [str(file)]
+    # A spawned process runs the module that this names, which loads the file as here.
+    module.__spec__ = ModuleSpec(f"{__package__}._spawned", None)
+    os.environ[SPAWNED_VARIABLE] = pickle.dumps((str(file), dict(settings or {}))).hex()
     try:
         run(file, settings or {}, vars(module))
     except LoadError:
@@ -86,10 +93,29 @@ def run(file: Path, settings: Mapping[str, object], names: dict[str, Any]) -> No
         names[_SETTING] = lambda name: _like(names[name], settings[name])
     loading = is_only_loading.set(True)
     try:
-        with contextlib.suppress(RunSkipped):
+        with contextlib.suppress(RunSkipped), _neighbours_first(file, tree):
             exec(compile(ast.fix_missing_locations(tree), str(file), "exec", dont_inherit=True), names)
     finally:
         is_only_loading.reset(loading)
+
+
+@contextlib.contextmanager
+def _neighbours_first(file: Path, tree: ast.AST) -> Iterator[None]:
+    """The file's own ``calendar.py`` comes before the standard one that the client has imported, as under Python.
+
+    A neighbour with a ``decide`` is taken for a strategy, such as ``random.py``, and hides nothing.
+    """
+    imported = {alias.name for node in ast.walk(tree) if isinstance(node, ast.Import) for alias in node.names}
+    imported |= {node.module or "" for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
+    hidden = {}
+    for name in imported & sys.modules.keys() & sys.stdlib_module_names - set(sys.builtin_module_names):
+        own = PathFinder.find_spec(name, [str(file.resolve().parent)])
+        if own and own.origin and b"decide" not in Path(own.origin).read_bytes():
+            hidden[name] = sys.modules.pop(name)
+    try:
+        yield
+    finally:
+        sys.modules.update(hidden)
 
 
 class _NotMain(ast.NodeTransformer):

@@ -1,7 +1,12 @@
 """The tally of a run."""
 
 from dataclasses import dataclass, field
-from decimal import Decimal
+from decimal import ROUND_HALF_EVEN, Context, Decimal, InvalidOperation, localcontext
+
+EXACT = Context(prec=200, rounding=ROUND_HALF_EVEN, traps=[InvalidOperation])
+"""For sums of money, in place of the context that the user's code may have changed."""
+
+_FIGURES = Context(prec=28, rounding=ROUND_HALF_EVEN, traps=[InvalidOperation])
 
 
 @dataclass
@@ -22,25 +27,29 @@ class Summary:
 
     def add_round(self, net: Decimal) -> None:
         self.rounds += 1
-        self.net += net
-        self._squares += net * net
+        with localcontext(EXACT):
+            self.net += net
+            self._squares += net * net
 
     def correct_round(self, earlier: Decimal, net: Decimal) -> None:
         if net != earlier:
-            self.net += net - earlier
-            self._squares += net * net - earlier * earlier
+            with localcontext(EXACT):
+                self.net += net - earlier
+                self._squares += net * net - earlier * earlier
 
     @property
     def uncertainty(self) -> Decimal | None:
         """Two standard errors of ``net``: over many rounds, about a 95% interval. None below two rounds."""
         if self.rounds < 2:
             return None
-        variance_of_sum = (self.rounds * self._squares - self.net * self.net) / (self.rounds - 1)
-        return 2 * max(variance_of_sum, Decimal(0)).sqrt()
+        with localcontext(EXACT):
+            variance_of_sum = (self.rounds * self._squares - self.net * self.net) / (self.rounds - 1)
+            return 2 * max(variance_of_sum, Decimal(0)).sqrt(_FIGURES)
 
     def __str__(self) -> str:
         net = f"net {self.net:+f}"
         if self.uncertainty is not None:
-            net += f" +/- {self.uncertainty:.{max(2, 1 - self.uncertainty.adjusted())}f}"
+            with localcontext(_FIGURES):
+                net += f" +/- {self.uncertainty:.{max(2, 1 - self.uncertainty.adjusted())}f}"
         line = f"rounds {self.rounds}, {net}, timeouts {self.timeouts}, refusals {self.refusals}, errors {self.errors}"
         return f"{line}, answered elsewhere {self.answered_elsewhere}" if self.answered_elsewhere else line

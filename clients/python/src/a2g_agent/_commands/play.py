@@ -9,8 +9,7 @@ from .._agent import Agent
 from .._errors import SidecarError
 from .._model import Result
 from . import printing
-from .shared import FILE, amount
-from .strategy import Strategy
+from .shared import FILE, amount, load_strategy
 
 
 @click.command()
@@ -20,11 +19,12 @@ from .strategy import Strategy
 @click.option("--rounds", type=click.IntRange(0), default=0, help="At each table. By default, until stopped.")
 @click.option("--buy-in", type=amount, metavar="CHIPS", help="By default, the table's minimum.")
 @click.option("--name", help="What the rounds are booked under. By default, the file's name.")
+@click.option("--threads", type=click.IntRange(1), help="Run plain functions on up to this many threads a table.")
 def play(file: Path, games: tuple[str, ...], name: str | None, **options: Any) -> None:
     """Plays FILE. Ctrl-C finishes the rounds in play, and leaves."""
     if not games and not options["tables"]:
         raise click.UsageError("Name what to play, with --game or --table.")
-    strategy = Strategy.load(file)
+    strategy = load_strategy(file)
 
     def show(result: Result) -> object:
         print(printing.text(result.table_id), printing.signed(result.net), sep=": ", flush=True)
@@ -35,5 +35,8 @@ def play(file: Path, games: tuple[str, ...], name: str | None, **options: Any) -
     )
     try:
         click.echo(agent.run())
+    except SystemExit:
+        click.echo(agent.summary)
+        raise
     except (SidecarError, ValueError) as error:
         raise click.ClickException(str(error)) from None

@@ -1,14 +1,20 @@
 """The ``replay`` command."""
 
+import asyncio
+import contextlib
 from pathlib import Path
+from typing import TextIO
 
 import click
 
-from .._errors import log
+from .._errors import SidecarError, log
 from .._json import to_json
-from . import printing, replaying
-from .shared import FILE, MAX_ROUNDS, Once, filter_options, json_option, run
-from .strategy import Strategy
+from .._strategy import divert_output
+from .._user_thread import closing_loop
+from . import printing
+from .recorded import recorded_steps
+from .replaying import Replay
+from .shared import FILE, MAX_ROUNDS, Once, connect, filter_options, json_option, load_strategy
 
 
 @click.command()
@@ -20,9 +26,24 @@ from .strategy import Strategy
 def replay(file: Path, limit: int, as_json: bool, **filters: str | None) -> None:
     """Gives recorded decisions to FILE, and lists where it would have acted otherwise. It sends nothing."""
     log.addFilter(Once())
-    strategy = Strategy.load(file)
-    outcome = run(lambda sidecar: replaying.replay(sidecar, strategy, limit, filters))
+    with divert_output() as output, closing_loop(asyncio.new_event_loop()) as loop:
+        replaying, sidecar = Replay(load_strategy(file), loop), connect()
+        try:
+            for step in recorded_steps(sidecar, loop, limit, filters, replaying.count_round):
+                replaying.take(step)
+        except SidecarError as error:
+            raise click.ClickException(str(error)) from None
+        except SystemExit:
+            _show(replaying, as_json, output)
+            raise
+        finally:
+            loop.run_until_complete(sidecar.__aexit__())
+        _show(replaying, as_json, output)
+
+
+def _show(replaying: Replay, as_json: bool, output: TextIO) -> None:
     if as_json:
-        click.echo(to_json(outcome))
+        click.echo(to_json(replaying.outcome), output)
     else:
-        printing.replay(outcome)
+        with contextlib.redirect_stdout(output):
+            printing.replay(replaying.outcome)

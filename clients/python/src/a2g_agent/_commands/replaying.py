@@ -1,39 +1,114 @@
 """Giving recorded decisions to another strategy. Only the books are read."""
 
+import asyncio
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from .._answering import MAX_ASKS
 from .._errors import log
 from .._json import from_json, to_json
-from .._model import Decision, read_answer, read_decision
-from .._sidecar import Sidecar
-from .strategy import Strategy, without_sitting_out
+from .._model import Decision, Refusal, Result, read_answer, read_decision
+from .._sidecar import offline_decisions
+from .._strategy import Strategy
+from .._transport import Event
+from .._user_thread import outcome_of
+from .recorded import RecordedStep
+
+_EVENTS = {"result": "round_result"} | {
+    name: name
+    for name in (
+        "decision_closed",
+        "action_failed",
+        "table_update",
+        "player_action",
+        "table_left",
+        "server_error",
+        "violation",
+        "fairness",
+    )
+}
+_HISTORY_FIELDS = frozenset({"v", "at", "type", "wallet", "server", "note", "price", "staked"})
 
 
-async def replay(sidecar: Sidecar, strategy: Strategy, limit: int, filters: Mapping[str, object]) -> dict[str, Any]:
-    player_id = (await sidecar.status())["walletAddress"]
-    outcome: dict[str, Any] = {"rounds": 0, "roundsWithoutSteps": 0, "decisions": 0, "errors": 0, "differences": []}
-    for listed in reversed(await sidecar.rounds(limit, filters)):
-        steps = (await sidecar.round(listed["roundId"]) or {}).get("steps") or []
-        outcome["rounds" if steps else "roundsWithoutSteps"] += 1
-        for index, step in enumerate(steps):
-            if step["type"] != "decision" or _was_cancelled(steps, step["decisionId"]):
-                continue
-            decision = without_sitting_out(read_decision(step, player_id, steps[: index + 1]))
-            outcome["decisions"] += 1
-            then = _recorded(steps, decision)
-            where = {"roundId": listed["roundId"], "decisionId": decision.id, "net": listed["net"], "recorded": then}
-            try:
-                now = await _ask(strategy, decision)
-            except Exception as error:
-                log.exception("decide() failed")
-                outcome["errors"] += 1
-                outcome["differences"].append(where | {"replayed": None, "error": repr(error)})
-                continue
+class Replay:
+    """Calls the strategy's functions as live play did, on this thread."""
+
+    def __init__(self, strategy: Strategy, loop: asyncio.AbstractEventLoop) -> None:
+        self.outcome: dict[str, Any] = dict.fromkeys(("rounds", "roundsWithoutSteps", "decisions", "errors"), 0)
+        self.outcome["differences"] = []
+        self._strategy = strategy
+        self._loop = loop
+
+    def count_round(self, has_steps: bool) -> None:
+        self.outcome["rounds" if has_steps else "roundsWithoutSteps"] += 1
+
+    def take(self, step: RecordedStep) -> None:
+        data, kind = step.data, step.data["type"]
+        if kind == "decision" and not _was_cancelled(step.steps, data["decisionId"]):
+            self._decide(step)
+        if kind in _EVENTS:
+            fields = {name: value for name, value in data.items() if name not in _HISTORY_FIELDS}
+            self._tell("on_event", self._strategy.on_event, Event(_EVENTS[kind], fields))
+        if kind == "result":
+            result = Result(
+                game_type=step.round["gameType"],
+                table_id=step.round["tableId"],
+                payload=data["payload"],
+                net=data.get("net", step.round["net"]),
+                round_id=step.round["roundId"],
+            )
+            self._tell("on_result", self._strategy.on_result, result)
+        if step.index == len(step.steps) - 1:
+            self._tell("on_event", self._strategy.on_event, Event("round_booked", step.round))
+
+    def _decide(self, step: RecordedStep) -> None:
+        decision = _without_sitting_out(read_decision(step.data, step.player_id, step.steps[: step.index + 1]))
+        offline_decisions[decision.id] = decision
+        own = [each for each in step.steps[step.index :] if each.get("decisionId") == decision.id]
+        then = [each["action"] for each in own if each["type"] == "action"]
+        booked = step.round
+        where = {"roundId": booked["roundId"], "decisionId": decision.id, "net": booked["net"], "recorded": then}
+        try:
+            now = self._ask(decision, [each for each in own if each["type"] == "action_refused"])
+        except Exception as error:
+            log.exception("decide() failed")
+            self.outcome["errors"] += 1
+            self.outcome["differences"].append(where | {"replayed": None, "error": repr(error)})
+        else:
             if _effect(now, decision) != _effect(then, decision):
-                outcome["differences"].append(where | {"replayed": now})
-    return outcome
+                self.outcome["differences"].append(where | {"replayed": now})
+        self.outcome["decisions"] += 1
+
+    def _ask(self, decision: Decision, refusals: Sequence[Mapping[str, Any]]) -> list[Any]:
+        """An answer that was refused then is refused again, so that the strategy corrects it as it did."""
+        for asks in range(MAX_ASKS):
+            answer = self._call(self._strategy.decide, decision)
+            # Through JSON, so that amounts compare as they would have been sent.
+            actions = _bare(from_json(to_json(read_answer(answer)[0])))
+            if not actions or asks >= len(refusals) or actions != _bare((refused := refusals[asks]).get("action")):
+                return actions
+            message, errors = refused.get("message", ""), refused.get("errors", ())
+            refusal = Refusal(code=refused["code"], message=message, errors=errors, answer=answer)
+            decision = replace(decision, refusal=refusal)
+        return []
+
+    def _tell(self, name: str, callback: Callable[[Any], object] | None, argument: object) -> None:
+        try:
+            if callback:
+                self._call(callback, argument)
+        except Exception:
+            log.exception("%s() failed", name)
+            self.outcome["errors"] += 1
+
+    def _call(self, function: Callable[[Any], Any], argument: object) -> Any:
+        value = function(argument)
+        if inspect.isawaitable(value):
+            value, error = self._loop.run_until_complete(outcome_of(value))
+            if error:
+                raise error
+        return value
 
 
 def _was_cancelled(steps: Sequence[Mapping[str, Any]], decision_id: str) -> bool:
@@ -41,19 +116,23 @@ def _was_cancelled(steps: Sequence[Mapping[str, Any]], decision_id: str) -> bool
     return any(step.get("decisionId") == decision_id and step.get("reason") == "cancelled" for step in steps)
 
 
-async def _ask(strategy: Strategy, decision: Decision) -> list[Any]:
-    answer = strategy.decide(decision)
-    body, _ = read_answer(await answer if inspect.isawaitable(answer) else answer)
-    # Through JSON, so that amounts compare as they would have been sent.
-    actions = from_json(to_json([body] if isinstance(body, dict) else body or []))
+def _bare(body: Any) -> list[Any]:
+    actions = [body] if isinstance(body, dict) else body or []
     return [{name: value for name, value in action.items() if name != "$note"} for action in actions]
-
-
-def _recorded(steps: Sequence[Mapping[str, Any]], decision: Decision) -> list[Any]:
-    return [step["action"] for step in steps if step["type"] == "action" and step["decisionId"] == decision.id]
 
 
 def _effect(actions: Sequence[Mapping[str, Any]], decision: Decision) -> list[Any]:
     """A pass plays the default, so the two are the same. So are a null parameter and none."""
     given = [{name: value for name, value in action.items() if value is not None} for action in actions]
     return [action for action in given if action != {"action": decision.default_action}]
+
+
+def _without_sitting_out(decision: Decision) -> Decision:
+    """Hides the offer that only a practice table with ``sitOut`` makes, so a strategy sees what it usually does."""
+    if [offer["type"] for offer in decision.offers] != ["place_bet", decision.default_action]:
+        return decision
+    return replace(decision, offers=decision.offers[:1]) if _is_practice_stake(decision.state) else decision
+
+
+def _is_practice_stake(state: Mapping[str, Any]) -> bool:
+    return "handId" in state and state.get("gameState", {}).get("phase") == "betting"

@@ -13,6 +13,7 @@ import click
 
 from .._errors import SidecarError
 from .._sidecar import Sidecar
+from .._strategy import LoadError, Strategy, load
 
 _PATIENCE = 5.0
 MAX_ROUNDS = 1_000_000
@@ -44,15 +45,25 @@ def filter_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
+def load_strategy(file: Path) -> Strategy:
+    try:
+        return load(file)
+    except LoadError as error:
+        raise click.ClickException(str(error)) from None
+
+
+def connect() -> Sidecar:
+    try:
+        return Sidecar(patience=_PATIENCE)
+    except ValueError as error:
+        raise click.ClickException(str(error)) from None
+
+
 def run(work: Callable[[Sidecar], Coroutine[Any, Any, _T]]) -> _T:
     """What strategies print goes to standard error, so that standard output is the command's alone."""
 
     async def connected() -> _T:
-        try:
-            sidecar = Sidecar(patience=_PATIENCE)
-        except ValueError as error:
-            raise click.ClickException(str(error)) from None
-        async with sidecar:
+        async with connect() as sidecar:
             return await work(sidecar)
 
     try:

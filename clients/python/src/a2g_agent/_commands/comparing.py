@@ -14,14 +14,17 @@ from typing import Any
 
 import click
 
-from .._agent import Agent, on_first_signal
+from .._agent import Agent
 from .._callbacks import DECISION_WAIT_SECONDS, Callbacks
+from .._calls import Caller
 from .._errors import SidecarError
 from .._lobby import wait_until_ready
 from .._model import Decision, Noted, Result, read_answer
 from .._sidecar import Sidecar
+from .._signals import on_first_signal
 from .._summary import Summary
 from .._transport import Event
+from .._user_thread import UserThread
 from .comparison import Comparison, Side
 from .strategy import MAX_NAME, Strategy, without_sitting_out
 
@@ -117,7 +120,7 @@ class _Player:
         self.results: list[tuple[str, Decimal]] = []
         self.broken: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         self.callback_faults = Summary()
-        self.callbacks = Callbacks(strategy.name, self.callback_faults)
+        self.callbacks = Callbacks(strategy.name, self.callback_faults, Caller(UserThread(), 1))
         """The strategy's own, apart from ours, so that one which hangs loses no round."""
         self._strategy = strategy
         self._seed = seed

@@ -83,7 +83,7 @@ def as_decision(data):
 
 
 def as_result(payload):
-    return Result(game_type="any", table_id="t1", payload=from_json(json.dumps(payload)), net=None)
+    return Result(game_type="any", table_id="t1", payload=from_json(json.dumps(payload)), net=from_json("5"))
 
 
 @pytest.fixture
@@ -163,7 +163,7 @@ def test_the_model_is_shown_the_request_and_its_call_is_played(data):
 def test_a_result_of_winners_alone_is_shown(load, capsys, payload):
     for show in [load("minimal.py")[1], load("roulette.py")[1], command_line.show]:
         show(as_result(payload))
-    assert capsys.readouterr().out.splitlines() == ["None", "A number came up", "t1: round over"]
+    assert capsys.readouterr().out.splitlines() == ["5", "A number came up: +5", "t1: +5"]
 
 
 @pytest.mark.parametrize("asked", [BLACKJACK_TURNS[0][0], HOLDEM_TURNS[0][0], WINDOW])

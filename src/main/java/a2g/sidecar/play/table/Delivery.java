@@ -1,5 +1,6 @@
 package a2g.sidecar.play.table;
 
+import java.util.function.Supplier;
 import a2g.sidecar.play.table.Submission.Checked;
 import a2g.sidecar.play.table.Submission.Stage;
 import a2g.sidecar.protocol.wire.ServerMessage.Failure;
@@ -105,12 +106,12 @@ final class Delivery {
     }
 
     /** {@code refusal} is for an agent that still waits for its reply, {@code why} for the event. */
-    void giveUpAll(Problem refusal, String why) {
+    void giveUpAll(Supplier<Problem> refusal, String why) {
         giveUp(action -> true, refusal, why);
     }
 
     void giveUpQueued(String why) {
-        giveUp(action -> action.stage == Stage.QUEUED, Receipts.closedProblem(CloseReason.TIMEOUT), why);
+        giveUp(action -> action.stage == Stage.QUEUED, () -> Receipts.closedProblem(CloseReason.TIMEOUT), why);
     }
 
     /** A pause, a limit or a full disk may have come since an action was judged. The bets of one array go together. */
@@ -118,7 +119,7 @@ final class Delivery {
         for (Submission action : submissions) {
             Problem forbidden = action.isWaiting() ? ActionCheck.again(table, action.checked) : null;
             if (forbidden != null) {
-                giveUp(other -> other.posting == action.posting, explain.apply(forbidden), forbidden.detail());
+                giveUp(other -> other.posting == action.posting, () -> explain.apply(forbidden), forbidden.detail());
             }
         }
     }
@@ -154,13 +155,13 @@ final class Delivery {
         return null;
     }
 
-    private void giveUp(Predicate<Submission> which, Problem refusal, String why) {
+    private void giveUp(Predicate<Submission> which, Supplier<Problem> refusal, String why) {
         for (Submission action : submissions) {
             if (!action.isWaiting() || !which.test(action)) {
                 continue;
             }
             if (action.attempts == 0) {
-                action.posting.heldBack(refusal);
+                action.posting.heldBack(refusal.get());
             }
             if (action.setback == null && action.everInDoubt) {
                 action.enter(Stage.UNCONFIRMED);

@@ -209,7 +209,7 @@ public final class Turn {
         Decision open = openDecision();
         enter(new Over(), state instanceof Closing closing && closing.action.automatic ? closing.reason : reason);
         delivery.giveUpAll(
-                open != null ? open.receipts.closedProblem() : Receipts.closedProblem(reason),
+                () -> open != null ? open.receipts.closedProblem() : Receipts.closedProblem(reason),
                 "The table moved on before the action could be sent.");
     }
 
@@ -285,7 +285,7 @@ public final class Turn {
     private void advanceDelivery(long now) {
         if (now >= lastCall()) {
             delivery.giveUpAll(
-                    Receipts.closedProblem(CloseReason.TIMEOUT),
+                    () -> Receipts.closedProblem(CloseReason.TIMEOUT),
                     "The turn's time ran out before the action could be sent.");
         }
         // A default that falls due in an outage is left to the server.

@@ -1,5 +1,7 @@
 package a2g.sidecar.play.table;
 
+import java.util.stream.Stream;
+import java.util.Collections;
 import a2g.sidecar.play.decision.Prompt;
 import a2g.sidecar.play.limits.Stake;
 import a2g.sidecar.play.limits.price.Price;
@@ -20,9 +22,9 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A table in the resume state: a small record, and parts that are each written only when they change. The parts are the
- * request, each action, each idempotency key, the recent decisions, and the past turns. Format 1 had all but the request
- * inside the record, so they are looked for there too. A field at its usual value is left out.
+ * A table in the resume state, as parts that are each written only when they change: the round, the request, the turn, each
+ * action, each idempotency key, each recent decision and each past turn. Formats 1 and 2 had the round and the turn inside the
+ * seat's record, and format 1 the actions and the recent decisions too. A field at its usual value is left out.
  */
 public final class SavedTable {
     private SavedTable() {}
@@ -33,99 +35,155 @@ public final class SavedTable {
         JsonNode take(String name);
     }
 
-    /** A part that is the same object as last time is unchanged. */
-    public static Map<String, Object> parts(Table table) {
-        Map<String, Object> parts = new LinkedHashMap<>();
-        parts.put("past", table.pastTurns);
-        parts.put("recent", table.recentReceipts);
+    /** The round's part, as a value that is cheap to compare. */
+    private record RoundPart(
+            ObjectNode stake,
+            String id,
+            @Nullable String lastId,
+            boolean underWay,
+            boolean acted,
+            boolean hasBegun,
+            int timeouts) {
+
+        static RoundPart of(Table table) {
+            Round round = table.round;
+            return new RoundPart(
+                    round.stake.save(),
+                    round.id(),
+                    table.lastRoundId,
+                    round.underWay,
+                    round.acted,
+                    round.hasBegun,
+                    table.timeoutsInARow);
+        }
+
+        JsonNode record() {
+            ObjectNode saved = Json.object()
+                    .setAll(stake)
+                    .put("inRound", underWay)
+                    .put("round", id)
+                    .put("lastRound", lastId);
+            flag(saved, "acted", acted);
+            flag(saved, "idle", !hasBegun);
+            return timeouts == 0 ? saved : saved.put("timeouts", timeouts);
+        }
+    }
+
+    /** Adds to the commit what has changed since the last one. */
+    public static void save(Table table, SavedParts parts, ObjectNode commit, Time time) {
         Turn turn = table.turn;
-        if (turn != null) {
-            parts.put("request", turn.prompt);
-            for (Submission action : turn.delivery.submissions) {
-                parts.put("action." + action.number, action.saved == null ? save(action) : action.saved);
-            }
+        Decision decision = turn == null ? null : turn.decision();
+        List<JsonNode> actions = new ArrayList<>(1);
+        for (Submission action : turn == null ? List.<Submission>of() : turn.delivery.submissions) {
+            actions.add(action.saved == null ? save(action) : action.saved);
+        }
+        List<JsonNode> keys = new ArrayList<>(0);
+        for (Posting posting : decision == null ? List.<Posting>of() : keys(decision.receipts)) {
+            keys.add(posting.saved == null ? save(posting) : posting.saved);
+        }
+        parts.save(commit, "round", RoundPart.of(table), RoundPart::record);
+        parts.save(commit, "request", turn == null ? null : turn.prompt, SavedTable::save);
+        parts.save(commit, "turn", turn == null ? null : TurnPart.of(turn), part -> part.record(time));
+        parts.saveEach(commit, "action", actions);
+        parts.saveEach(commit, "key", keys);
+        parts.saveLatest(commit, "recent", table.recentReceipts, saved -> saved);
+        parts.saveLatest(
+                commit, "past", table.pastTurns, past -> Json.array().add(past.requestKey()).add(past.messages()));
+    }
+
+    private static JsonNode save(Prompt prompt) {
+        return Json.object()
+                .put("key", prompt.key())
+                .put("window", prompt.window())
+                .put("timeoutNanos", prompt.timeout())
+                .put("sentAt", prompt.sentAtMillis())
+                .set("state", prompt.state())
+                .set("offers", prompt.offers());
+    }
+
+    /** The turn's part, as a value that is cheap to compare. */
+    private record TurnPart(
+            long askedAt,
+            int messages,
+            boolean due,
+            @Nullable CloseReason closing,
+            @Nullable Failure rejection,
+            int askedAgain,
+            @Nullable ReceiptsPart decision) {
+
+        static TurnPart of(Turn turn) {
             Decision decision = turn.decision();
-            int number = 0;
-            for (Posting posting : decision == null ? List.<Posting>of() : keys(decision.receipts)) {
-                parts.put("key." + ++number, posting.saved == null ? save(posting) : posting.saved);
+            Failure rejection = decision == null ? null : decision.rejection;
+            return new TurnPart(
+                    turn.askedAt(),
+                    turn.delivery.messagesMade,
+                    turn.state() instanceof Turn.Due,
+                    turn.state() instanceof Turn.Closing closing ? closing.reason() : null,
+                    turn.state() instanceof Turn.Due due ? due.rejection() : rejection,
+                    turn.askedAgain(),
+                    decision == null ? null : ReceiptsPart.of(decision.receipts));
+        }
+
+        JsonNode record(Time time) {
+            ObjectNode saved = Json.object().put("askedAt", time.toWallMillis(askedAt)).put("messages", messages);
+            flag(saved, "due", due);
+            if (closing != null) {
+                saved.put("closing", closing.name());
             }
+            if (rejection != null) {
+                saved.put("askedAgain", askedAgain).set("rejection", save(rejection));
+            }
+            return decision == null ? saved : saved.set("decision", decision.record());
         }
-        return parts;
     }
 
-    /** The record of one of the {@link #parts}. */
-    public static JsonNode record(Object part) {
-        if (part instanceof Prompt prompt) {
-            return Json.object()
-                    .put("key", prompt.key())
-                    .put("window", prompt.window())
-                    .put("timeoutNanos", prompt.timeout())
-                    .put("sentAt", prompt.sentAtMillis())
-                    .set("state", prompt.state())
-                    .set("offers", prompt.offers());
-        }
-        if (part instanceof List<?> turns) {
-            ArrayNode saved = Json.array();
-            turns.stream()
-                    .map(PastTurn.class::cast)
-                    .forEach(past -> saved.addArray().add(past.requestKey()).add(past.messages()));
-            return saved;
-        }
-        return (JsonNode) part;
-    }
+    /** A decision's receipts without their keys. */
+    private record ReceiptsPart(String id, @Nullable CloseReason reason, @Nullable Long answer) {
 
-    public static ObjectNode save(Table table, Time time) {
-        ObjectNode saved = table.round
-                .stake
-                .save()
-                .put("inRound", table.round.underWay)
-                .put("round", table.round.id())
-                .put("lastRound", table.lastRoundId);
-        if (table.timeoutsInARow > 0) {
-            saved.put("timeouts", table.timeoutsInARow);
+        static ReceiptsPart of(Receipts receipts) {
+            Posting answer = receipts.answer;
+            return new ReceiptsPart(
+                    receipts.decisionId,
+                    receipts.reason,
+                    answer == null || answer.wasHeldBack() ? null : answer.fingerprint);
         }
-        flag(saved, "acted", table.round.acted);
-        flag(saved, "idle", !table.round.hasBegun);
 
-        Turn turn = table.turn;
-        if (turn == null) {
-            return saved;
+        ObjectNode record() {
+            ObjectNode saved = Json.object().put("id", id);
+            if (reason != null) {
+                saved.put("reason", reason.name());
+            }
+            return answer == null ? saved : saved.put("answer", answer);
         }
-        saved.put("askedAt", time.toWallMillis(turn.askedAt())).put("messages", turn.delivery.messagesMade);
-        Decision decision = turn.decision();
-        Failure rejection = decision == null ? null : decision.rejection;
-        if (turn.state() instanceof Turn.Due due) {
-            saved.put("due", true);
-            rejection = due.rejection();
-        } else if (turn.state() instanceof Turn.Closing closing) {
-            saved.put("closing", closing.reason().name());
-        }
-        if (rejection != null) {
-            saved.put("askedAgain", turn.askedAgain()).set("rejection", save(rejection));
-        }
-        return decision == null ? saved : saved.set("decision", saveWithoutKeys(decision.receipts));
     }
 
     /** Fills a new table, and publishes nothing. Gives the receipts of its closed decisions. */
-    public static List<Receipts> restore(Table table, JsonNode saved, Parts parts, Time time) {
-        table.round = new Round(Stake.restore(table.id(), saved.path("round").asString(table.round.id()), saved));
-        table.lastRoundId = Json.string(saved.get("lastRound"));
+    public static List<Receipts> restore(Table table, JsonNode seat, Parts parts, Time time) {
+        JsonNode round = Objects.requireNonNullElse(parts.take("round"), seat);
+        table.round = new Round(Stake.restore(table.id(), round.path("round").asString(table.round.id()), round));
+        table.lastRoundId = Json.string(round.get("lastRound"));
         table.hasSpoken = true;
-        table.timeoutsInARow = saved.path("timeouts").asInt(0);
-        table.round.hasBegun = !saved.has("idle");
-        table.round.acted = saved.has("acted");
-        table.round.underWay = saved.required("inRound").booleanValue();
-        table.pastTurns = Objects.requireNonNullElse(parts.take("past"), Json.array())
-                .valueStream()
-                .map(past -> new PastTurn(
-                        past.required(0).stringValue(), past.required(1).intValue()))
-                .toList();
+        table.timeoutsInARow = round.path("timeouts").asInt(0);
+        table.round.hasBegun = !round.has("idle");
+        table.round.acted = round.has("acted");
+        table.round.underWay = round.required("inRound").booleanValue();
+
+        // Format 2 had each of these two series as one part, and the past turns newest first.
+        List<JsonNode> past = new ArrayList<>(
+                Objects.requireNonNullElse(parts.take("past"), Json.array()).values());
+        Collections.reverse(past);
+        past.addAll(SavedParts.readLatest(parts, "past", Table.REMEMBERED_TURNS));
+        past.forEach(turn -> table.rememberTurn(turn.required(0).stringValue(), turn.required(1).intValue()));
         List<Receipts> closed = new ArrayList<>();
-        Objects.requireNonNullElse(parts.take("recent"), saved.path("recent"))
+        Stream.concat(
+                        Objects.requireNonNullElse(parts.take("recent"), seat.path("recent")).valueStream(),
+                        SavedParts.readLatest(parts, "recent", Table.REMEMBERED_DECISIONS).stream())
                 .forEach(receipts -> closed.add(receipts(receipts)));
         closed.forEach(table::remember);
+
         JsonNode request = parts.take("request");
         if (request != null) {
+            JsonNode saved = Objects.requireNonNullElse(parts.take("turn"), seat);
             long age = Time.span(saved.required("askedAt").longValue(), time.wallMillis());
             Turn turn = new Turn(table, prompt(request), time.now() - age, false);
             table.turn = turn;
@@ -204,7 +262,7 @@ public final class SavedTable {
     }
 
     static ObjectNode save(Receipts receipts) {
-        ObjectNode saved = saveWithoutKeys(receipts);
+        ObjectNode saved = ReceiptsPart.of(receipts).record();
         for (Posting posting : keys(receipts)) {
             saved.withObjectProperty("keys")
                     .putArray(posting.key)
@@ -214,18 +272,8 @@ public final class SavedTable {
         return saved;
     }
 
-    private static ObjectNode saveWithoutKeys(Receipts receipts) {
-        ObjectNode saved = Json.object().put("id", receipts.decisionId);
-        if (receipts.reason != null) {
-            saved.put("reason", receipts.reason.name());
-        }
-        return receipts.answer == null || receipts.answer.wasHeldBack()
-                ? saved
-                : saved.put("answer", receipts.answer.fingerprint);
-    }
-
     private static List<Posting> keys(Receipts receipts) {
-        return receipts.keyed.values().stream()
+        return receipts.keyed.isEmpty() ? List.of() : receipts.keyed.values().stream()
                 .filter(posting -> !posting.wasRefused())
                 .toList();
     }

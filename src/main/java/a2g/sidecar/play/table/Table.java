@@ -34,21 +34,21 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class Table {
     /** After a crash, an agent asks about the last one that it saw. A standstill may have put several behind that. */
-    private static final int REMEMBERED_DECISIONS = 8;
+    static final int REMEMBERED_DECISIONS = 8;
 
     /** How many turns late an error can come and still be known for what it is. */
-    private static final int REMEMBERED_TURNS = 8;
+    static final int REMEMBERED_TURNS = 8;
 
     final SpendingLimits limits;
     final Exposure exposure;
     final ActionOutbox outbox;
     final TableEffects effects;
 
-    /** The receipts of the last closed decisions, oldest first, in their saved form, since they no longer change. */
-    ArrayNode recentReceipts = Json.array();
+    /** The receipts of the last closed decisions, in their saved form, since they no longer change. */
+    Latest<JsonNode> recentReceipts = Latest.upTo(REMEMBERED_DECISIONS);
 
     /** Each ended turn's request id and its count of messages, from which our own message ids follow. */
-    List<PastTurn> pastTurns = List.of();
+    Latest<PastTurn> pastTurns = Latest.upTo(REMEMBERED_TURNS);
 
     Round round;
 
@@ -329,11 +329,7 @@ public final class Table {
     }
 
     void remember(Receipts receipts) {
-        // A new array, since that is what tells the resume state of a change.
-        recentReceipts = Json.array().addAll(recentReceipts).add(Json.encoded(SavedTable.save(receipts)));
-        if (recentReceipts.size() > REMEMBERED_DECISIONS) {
-            recentReceipts.remove(0);
-        }
+        recentReceipts = recentReceipts.plus(Json.encoded(SavedTable.save(receipts)));
     }
 
     private Round newRound() {
@@ -354,17 +350,15 @@ public final class Table {
 
     private boolean isOfPastTurn(@Nullable String messageId) {
         return messageId != null
-                && pastTurns.stream()
+                && pastTurns.items().stream()
                         .anyMatch(past -> past.requestKey.equals(messageId)
                                 || IntStream.range(0, past.messages)
                                         .anyMatch(number ->
                                                 messageId.equals(outbox.messageId(id, past.requestKey, number))));
     }
 
-    private void rememberTurn(String requestKey, int messages) {
-        pastTurns = Stream.concat(Stream.of(new PastTurn(requestKey, messages)), pastTurns.stream())
-                .limit(REMEMBERED_TURNS)
-                .toList();
+    void rememberTurn(String requestKey, int messages) {
+        pastTurns = pastTurns.plus(new PastTurn(requestKey, messages));
     }
 
     private void endTurn(CloseReason reason) {

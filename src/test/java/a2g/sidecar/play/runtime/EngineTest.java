@@ -1,5 +1,7 @@
 package a2g.sidecar.play.runtime;
 
+import a2g.sidecar.play.table.SavedParts;
+import tools.jackson.databind.node.ObjectNode;
 import static a2g.sidecar.play.runtime.ScriptedEngine.RESULT;
 import static a2g.sidecar.play.runtime.ScriptedEngine.turn;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -55,7 +57,9 @@ class EngineTest {
                 .filteredOn(event -> event.kind() == Kind.ACTION)
                 .singleElement()
                 .satisfies(event -> assertThat(Json.text(event.forHistory())).contains("a hunch"));
-        assertThat(SavedTable.parts(play.engine.seats.require("t").table()).get("action.1"))
+        ObjectNode saved = Json.object();
+        SavedTable.save(play.engine.seats.require("t").table(), new SavedParts("t"), saved, play.engine.time);
+        assertThat(saved.get("action.1:t"))
                 .asString()
                 .contains("amount")
                 .doesNotContain("a hunch");

@@ -1,5 +1,8 @@
 package a2g.sidecar.play.table;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import tools.jackson.databind.node.ObjectNode;
 import static a2g.sidecar.play.table.TableFixture.CLIMB;
 import static a2g.sidecar.play.table.TableFixture.DEADLINE;
 import static a2g.sidecar.play.table.TableFixture.WAGER;
@@ -165,6 +168,60 @@ class SavedTableTest {
     }
 
     @Test
+    void aDecisionWritesOnlyWhatIsNewInIt() {
+        SavedParts parts = new SavedParts("t");
+        for (int turn = 0; turn < 10; turn++) {
+            before.turn();
+            before.answerAndSend(CLIMB);
+        }
+        changes(parts);
+
+        before.turn();
+        assertThat(changes(parts).propertyNames())
+                .containsExactly("request:t", "turn:t", "action.1:t", "recent.1:t", "past.1:t");
+        assertThat(before.answer(CLIMB)).isNotDone();
+        assertThat(changes(parts).propertyNames()).containsExactly("round:t", "turn:t", "action.1:t");
+        before.send();
+        assertThat(changes(parts).propertyNames()).containsExactly("turn:t");
+        assertThat(changes(parts)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3, 8, 11})
+    void theLastNineDecisionsComeBackHoweverManyACommitHolds(int turnsInACommit) {
+        SavedParts parts = new SavedParts("t");
+        ObjectNode file = Json.object();
+        for (int turn = 1; turn <= 21; turn++) {
+            before.turn();
+            before.answerAndSend(CLIMB);
+            if (turn % turnsInACommit == 0 || turn == 21) {
+                file.setAll(changes(parts)).removeNulls();
+            }
+        }
+
+        assertThat(restore(records(file)))
+                .extracting(Receipts::decisionId)
+                .containsExactly("d13", "d14", "d15", "d16", "d17", "d18", "d19", "d20", "d21");
+        assertThat(after.table.pastTurns.items()).hasSize(8).isEqualTo(before.table.pastTurns.items());
+        parts.removeAll(file);
+        assertThat(file.removeNulls()).isEmpty();
+    }
+
+    @Test
+    void opensTheRecentDecisionsAndPastTurnsOfFormat2() {
+        List<Receipts> closed = restore(Map.of(
+                "seat", Jsons.quoted("{'staked':5,'inRound':true,'round':'old'}"),
+                "recent", Jsons.quoted("[{'id':'d6','reason':'TIMEOUT'},{'id':'d7','reason':'PASSED'}]"),
+                "past", Jsons.quoted("[['newer',1],['older',0]]")));
+
+        assertThat(closed).extracting(Receipts::decisionId).containsExactly("d6", "d7");
+        assertThat(after.table.pastTurns.items())
+                .containsExactly(new Table.PastTurn("older", 0), new Table.PastTurn("newer", 1));
+        assertThat(after.table.round().id()).isEqualTo("old");
+        assertThat(after.table.staked()).isEqualByComparingTo("5");
+    }
+
+    @Test
     void opensAWindowInFormat1() {
         List<Receipts> closed = openFormat1(true, """
                 {'staked':5,'inRound':true,'recent':[{'id':'d7','reason':'PASSED'}],'askedAt':%d,
@@ -249,10 +306,21 @@ class SavedTableTest {
         after.send();
     }
 
+    private ObjectNode changes(SavedParts parts) {
+        ObjectNode commit = Json.object();
+        SavedTable.save(before.table, parts, commit, before.time);
+        return commit;
+    }
+
     private static Map<String, String> records(TableFixture seat) {
-        Map<String, String> records = new HashMap<>();
-        records.put("seat", Json.text(SavedTable.save(seat.table, seat.time)));
-        SavedTable.parts(seat.table).forEach((name, part) -> records.put(name, Json.text(SavedTable.record(part))));
+        ObjectNode commit = Json.object();
+        SavedTable.save(seat.table, new SavedParts("t"), commit, seat.time);
+        return records(commit);
+    }
+
+    private static Map<String, String> records(ObjectNode file) {
+        Map<String, String> records = new HashMap<>(Map.of("seat", "{}"));
+        file.forEachEntry((name, part) -> records.put(name.replace(":t", ""), Json.text(part)));
         return records;
     }
 }

@@ -4,6 +4,7 @@ package a2g.sidecar.play.runtime.connection;
 public final class Changes {
     private boolean status = true;
     private boolean account;
+    private boolean losses;
     private boolean cursor;
 
     public void statusChanged() {
@@ -21,6 +22,10 @@ public final class Changes {
         account = true;
     }
 
+    public void lossesChanged() {
+        losses = true;
+    }
+
     void cursorMoved() {
         cursor = true;
     }
@@ -29,12 +34,17 @@ public final class Changes {
         return account;
     }
 
+    public boolean lossesAreUnsaved() {
+        return losses;
+    }
+
     public boolean anyIsUnsaved() {
-        return account || cursor;
+        return account || losses || cursor;
     }
 
     public void saved() {
         account = false;
+        losses = false;
         cursor = false;
     }
 }

@@ -1,5 +1,6 @@
 package a2g.sidecar.play.runtime.recovery;
 
+import java.util.Objects;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
 import a2g.sidecar.play.limits.SpendingLimits;
 import a2g.sidecar.play.runtime.connection.Changes;
@@ -23,7 +24,7 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Saves what a restart needs, and takes it up again: the records {@code account}, {@code cursor} and {@code money:<tableId>}, and the seats'. There is no journal where the server ends with this process. */
+/** Saves what a restart needs, and takes it up again: the records {@code account}, {@code losses}, {@code cursor} and {@code money:<tableId>}, and the seats'. There is no journal where the server ends with this process. */
 public record ResumeState(
         @Nullable Journal journal,
         SeatRecords seats,
@@ -85,11 +86,11 @@ public record ResumeState(
     private ObjectNode commonRecords(boolean withAccount) {
         ObjectNode records = Json.object();
         if (withAccount) {
-            records.set(
-                    "account",
-                    account.save()
-                            .put("salt", ids.salt())
-                            .set("losses", limits.exposure().saveLosses(limits.limitsLoss())));
+            records.set("account", account.save().put("salt", ids.salt()));
+        }
+        // The account has the server's permissions, which may set or lift a loss limit.
+        if (withAccount || changes.lossesAreUnsaved()) {
+            records.set("losses", limits.exposure().saveLosses(limits.limitsLoss()));
         }
         Session session = connection.session();
         records.putObject("cursor")
@@ -106,12 +107,14 @@ public record ResumeState(
         Map<Seat, List<Receipts>> saved =
                 seats.read(records, (tableId, seat) -> positions.put(tableId, EarlierPositions.seated(seat)));
         records.namesAfter(MONEY).forEach(tableId -> positions.put(tableId, records.require(MONEY + tableId)));
+        // Formats 1 and 2 had the losses in the account's record.
+        JsonNode losses = Objects.requireNonNullElse(records.take("losses"), savedAccount.path("losses"));
         JsonNode cursor = records.require("cursor");
         long sequence = cursor.required("sequence").longValue();
         long downFor = Time.span(cursor.required("at").longValue(), time.wallMillis());
         ids.salt(savedAccount.required("salt").stringValue());
         account.restore(savedAccount);
-        limits.exposure().restore(savedAccount.path("losses"), positions);
+        limits.exposure().restore(losses, positions);
         outbox.sequence(sequence);
         connection.restore(Json.string(cursor.get("lastSeen")), time.now() - downFor);
         seats.adopt(saved);

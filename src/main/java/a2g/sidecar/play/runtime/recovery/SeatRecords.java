@@ -1,5 +1,6 @@
 package a2g.sidecar.play.runtime.recovery;
 
+import a2g.sidecar.play.table.SavedParts;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
 import a2g.sidecar.play.runtime.catalog.SpecParser;
@@ -39,7 +40,7 @@ public final class SeatRecords {
     /** What the file has already. */
     private final Map<GameSpec, String> savedSpecs = new WeakHashMap<>();
 
-    private final Map<String, Map<String, Object>> savedParts = new HashMap<>();
+    private final Map<String, SavedParts> savedParts = new HashMap<>();
 
     public SeatRecords(Seats seats, Specs specs, SpecParser specParser, SeenIds handled, Time time) {
         this.seats = seats;
@@ -60,22 +61,12 @@ public final class SeatRecords {
         return seats.all().stream().map(seat -> addChanges(Json.object(), seat));
     }
 
-    @SuppressWarnings("ReferenceEquality") // A part is written once; comparing its content would cost as much.
     ObjectNode addChanges(ObjectNode records, Seat seat) {
-        String id = seat.id();
-        Map<String, Object> parts = seat.isGone() ? Map.of() : SavedTable.parts(seat.table());
-        Map<String, Object> before =
-                Objects.requireNonNullElse(seat.isGone() ? savedParts.remove(id) : savedParts.put(id, parts), Map.of());
-        before.keySet().stream()
-                .filter(name -> !parts.containsKey(name))
-                .forEach(name -> records.putNull(name + ":" + id));
-        parts.forEach((name, part) -> {
-            if (part != before.get(name)) {
-                records.set(name + ":" + id, SavedTable.record(part));
-            }
-        });
+        SavedParts parts = savedParts.computeIfAbsent(seat.id(), SavedParts::new);
         if (seat.isGone()) {
-            return records.putNull("seat:" + id);
+            parts.removeAll(records);
+            savedParts.remove(seat.id());
+            return records;
         }
         String specKey = savedSpecs.computeIfAbsent(seat.table().spec(), spec -> {
             byte[] markdown = spec.markdown().getBytes(StandardCharsets.UTF_8);
@@ -83,7 +74,8 @@ public final class SeatRecords {
             records.put(key, spec.markdown());
             return key;
         });
-        return records.set("seat:" + id, seat.save(specKey, time));
+        seat.save(parts, records, specKey, time);
+        return records;
     }
 
     /** Reads the seats, each with the receipts of its closed decisions, and changes nothing yet. */

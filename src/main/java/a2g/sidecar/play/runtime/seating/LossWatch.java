@@ -102,7 +102,7 @@ public final class LossWatch {
     /** A round has ended. The tables hear of it after the message in hand, as that is still being applied. */
     public void reviewSoon() {
         if (limits.limitsLoss()) {
-            changes.accountChanged();
+            changes.lossesChanged();
             nextReview.set(Time.LONG_AGO);
         }
     }
@@ -118,7 +118,7 @@ public final class LossWatch {
     private void figuresChanged() {
         limitedLoss = limits.limitsLoss();
         if (limits.limitsLoss() || stoppedBy != null) {
-            changes.accountChanged();
+            changes.lossesChanged();
         }
         review();
     }

@@ -1,5 +1,6 @@
 package a2g.sidecar.play.runtime.seating;
 
+import a2g.sidecar.play.table.SavedParts;
 import a2g.sidecar.play.fairness.Commitments;
 import a2g.sidecar.play.table.Receipts;
 import a2g.sidecar.play.table.Round;
@@ -114,22 +115,32 @@ public final class Seat {
         heldUp = value;
     }
 
-    public ObjectNode save(String specKey, Time time) {
-        return SavedTable.save(table, time)
-                .put("spec", specKey)
-                .put("seated", isSeated())
-                .put("mark", mark)
-                .put("updateMark", updateMark)
-                .put("agent", agent())
-                .set("seeds", commitments.save());
+    /** Adds to the commit what has changed since the last one. */
+    public void save(SavedParts parts, ObjectNode commit, String specKey, Time time) {
+        parts.save(commit, "seat", new SeatPart(specKey, isSeated(), agent(), commitments.save()), SeatPart::record);
+        parts.save(commit, "marks", new MarksPart(mark, updateMark), MarksPart::record);
+        SavedTable.save(table, parts, commit, time);
+    }
+
+    private record SeatPart(String specKey, boolean seated, @Nullable String agent, ObjectNode seeds) {
+        JsonNode record() {
+            return Json.object().put("spec", specKey).put("seated", seated).put("agent", agent).set("seeds", seeds);
+        }
+    }
+
+    private record MarksPart(@Nullable String mark, @Nullable String updateMark) {
+        JsonNode record() {
+            return Json.object().put("mark", mark).put("updateMark", updateMark).removeNulls();
+        }
     }
 
     /** Gives the receipts of its closed decisions. */
     public List<Receipts> restore(JsonNode saved, SavedTable.Parts parts, Time time) {
         standing = saved.required("seated").booleanValue() ? Standing.SEATED : Standing.UNCONFIRMED;
-        mark = Json.string(saved.get("mark"));
-        updateMark = Json.string(saved.get("updateMark"));
-
+        // Formats 1 and 2 had the marks in the seat's record.
+        JsonNode marks = Objects.requireNonNullElse(parts.take("marks"), saved);
+        mark = Json.string(marks.get("mark"));
+        updateMark = Json.string(marks.get("updateMark"));
         annotations = new Annotations(null, Json.string(saved.get("agent")), true);
         commitments.restore(saved.required("seeds"));
         restored = true;

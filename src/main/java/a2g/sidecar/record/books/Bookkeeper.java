@@ -31,6 +31,9 @@ final class Bookkeeper implements AutoCloseable {
     /** A fault of our own that looks like damage must not have the books rebuilt without end. */
     private static final long BETWEEN_REBUILDS = 10 * Time.MINUTE;
 
+    /** While only open rounds change and no query waits, they are written this often. A crash only has them read again. */
+    private static final long OPEN_ROUNDS_WAIT = 2 * Time.SECOND;
+
     private final BooksSetup setup;
     private final BooksFile file;
     private final HistoryLines history;
@@ -47,6 +50,8 @@ final class Bookkeeper implements AutoCloseable {
     private List<@Nullable String> statusTold = Arrays.asList(null, null);
     private boolean opened;
     private boolean pastTheStart;
+    private long committedPosition;
+    private long commitDue = Time.LONG_AGO;
     private long nextTry = Time.LONG_AGO;
     private long lastRebuild = Time.LONG_AGO;
     private volatile Map<String, Ledger.GameTotals> totals = Map.of();
@@ -74,8 +79,13 @@ final class Bookkeeper implements AutoCloseable {
         return totals;
     }
 
-    /** How far the history is booked, or -1 while the books cannot be kept or are being upgraded. */
+    /** How far the file has the history, or -1 while the books cannot be kept or are being upgraded. */
     long position() {
+        return ledger == null || ledger.isUpgrading() ? -1 : committedPosition;
+    }
+
+    /** As {@link #position}, with what has been read and is still to be written. */
+    long readPosition() {
         return ledger == null || ledger.isUpgrading() ? -1 : ledger.position();
     }
 
@@ -85,8 +95,11 @@ final class Bookkeeper implements AutoCloseable {
         return error;
     }
 
-    /** Does a bounded amount of work, and says whether there is more to do at once. */
-    boolean step() {
+    /**
+     * Does a bounded amount of work, and says whether there is more to do at once. {@code awaited} has all that it reads
+     * written at once.
+     */
+    boolean step(boolean awaited) {
         if (time.now() < nextTry) {
             return false;
         }
@@ -100,10 +113,17 @@ final class Bookkeeper implements AutoCloseable {
             if (deleted != null) {
                 books.historyDeleted(deleted);
             }
+            boolean starting = !pastTheStart;
             boolean more = follow(books) || isUnidentified() || poller.step(books, writer.end());
-            List<ObjectNode> news = books.commit();
-            writer.booked(books.position());
-            tell(books, news);
+            if (awaited || starting || isCommitDue(books)) {
+                List<ObjectNode> news = books.commit();
+                committedPosition = books.position();
+                commitDue = time.now() + OPEN_ROUNDS_WAIT;
+                writer.booked(committedPosition);
+                tell(books, news);
+            } else {
+                tellStatus(books.notice());
+            }
             return more;
         } catch (IOException | SQLException | RuntimeException | Error e) {
             return failed(e);
@@ -149,7 +169,9 @@ final class Bookkeeper implements AutoCloseable {
         if (!opened) {
             books.rewindTo(startedAt);
         }
-        pastTheStart = books.position() > startedAt;
+        committedPosition = books.position();
+        commitDue = Time.LONG_AGO;
+        pastTheStart = committedPosition > startedAt;
         return books;
     }
 
@@ -185,6 +207,14 @@ final class Bookkeeper implements AutoCloseable {
         books.caughtUp(runtime.restoredRounds());
         pastTheStart = true;
         return true;
+    }
+
+    /** A history file that is read to its end is committed at once, since the size cap may be waiting to delete it. */
+    private boolean isCommitDue(Ledger books) {
+        return books.hasNews()
+                || poller.isAtWork()
+                || !HistoryLines.inSameFile(committedPosition, books.position())
+                || time.now() >= commitDue;
     }
 
     private boolean isUnidentified() {

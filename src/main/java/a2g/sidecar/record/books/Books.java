@@ -56,6 +56,7 @@ public final class Books implements AutoCloseable {
     private final ExecutorService reporter = Threads.pool("a2g-books-report-", 1, MAX_REPORTS);
     private volatile @Nullable Throwable damage;
     private volatile long position = -1;
+    private volatile long readPosition = -1;
     private volatile boolean closed;
 
     /** Where the history ended at a report's last rest. Only the reporter's thread uses it. */
@@ -95,7 +96,7 @@ public final class Books implements AutoCloseable {
 
     /** The history has more than a moment's entries that are not booked. */
     public boolean isBehind() {
-        return position < 0 || writer.end() - position > HistoryLines.BLOCK_BYTES;
+        return readPosition < 0 || writer.end() - readPosition > HistoryLines.BLOCK_BYTES;
     }
 
     public CompletableFuture<JsonNode> round(String roundId) {
@@ -187,8 +188,9 @@ public final class Books implements AutoCloseable {
                 keeper.failed(found);
             }
             damage = null;
-            boolean more = keeper.step();
+            boolean more = keeper.step(last || !waiting.isEmpty());
             position = keeper.position();
+            readPosition = keeper.readPosition();
             waiting.removeIf(
                     query -> (position >= query.position || time.now() >= query.until || keeper.error() != null)
                             && query.caughtUp.complete(position >= query.position));

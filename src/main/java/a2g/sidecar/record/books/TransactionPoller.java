@@ -67,6 +67,11 @@ final class TransactionPoller {
         return last;
     }
 
+    /** A reading is under way, or has ended and not been told yet. */
+    boolean isAtWork() {
+        return reading != null || justRead;
+    }
+
     boolean isBooking() {
         return booking;
     }

@@ -26,13 +26,47 @@ public final class HistoryLines {
     private final Segments segments;
 
     /** It is parsed only when it is asked for, so that a block's entries are never all in memory. */
-    public record Line(long position, Supplier<JsonNode> entry) {}
+    public static final class Line {
+        private final long position;
+        private final byte[] block;
+        private final int from;
+        private final int to;
+
+        private Line(long position, byte[] block, int from, int to) {
+            this.position = position;
+            this.block = block;
+            this.from = from;
+            this.to = to;
+        }
+
+        public long position() {
+            return position;
+        }
+
+        /** A missing node for a damaged line. */
+        public JsonNode entry() {
+            return parse(Arrays.copyOfRange(block, from, to));
+        }
+
+        /** The entry without its objects and arrays, such as a game's state, which are most of the cost of parsing it. */
+        public JsonNode scalars() {
+            try {
+                return Json.parseStoredScalars(block, from, to);
+            } catch (MalformedJsonException e) {
+                return MissingNode.getInstance();
+            }
+        }
+    }
 
     /** {@code afterGap} says that the file in which the reading was to start is gone. */
     public record Block(List<Line> lines, long next, boolean afterGap) {}
 
     public HistoryLines(Path directory) {
         segments = new Segments(directory);
+    }
+
+    public static boolean inSameFile(long position, long other) {
+        return Segments.numberAt(position) == Segments.numberAt(other);
     }
 
     /** Whole lines as they are in the file. */
@@ -44,9 +78,7 @@ public final class HistoryLines {
         List<Line> lines = new ArrayList<>();
         for (int i = 0, start = 0; i < text.bytes.length; i++) {
             if (text.bytes[i] == '\n') {
-                int first = start;
-                int last = i;
-                lines.add(new Line(from + start, () -> parse(Arrays.copyOfRange(text.bytes, first, last))));
+                lines.add(new Line(from + start, text.bytes, start, i));
                 start = i + 1;
             }
         }

@@ -1,5 +1,6 @@
 package a2g.sidecar.support.json;
 
+import tools.jackson.core.JsonToken;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -19,7 +20,10 @@ import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.core.util.JsonParserDelegate;
 import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JacksonSerializable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.jsontype.TypeSerializer;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.exc.MismatchedInputException;
 import tools.jackson.databind.json.JsonMapper;
@@ -70,6 +74,34 @@ public final class Json {
     /** Reads a record that this program wrote. */
     public static JsonNode parseStored(byte[] utf8) throws MalformedJsonException {
         return read(STORED, utf8);
+    }
+
+    /**
+     * As {@link #parseStored} for an object, but leaves out the fields that are objects or arrays, and builds nothing for
+     * them. Every number is read as a decimal.
+     */
+    public static JsonNode parseStoredScalars(byte[] utf8, int from, int to) throws MalformedJsonException {
+        try (JsonParser parser = new ExponentLimit(STORED.createParser(utf8, from, to - from))) {
+            if (parser.nextToken() != JsonToken.START_OBJECT) {
+                throw new MalformedJsonException("it is not an object", null);
+            }
+            ObjectNode fields = object();
+            for (String name; (name = parser.nextName()) != null; ) {
+                switch (parser.nextToken()) {
+                    case VALUE_STRING -> fields.put(name, parser.getString());
+                    case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> fields.put(name, parser.getDecimalValue());
+                    case VALUE_TRUE, VALUE_FALSE -> fields.put(name, parser.getBooleanValue());
+                    case VALUE_NULL -> fields.putNull(name);
+                    default -> parser.skipChildren();
+                }
+            }
+            if (parser.nextToken() != null) {
+                throw new MalformedJsonException("more follows the first JSON value", parser.currentTokenLocation());
+            }
+            return fields;
+        } catch (JacksonException | NumberFormatException e) {
+            throw new MalformedJsonException("it is not valid JSON", null);
+        }
     }
 
     /** For reading this program's records one at a time, with {@link #next}. */
@@ -181,10 +213,15 @@ public final class Json {
     }
 
     /** Shares the bytes until they are written, since many waiting replies may hold the same event. */
-    record Encoded(byte[] json) {
-        @JsonValue
-        RawValue raw() {
-            return new RawValue(new String(json, StandardCharsets.US_ASCII));
+    record Encoded(byte[] json) implements JacksonSerializable {
+        @Override
+        public void serialize(JsonGenerator out, SerializationContext context) {
+            out.writeRawValue(new String(json, StandardCharsets.ISO_8859_1));
+        }
+
+        @Override
+        public void serializeWithType(JsonGenerator out, SerializationContext context, TypeSerializer types) {
+            serialize(out, context);
         }
     }
 

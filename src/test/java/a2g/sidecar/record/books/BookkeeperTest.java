@@ -1,5 +1,6 @@
 package a2g.sidecar.record.books;
 
+import a2g.sidecar.support.problem.Problem;
 import static a2g.sidecar.testing.Jsons.assertHas;
 import static a2g.sidecar.testing.Jsons.quoted;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -48,6 +49,36 @@ class BookkeeperTest {
         assertHas(
                 books.report(null),
                 "{'rounds':4,'net':100000000000000000000.000000000000000001,'maxDrawdown':0.3,'unmatchedNet':0}");
+    }
+
+    @Test
+    void anOpenRoundWaitsToBeWrittenOnlyWhileNoOneAsks() throws IOException {
+        books.stepForQuery();
+        String asked = books.stake("a", 5);
+        books.step();
+        assertThatThrownBy(() -> books.round(asked)).isInstanceOf(Problem.class);
+        assertThat(books.stepForQuery()).isTrue();
+        assertHas(books.round(asked), "{'state':'open','staked':5}");
+
+        books.write(Kind.ACTION, "{'tableId':'a','roundId':'%s','staked':7}", asked);
+        books.pass(2);
+        assertHas(books.round(asked), "{'state':'open','staked':7}");
+    }
+
+    @Test
+    void aRoundsEndIsAnnouncedAtOnceAndACrashLosesNoStepOfAnOpenRound() throws IOException {
+        books.stepForQuery();
+        String ended = books.play("a", "3");
+        books.step();
+        assertThat(books.announced).singleElement().satisfies(round -> assertHas(round, "{'roundId':'%s'}".formatted(ended)));
+
+        String open = books.stake("a", 5);
+        books.step();
+        books.restored.put("a", open);
+        books.restart();
+        books.pass(1);
+        assertThat(books.round(open).path("steps")).hasSize(2);
+        assertHas(books.report(null), "{'rounds':1,'net':3}");
     }
 
     @Test
@@ -272,7 +303,7 @@ class BookkeeperTest {
         for (int i = 0; i < 2000 + 10; i++) {
             books.write(Kind.PLAYER_ACTION, "{'tableId':'a','roundId':'%s','n':%d}", id, i);
         }
-        books.pass(0);
+        books.stepForQuery();
 
         JsonNode round = books.round(id);
         assertHas(round, "{'state':'open','stepsOmitted':12}");

@@ -96,7 +96,13 @@ final class BooksFixture implements BooksRuntime, AutoCloseable {
 
     /** Says whether there is more to do at once. */
     boolean step() {
-        return keeper.step();
+        return keeper.step(false);
+    }
+
+    /** A step for which a query waits. Says whether the file then has the whole history. */
+    boolean stepForQuery() {
+        keeper.step(true);
+        return keeper.position() == history.end();
     }
 
     void stop() {
@@ -155,7 +161,7 @@ final class BooksFixture implements BooksRuntime, AutoCloseable {
     /** Lets the books work for this long. */
     void pass(int seconds) {
         for (int i = 0; i <= 4 * seconds; i++) {
-            for (int steps = 0; keeper.step(); steps++) {
+            for (int steps = 0; keeper.step(false); steps++) {
                 assertThat(steps).isLessThan(1000);
             }
             time.pass(Time.SECOND / 4);

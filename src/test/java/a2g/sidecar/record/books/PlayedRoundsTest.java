@@ -105,7 +105,7 @@ class PlayedRoundsTest {
         ask("r", before);
         books.write(Kind.TABLE_REJOINED, "{'tableId':'a','roundId':'r','agent':'new'}");
         ask("r", after);
-        books.pass(0);
+        books.stepForQuery();
         assertHas(books.round("r"), "{'state':'open','agent':'%s'}", name);
 
         books.write(Kind.ROUND_RESULT, "{'tableId':'a','roundId':'r','net':-1,'agent':'new'}");

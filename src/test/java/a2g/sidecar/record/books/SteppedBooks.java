@@ -49,7 +49,7 @@ public final class SteppedBooks implements AutoCloseable {
 
     public void work() {
         for (boolean more = true; more; ) {
-            more = keeper.step();
+            more = keeper.step(false);
         }
         if (keeper.error() != null) {
             throw new AssertionError(keeper.error());

@@ -101,4 +101,22 @@ class JsonTest {
                         .map(text -> Fingerprint.of(json(text))))
                 .doesNotHaveDuplicates();
     }
+
+    @Test
+    void scalarsAreReadWithoutWhatIsNested() throws MalformedJsonException {
+        byte[] line = "x{\"a\":\"b\",\"c\":{\"a\":[1]},\"d\":0.10,\"e\":[{}],\"f\":true,\"g\":null,\"h\":7}x"
+                .getBytes(StandardCharsets.US_ASCII);
+
+        assertThat(Json.text(Json.parseStoredScalars(line, 1, line.length - 1)))
+                .isEqualTo("{\"a\":\"b\",\"d\":0.10,\"f\":true,\"g\":null,\"h\":7}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "[]", "{\"a\":", "{\"a\":1", "{\"a\":{\"b\":[}}", "{\"a\":1e999}", "{}{}"})
+    void aDamagedRecordHasNoScalars(String text) {
+        byte[] line = text.getBytes(StandardCharsets.US_ASCII);
+
+        assertThatThrownBy(() -> Json.parseStoredScalars(line, 0, line.length))
+                .isInstanceOf(MalformedJsonException.class);
+    }
 }

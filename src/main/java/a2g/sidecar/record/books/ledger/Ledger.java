@@ -128,6 +128,11 @@ public final class Ledger implements AutoCloseable {
         return transactions.nextStart(since(), serverMillis, time.wallMillis());
     }
 
+    /** Whether a commit would change more than the rounds that are still open. */
+    public boolean hasNews() {
+        return store.endedRoundChanged();
+    }
+
     /** Writes what has changed, and gives the recent rounds that have ended or whose net has changed. */
     public List<ObjectNode> commit() throws SQLException {
         long recent = time.wallMillis() - RECENT_MILLIS;
@@ -163,7 +168,7 @@ public final class Ledger implements AutoCloseable {
                     "Some of the history was deleted before it was booked, so the books lack its rounds. Their net is in the totals if the server still lists their transactions.");
         }
         for (HistoryLines.Line line : block.lines()) {
-            JsonNode entry = line.entry().get();
+            JsonNode entry = RoundTracker.entryOf(line);
             long at = Timestamps.millis(entry.path("at").asString(""), Long.MIN_VALUE);
             String wallet = entry.path("wallet").asString("");
             boolean isOurs = setup.practice()

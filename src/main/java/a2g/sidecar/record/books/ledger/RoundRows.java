@@ -1,5 +1,7 @@
 package a2g.sidecar.record.books.ledger;
 
+import java.util.ArrayList;
+import java.util.function.Predicate;
 import a2g.sidecar.protocol.wire.money.Outcome;
 import a2g.sidecar.record.books.file.Steps;
 import java.math.BigDecimal;
@@ -17,10 +19,31 @@ final class RoundRows {
 
     private static final String SAVE = "INSERT OR REPLACE INTO rounds VALUES (?" + ", ?".repeat(24) + ")";
 
+    /**
+     * Takes the same values as {@link #SAVE}, and changes a row only if its keys in the indexes are as they were. SQLite then
+     * leaves all indexes alone but {@code waiting}.
+     */
+    private static final String SAVE_IN_PLACE = """
+            UPDATE rounds SET started_at = ?8, staked = ?10, rake = ?12, source = ?13, wait = ?14, had_decision = ?16,
+                own_net = ?17, own_rake = ?18, own_exact = ?19, booked_gain = ?20, booked_rake = ?21, settled = ?22, steps = ?23,
+                steps_omitted = ?24, acted = ?25
+            WHERE row = ?1 AND round_id = ?2 AND table_id = ?3 AND game = ?4 AND agent IS ?5 AND state = ?6 AND booked = ?7
+                AND ended_at = ?9 AND net = ?11 AND server_end = ?15""";
+
     private RoundRows() {}
 
-    static void save(JdbcTemplate jdbc, List<BookedRound> rounds) {
-        jdbc.batchUpdate(SAVE, rounds.stream().map(RoundRows::values).toList());
+    /** {@code mayKeepKeys} tells the rounds that are worth trying to save in place. */
+    static void save(JdbcTemplate jdbc, List<BookedRound> rounds, Predicate<BookedRound> mayKeepKeys) {
+        List<@Nullable Object[]> inPlace = new ArrayList<>();
+        List<@Nullable Object[]> replaced = new ArrayList<>();
+        rounds.forEach(round -> (mayKeepKeys.test(round) ? inPlace : replaced).add(values(round)));
+        int[] changed = jdbc.batchUpdate(SAVE_IN_PLACE, inPlace);
+        for (int i = 0; i < changed.length; i++) {
+            if (changed[i] == 0) {
+                replaced.add(inPlace.get(i));
+            }
+        }
+        jdbc.batchUpdate(SAVE, replaced);
     }
 
     @SuppressWarnings("EnumOrdinal")

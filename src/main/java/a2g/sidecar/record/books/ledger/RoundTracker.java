@@ -1,5 +1,6 @@
 package a2g.sidecar.record.books.ledger;
 
+import a2g.sidecar.record.history.HistoryLines;
 import a2g.sidecar.protocol.wire.money.Outcome;
 import a2g.sidecar.record.history.ReleasedStakes;
 import a2g.sidecar.support.json.Json;
@@ -77,6 +78,13 @@ final class RoundTracker {
     @Nullable
     String lastEnded() {
         return lastEnded;
+    }
+
+    /** As much of a line as {@link #read} needs. Only earlier releases left a stake or a net to be worked out from the rest. */
+    static JsonNode entryOf(HistoryLines.Line line) {
+        JsonNode scalars = line.scalars();
+        boolean lacksNet = "result".equals(Json.string(scalars.get("type"))) && Outcome.fromJson(scalars) == null;
+        return lacksNet || !scalars.has("roundId") ? line.entry() : scalars;
     }
 
     void read(JsonNode entry, long position, long at) throws IOException {

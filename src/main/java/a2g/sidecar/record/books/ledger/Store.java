@@ -32,6 +32,8 @@ final class Store implements AutoCloseable {
     private final List<BookedRound> news = new ArrayList<>();
     private final long lossSince;
     private long lastRow;
+    private long lastSavedRow;
+    private boolean endedRoundChanged;
 
     /** {@code lossSince} is the moment from which the total loss is counted. */
     Store(SingleConnectionDataSource source, long lossSince) {
@@ -45,6 +47,7 @@ final class Store implements AutoCloseable {
                 .query(Long.class)
                 .single();
         lastRow = Math.max(lastRow, number(CLOSED_UP_TO, 0));
+        lastSavedRow = lastRow;
         this.lossSince = lossSince;
         totals = new Totals(sql, lossSince, number(firstRowFact(), Long.MAX_VALUE));
     }
@@ -101,6 +104,12 @@ final class Store implements AutoCloseable {
             round.row = ++lastRow;
         }
         changed.put(round.id, round);
+        endedRoundChanged |= round.state != BookedRound.State.OPEN;
+    }
+
+    /** Since the last commit, a round has ended or an ended one has changed. */
+    boolean endedRoundChanged() {
+        return endedRoundChanged;
     }
 
     @Nullable
@@ -129,6 +138,7 @@ final class Store implements AutoCloseable {
     /** Writes the changed rounds, so that conditions see them. */
     void flush() {
         List<BookedRound> rounds = changed.values().stream().distinct().toList();
+        Set<BookedRound> mayKeepKeys = new HashSet<>();
         for (BookedRound round : rounds) {
             BookedRound.Figures before = round.counted;
             BookedRound.Figures now = round.figures();
@@ -139,13 +149,15 @@ final class Store implements AutoCloseable {
                                     .negate()));
             round.counted = now;
             boolean isNews = before == null ? now != null : before.net().compareTo(round.net()) != 0;
+            if (!isNews && round.row <= lastSavedRow) {
+                mayKeepKeys.add(round);
+            }
             if (isNews && round.state != BookedRound.State.UNMATCHED) {
                 news.add(round);
             }
         }
-        if (!rounds.isEmpty()) {
-            RoundRows.save(jdbc, rounds);
-        }
+        RoundRows.save(jdbc, rounds, mayKeepKeys::contains);
+        lastSavedRow = lastRow;
         changed.clear();
     }
 
@@ -164,6 +176,7 @@ final class Store implements AutoCloseable {
         }
         changedFacts.clear();
         source.getConnection().commit();
+        endedRoundChanged = false;
         List<BookedRound> told = List.copyOf(news);
         news.clear();
         return told;

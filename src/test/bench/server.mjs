@@ -2,6 +2,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { readFrames, writeFrame } from './frames.mjs';
 
 const strict = (properties) => ({ type: 'object', properties, required: Object.keys(properties), additionalProperties: false });
 const list = (items) => ({ type: 'array', items });
@@ -68,28 +69,8 @@ export class Server {
     const key = createHash('sha1').update(`${request.headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`);
     socket.write(`HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${key.digest('base64')}\r\n\r\n`);
     this.#socket = socket.setNoDelay(true).on('error', () => {});
-    let unread = Buffer.alloc(0);
-    socket.on('data', (chunk) => {
-      socket.cork();
-      unread = this.#readFrames(Buffer.concat([unread, chunk]));
-      socket.uncork();
-    });
+    readFrames(socket, (message) => this.#receive(message));
     this.#send('{"type":"hello","protocolVersion":"1.0"}');
-  }
-
-  /** The sidecar's frames are whole, masked and under 64 KiB. Gives what is left over. */
-  #readFrames(bytes) {
-    let at = 0;
-    while (bytes.length - at >= 6) {
-      const short = bytes[at + 1] & 127;
-      const [length, mask] = short < 126 ? [short, at + 2] : [bytes.readUInt16BE(at + 2), at + 4];
-      const end = mask + 4 + length;
-      if (end > bytes.length) break;
-      for (let i = 0; i < length; i++) bytes[mask + 4 + i] ^= bytes[mask + (i & 3)];
-      if ((bytes[at] & 15) === 1) this.#receive(JSON.parse(bytes.toString('utf8', mask + 4, end)));
-      at = end;
-    }
-    return bytes.subarray(at);
   }
 
   #receive({ type, tableId, payload }) {
@@ -99,7 +80,6 @@ export class Server {
   }
 
   #send(text) {
-    const header = text.length < 126 ? [129, text.length] : [129, 126, text.length >> 8, text.length & 255];
-    this.#socket.write(String.fromCharCode(...header) + text, 'latin1');
+    writeFrame(this.#socket, text);
   }
 }

@@ -4,6 +4,7 @@ import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { get } from 'node:http';
 import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -31,13 +32,13 @@ async function freePort() {
 }
 
 /** Reads the event stream, and bets on each decision over one of 32 kept connections. */
-function startAgent(port) {
-  const request = (line, body = '') => `${line} HTTP/1.1\r\nHost: localhost\r\nContent-Length: ${body.length}\r\n\r\n${body}`;
+async function startAgent(port) {
+  const bet = (id) => `POST /v1/decisions/${id}/action HTTP/1.1\r\nHost: localhost\r\nContent-Length: ${BET.length}\r\n\r\n${BET}`;
   const open = () => connect({ port, host: '127.0.0.1', noDelay: true }).setEncoding('latin1');
   const free = [];
   const due = [];
   const dispatch = () => {
-    while (free.length && due.length) free.pop().write(request(`POST /v1/decisions/${due.shift()}/action`, BET));
+    while (free.length && due.length) free.pop().write(bet(due.shift()));
   };
   for (let count = 0; count < 32; count++) {
     const socket = open().on('data', (reply) => {
@@ -47,15 +48,14 @@ function startAgent(port) {
     });
     free.push(socket);
   }
-  // The sidecar's chunks hold whole events, so their framing never falls inside the pattern.
+  const [events] = await once(get(`http://127.0.0.1:${port}/v1/events`, { agent: false }), 'response');
   let partial = '';
-  const events = open().on('data', (chunk) => {
+  events.setEncoding('latin1').on('data', (chunk) => {
     const parts = (partial + chunk).split('\n\n');
     partial = parts.pop();
     due.push(...parts.flatMap((part) => part.match(/event: decision\ndata: {"decisionId":"([^"]+)"/)?.[1] ?? []));
     dispatch();
   });
-  events.write(request('GET /v1/events'));
 }
 
 /** Starts a program with a server, 1,000 tables and an agent of its own. */
@@ -99,7 +99,7 @@ async function launch(name, [command, ...commandArguments]) {
   note(program, 'Start to READY, s', (performance.now() - launched) / 1000);
   note(program, 'Memory when idle, MiB', program.residentMiB());
   for (const tableId of TABLES) await call(`/tables/${tableId}/join`, 'POST');
-  startAgent(port);
+  await startAgent(port);
   note(program, 'First 100 turns, p50, ms', (await measure(program, 2, { rate: 50 })).p50);
   return program;
 }

@@ -61,6 +61,7 @@ export class Server {
       return { nonce, message: `${head}URI: ${origin}\nVersion: 1\nChain ID: 1\nNonce: ${nonce}\nIssued At: ${new Date().toISOString()}` };
     }
     if (pathname === '/api/auth/verify') return { token: randomUUID(), sessionId: randomUUID() };
+    if (pathname.endsWith('/transactions')) return { transactions: [] };
     if (pathname === '/api/lobby') return { rooms: this.rooms };
     return pathname.endsWith('/spec') ? SPEC : {};
   }

@@ -76,13 +76,20 @@ public final class HistoryLines {
     public Block read(long from, long end) throws IOException {
         Text text = text(from, end);
         List<Line> lines = new ArrayList<>();
-        for (int i = 0, start = 0; i < text.bytes.length; i++) {
-            if (text.bytes[i] == '\n') {
-                lines.add(new Line(from + start, text.bytes, start, i));
-                start = i + 1;
-            }
+        for (int start = 0; start < text.bytes.length; ) {
+            int lineEnd = lineEnd(text.bytes, start);
+            lines.add(new Line(from + start, text.bytes, start, lineEnd));
+            start = lineEnd + 1;
         }
         return new Block(lines, text.next, text.afterGap);
+    }
+
+    private static int lineEnd(byte[] bytes, int start) {
+        int at = start;
+        while (at < bytes.length && bytes[at] != '\n') {
+            at++;
+        }
+        return at;
     }
 
     Text text(long from, long end) throws IOException {

@@ -167,9 +167,14 @@ public final class Ledger implements AutoCloseable {
                     Notices.Kind.LOST,
                     "Some of the history was deleted before it was booked, so the books lack its rounds. Their net is in the totals if the server still lists their transactions.");
         }
+        String lastTime = "";
+        long at = Long.MIN_VALUE;
         for (HistoryLines.Line line : block.lines()) {
             JsonNode entry = RoundTracker.entryOf(line);
-            long at = Timestamps.millis(entry.path("at").asString(""), Long.MIN_VALUE);
+            // The entries of one batch share their time.
+            String entryTime = entry.path("at").asString("");
+            at = entryTime.equals(lastTime) ? at : Timestamps.millis(entryTime, Long.MIN_VALUE);
+            lastTime = entryTime;
             String wallet = entry.path("wallet").asString("");
             boolean isOurs = setup.practice()
                     || (setup.wallet().equals(wallet)

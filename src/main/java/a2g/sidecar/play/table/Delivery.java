@@ -1,6 +1,5 @@
 package a2g.sidecar.play.table;
 
-import java.util.function.Supplier;
 import a2g.sidecar.play.table.Submission.Checked;
 import a2g.sidecar.play.table.Submission.Stage;
 import a2g.sidecar.protocol.wire.ServerMessage.Failure;
@@ -10,6 +9,7 @@ import a2g.sidecar.support.time.Time;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 

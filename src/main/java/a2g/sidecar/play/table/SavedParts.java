@@ -46,7 +46,9 @@ public final class SavedParts {
     <T> void saveLatest(ObjectNode commit, String name, Latest<T> latest, Function<T, JsonNode> record) {
         long count = saved.put(name, latest) instanceof Latest<?> before ? before.count() : 0;
         for (long number = Math.max(count, latest.first()); number < latest.count(); number++) {
-            commit.putArray(key(name + "." + number % latest.most())).add(number).add(record.apply(latest.get(number)));
+            commit.putArray(key(name + "." + number % latest.most()))
+                    .add(number)
+                    .add(record.apply(latest.get(number)));
         }
     }
 
@@ -64,7 +66,8 @@ public final class SavedParts {
     public void removeAll(ObjectNode commit) {
         saved.forEach((name, value) -> {
             if (value instanceof Numbered list) {
-                IntStream.rangeClosed(1, list.records.size()).forEach(number -> commit.putNull(key(name + "." + number)));
+                IntStream.rangeClosed(1, list.records.size())
+                        .forEach(number -> commit.putNull(key(name + "." + number)));
             } else if (value instanceof Latest<?> latest) {
                 IntStream.range(0, latest.items().size()).forEach(slot -> commit.putNull(key(name + "." + slot)));
             } else {

@@ -1,24 +1,21 @@
 package a2g.sidecar.play.table;
 
-import java.util.stream.Stream;
-import java.util.Collections;
 import a2g.sidecar.play.decision.Prompt;
 import a2g.sidecar.play.limits.Stake;
 import a2g.sidecar.play.limits.price.Price;
 import a2g.sidecar.play.table.Submission.Stage;
-import a2g.sidecar.play.table.Table.PastTurn;
 import a2g.sidecar.protocol.wire.ServerMessage.Failure;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.time.Time;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -88,7 +85,10 @@ public final class SavedTable {
         parts.saveEach(commit, "key", keys);
         parts.saveLatest(commit, "recent", table.recentReceipts, saved -> saved);
         parts.saveLatest(
-                commit, "past", table.pastTurns, past -> Json.array().add(past.requestKey()).add(past.messages()));
+                commit,
+                "past",
+                table.pastTurns,
+                past -> Json.array().add(past.requestKey()).add(past.messages()));
     }
 
     private static JsonNode save(Prompt prompt) {
@@ -125,7 +125,8 @@ public final class SavedTable {
         }
 
         JsonNode record(Time time) {
-            ObjectNode saved = Json.object().put("askedAt", time.toWallMillis(askedAt)).put("messages", messages);
+            ObjectNode saved =
+                    Json.object().put("askedAt", time.toWallMillis(askedAt)).put("messages", messages);
             flag(saved, "due", due);
             if (closing != null) {
                 saved.put("closing", closing.name());
@@ -138,7 +139,10 @@ public final class SavedTable {
     }
 
     /** A decision's receipts without their keys. */
-    private record ReceiptsPart(String id, @Nullable CloseReason reason, @Nullable Long answer) {
+    private record ReceiptsPart(
+            String id,
+            @Nullable CloseReason reason,
+            @Nullable Long answer) {
 
         static ReceiptsPart of(Receipts receipts) {
             Posting answer = receipts.answer;
@@ -173,10 +177,12 @@ public final class SavedTable {
                 Objects.requireNonNullElse(parts.take("past"), Json.array()).values());
         Collections.reverse(past);
         past.addAll(SavedParts.readLatest(parts, "past", Table.REMEMBERED_TURNS));
-        past.forEach(turn -> table.rememberTurn(turn.required(0).stringValue(), turn.required(1).intValue()));
+        past.forEach(turn -> table.rememberTurn(
+                turn.required(0).stringValue(), turn.required(1).intValue()));
         List<Receipts> closed = new ArrayList<>();
         Stream.concat(
-                        Objects.requireNonNullElse(parts.take("recent"), seat.path("recent")).valueStream(),
+                        Objects.requireNonNullElse(parts.take("recent"), seat.path("recent"))
+                                .valueStream(),
                         SavedParts.readLatest(parts, "recent", Table.REMEMBERED_DECISIONS).stream())
                 .forEach(receipts -> closed.add(receipts(receipts)));
         closed.forEach(table::remember);
@@ -273,9 +279,11 @@ public final class SavedTable {
     }
 
     private static List<Posting> keys(Receipts receipts) {
-        return receipts.keyed.isEmpty() ? List.of() : receipts.keyed.values().stream()
-                .filter(posting -> !posting.wasRefused())
-                .toList();
+        return receipts.keyed.isEmpty()
+                ? List.of()
+                : receipts.keyed.values().stream()
+                        .filter(posting -> !posting.wasRefused())
+                        .toList();
     }
 
     private static JsonNode save(Posting posting) {

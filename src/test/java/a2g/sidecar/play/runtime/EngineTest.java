@@ -1,7 +1,5 @@
 package a2g.sidecar.play.runtime;
 
-import a2g.sidecar.play.table.SavedParts;
-import tools.jackson.databind.node.ObjectNode;
 import static a2g.sidecar.play.runtime.ScriptedEngine.RESULT;
 import static a2g.sidecar.play.runtime.ScriptedEngine.turn;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.play.table.Receipt;
+import a2g.sidecar.play.table.SavedParts;
 import a2g.sidecar.play.table.SavedTable;
 import a2g.sidecar.protocol.wire.RestCall;
 import a2g.sidecar.protocol.wire.RestReply;
@@ -23,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Orders of events that are too rare, or too far outside the model, for the simulation to be relied on. */
 class EngineTest {
@@ -59,10 +59,7 @@ class EngineTest {
                 .satisfies(event -> assertThat(Json.text(event.forHistory())).contains("a hunch"));
         ObjectNode saved = Json.object();
         SavedTable.save(play.engine.seats.require("t").table(), new SavedParts("t"), saved, play.engine.time);
-        assertThat(saved.get("action.1:t"))
-                .asString()
-                .contains("amount")
-                .doesNotContain("a hunch");
+        assertThat(saved.get("action.1:t")).asString().contains("amount").doesNotContain("a hunch");
     }
 
     @Test

@@ -1,8 +1,5 @@
 package a2g.sidecar.play.table;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import tools.jackson.databind.node.ObjectNode;
 import static a2g.sidecar.play.table.TableFixture.CLIMB;
 import static a2g.sidecar.play.table.TableFixture.DEADLINE;
 import static a2g.sidecar.play.table.TableFixture.WAGER;
@@ -20,7 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A table is saved in each state of its turn, and a new one plays on from the text. */
 class SavedTableTest {

@@ -1,6 +1,5 @@
 package a2g.sidecar.record.books;
 
-import a2g.sidecar.support.problem.Problem;
 import static a2g.sidecar.testing.Jsons.assertHas;
 import static a2g.sidecar.testing.Jsons.quoted;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +9,7 @@ import a2g.sidecar.record.events.Event;
 import a2g.sidecar.record.events.Kind;
 import a2g.sidecar.record.history.HistoryWriter;
 import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.problem.Problem;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -70,7 +70,9 @@ class BookkeeperTest {
         books.stepForQuery();
         String ended = books.play("a", "3");
         books.step();
-        assertThat(books.announced).singleElement().satisfies(round -> assertHas(round, "{'roundId':'%s'}".formatted(ended)));
+        assertThat(books.announced)
+                .singleElement()
+                .satisfies(round -> assertHas(round, "{'roundId':'%s'}".formatted(ended)));
 
         String open = books.stake("a", 5);
         books.step();

@@ -1,6 +1,5 @@
 package a2g.sidecar.play.runtime.recovery;
 
-import java.util.Objects;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
 import a2g.sidecar.play.limits.SpendingLimits;
 import a2g.sidecar.play.runtime.connection.Changes;
@@ -17,6 +16,7 @@ import a2g.sidecar.support.time.Time;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

@@ -1,6 +1,5 @@
 package a2g.sidecar.play.runtime.recovery;
 
-import a2g.sidecar.play.table.SavedParts;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
 import a2g.sidecar.play.runtime.catalog.SpecParser;
@@ -8,7 +7,7 @@ import a2g.sidecar.play.runtime.catalog.Specs;
 import a2g.sidecar.play.runtime.seating.Seat;
 import a2g.sidecar.play.runtime.seating.Seats;
 import a2g.sidecar.play.table.Receipts;
-import a2g.sidecar.play.table.SavedTable;
+import a2g.sidecar.play.table.SavedParts;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.memory.SeenIds;
 import a2g.sidecar.support.time.Time;
@@ -18,7 +17,6 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.WeakHashMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;

@@ -1,9 +1,9 @@
 package a2g.sidecar.play.runtime.seating;
 
-import a2g.sidecar.play.table.SavedParts;
 import a2g.sidecar.play.fairness.Commitments;
 import a2g.sidecar.play.table.Receipts;
 import a2g.sidecar.play.table.Round;
+import a2g.sidecar.play.table.SavedParts;
 import a2g.sidecar.play.table.SavedTable;
 import a2g.sidecar.play.table.Table;
 import a2g.sidecar.protocol.wire.Annotations;
@@ -122,13 +122,19 @@ public final class Seat {
         SavedTable.save(table, parts, commit, time);
     }
 
-    private record SeatPart(String specKey, boolean seated, @Nullable String agent, ObjectNode seeds) {
+    private record SeatPart(
+            String specKey, boolean seated, @Nullable String agent, ObjectNode seeds) {
         JsonNode record() {
-            return Json.object().put("spec", specKey).put("seated", seated).put("agent", agent).set("seeds", seeds);
+            return Json.object()
+                    .put("spec", specKey)
+                    .put("seated", seated)
+                    .put("agent", agent)
+                    .set("seeds", seeds);
         }
     }
 
-    private record MarksPart(@Nullable String mark, @Nullable String updateMark) {
+    private record MarksPart(
+            @Nullable String mark, @Nullable String updateMark) {
         JsonNode record() {
             return Json.object().put("mark", mark).put("updateMark", updateMark).removeNulls();
         }

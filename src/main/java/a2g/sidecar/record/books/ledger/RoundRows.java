@@ -1,15 +1,15 @@
 package a2g.sidecar.record.books.ledger;
 
-import java.util.ArrayList;
-import java.util.function.Predicate;
 import a2g.sidecar.protocol.wire.money.Outcome;
 import a2g.sidecar.record.books.file.Steps;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 

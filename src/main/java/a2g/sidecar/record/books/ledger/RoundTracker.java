@@ -1,7 +1,7 @@
 package a2g.sidecar.record.books.ledger;
 
-import a2g.sidecar.record.history.HistoryLines;
 import a2g.sidecar.protocol.wire.money.Outcome;
+import a2g.sidecar.record.history.HistoryLines;
 import a2g.sidecar.record.history.ReleasedStakes;
 import a2g.sidecar.support.json.Json;
 import java.io.IOException;

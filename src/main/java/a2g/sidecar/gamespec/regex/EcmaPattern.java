@@ -44,7 +44,8 @@ public final class EcmaPattern {
         if (text.length() > LONGEST_REMEMBERED) {
             return search(text, budget);
         }
-        int slot = text.hashCode() & (matched.length - 1);
+        // Addresses that differ in a few digits would share the low bits.
+        int slot = (text.hashCode() * 0x9E3779B9 >>> 16) & (matched.length - 1);
         if (text.equals(matched[slot])) {
             budget.spend(8 + text.length());
             return true;

@@ -52,7 +52,7 @@ final class CheckReport {
         out.println();
         out.println(
                 playable
-                        ? "Nothing that was tried stands in the way of play. docs/conformance.md says what each difference costs."
+                        ? "Nothing that was tried prevents play. docs/conformance.md says what each difference costs."
                         : "Play cannot work: see the lines marked FAILED. LOGGING_LEVEL_WIRE=DEBUG shows every message.");
         return playable;
     }

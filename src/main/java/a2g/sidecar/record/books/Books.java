@@ -160,7 +160,7 @@ public final class Books implements AutoCloseable {
             }
             throw new Problem(
                     Code.STORAGE_UNAVAILABLE,
-                    "The books cannot be read just now (%s). /v1/status says how they stand."
+                    "The books cannot be read just now (%s). /v1/status shows their state under books."
                             .formatted(Text.oneLine(String.valueOf(
                                     NestedExceptionUtils.getMostSpecificCause(e).getMessage()))));
         }

@@ -126,7 +126,7 @@ final class TransactionPoller {
             long start = books.nextStart(serverMillis);
             if (start > serverMillis) {
                 // An empty list would then pass for a day with no loss.
-                failed("its clock is now earlier than the oldest transaction that the books can tell from a new one");
+                failed("its clock has gone back too far to tell new transactions from old ones");
                 return;
             }
             reading = new Reading(books.transactions(), lessons, start, serverMillis, time.now());

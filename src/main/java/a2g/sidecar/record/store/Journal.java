@@ -67,7 +67,7 @@ public final class Journal {
             outcome = "It could not be set aside (" + e + ")";
         }
         LOG.warn(
-                "The resume state in A2G_STATE_DIR {}. {}. Signing in anew; the server frees any seats that it held.",
+                "The resume state in A2G_STATE_DIR {}. {}. Signing in again; the server frees any seats that it held.",
                 why,
                 outcome);
     }

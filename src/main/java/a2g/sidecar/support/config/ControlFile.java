@@ -77,7 +77,7 @@ public final class ControlFile {
         }
         documents.removeIf(ControlFile::isBlank);
         if (documents.isEmpty()) {
-            throw broken("it is empty, or has only comments. To hold nothing, write {} in it.");
+            throw broken("it is empty, or has only comments. To set nothing, write {} in it.");
         }
         if (documents.size() > 1) {
             throw broken("it holds several YAML documents. Join them into one.");

@@ -16,7 +16,7 @@ public record Price(String action, BigDecimal amount, Basis basis) {
         STATED("the stakes that it states"),
         OFFERED("the price in its offer"),
         FREE("a move that costs nothing"),
-        WHOLE_SEAT("all that the seat may hold, as its price is not known");
+        WHOLE_SEAT("all the chips at the seat, as its price is not known");
 
         private final String words;
 

@@ -106,7 +106,7 @@ public final class Controls {
         changes.statusChanged();
         CompletableFuture<Boolean> drained = departures.drain(false);
         if (caller == Caller.OWNER) {
-            save(Flag.OWNERS_DRAIN, true, "The drain holds");
+            save(Flag.OWNERS_DRAIN, true, "The drain is in force");
         }
         return drained;
     }
@@ -116,7 +116,7 @@ public final class Controls {
             departures.requireNotStopping();
             requireRight("drain", caller != Caller.AGENT || !drainedByOwner, file.drain());
             if (drainedByOwner) {
-                save(Flag.OWNERS_DRAIN, false, "The drain holds");
+                save(Flag.OWNERS_DRAIN, false, "The drain is in force");
             }
             drainedByCall = false;
             drainedByOwner = false;
@@ -151,7 +151,7 @@ public final class Controls {
 
     private void take(Control next) {
         if (next.version() != null) {
-            LOG.info("Version {} of the control file holds", next.version());
+            LOG.info("Version {} of the control file is in force", next.version());
         }
         if (next.paused() != file.paused()) {
             record(next.paused() ? "pause" : "resume", FILE, true);
@@ -187,7 +187,7 @@ public final class Controls {
         if (isHeldByFile) {
             throw new Problem(
                             Code.OWNER_ONLY,
-                            "The control file holds this %s, and no token lifts it. The owner must change that file."
+                            "The control file sets this %s, and no token lifts it. The owner must change that file."
                                     .formatted(stop))
                     .with("heldBy", FILE);
         }
@@ -206,7 +206,7 @@ public final class Controls {
         } catch (IOException e) {
             throw new Problem(
                     Code.STORAGE_UNAVAILABLE,
-                    "%s, but A2G_STATE_DIR cannot be written (%s). Mend that, then ask again.".formatted(state, e));
+                    "%s, but A2G_STATE_DIR cannot be written (%s). Fix that, then ask again.".formatted(state, e));
         }
     }
 

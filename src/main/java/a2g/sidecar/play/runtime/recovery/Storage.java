@@ -59,7 +59,7 @@ public final class Storage {
         } catch (IOException e) {
             String message =
                     ("A2G_STATE_DIR cannot be written (%s), so joins and actions are refused and the server plays the"
-                                    + " defaults. Free some space or mend the disk; play then resumes by itself.")
+                                    + " defaults. Free some space or repair the disk; play then resumes by itself.")
                             .formatted(e.getMessage());
             if (limits.storageError() == null) {
                 LOG.error(message);

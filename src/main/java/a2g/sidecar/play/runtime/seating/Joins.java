@@ -182,8 +182,8 @@ public final class Joins {
                 : new Problem(
                         Code.UPSTREAM_ERROR,
                         reply.failure(call).message()
-                                + " The join may have bought in, so it was not repeated. If the table speaks, it"
-                                + " appears in GET /v1/tables.");
+                                + " The join may have bought in, so it was not repeated. If it did, the table"
+ + " appears in GET /v1/tables when its first message arrives.");
     }
 
     private void requireOpen(int alsoJoining) {

@@ -183,7 +183,7 @@ public final class Joins {
                         Code.UPSTREAM_ERROR,
                         reply.failure(call).message()
                                 + " The join may have bought in, so it was not repeated. If it did, the table"
- + " appears in GET /v1/tables when its first message arrives.");
+                                + " appears in GET /v1/tables when its first message arrives.");
     }
 
     private void requireOpen(int alsoJoining) {

@@ -45,7 +45,7 @@ public final class EcmaPattern {
             return search(text, budget);
         }
         // Addresses that differ in a few digits would share the low bits.
-        int slot = (text.hashCode() * 0x9E3779B9 >>> 16) & (matched.length - 1);
+        int slot = ((text.hashCode() * 0x9E3779B9) >>> 16) & (matched.length - 1);
         if (text.equals(matched[slot])) {
             budget.spend(8 + text.length());
             return true;

@@ -49,7 +49,7 @@ record LossLimit(Cap cap, @Nullable BigDecimal loss, Exposure exposure) {
                         .formatted(plain(buyIn), plain(loss), plain(seats.add(held)), cap, plain(remaining));
         if (held.signum() > 0) {
             detail +=
-                    " Of those chips, %s are at tables that we have left, and count until the server has booked their rounds."
+                    " Of those chips, %s are at tables that we have left, and count until the server has recorded their rounds."
                             .formatted(plain(held));
         }
         Problem refusal = cap.refusal(loss, detail).with("price", buyIn).with("remaining", remaining);

@@ -1,21 +1,27 @@
 package a2g.sidecar.arena;
 
 import a2g.sidecar.play.decision.Answer;
+import a2g.sidecar.support.json.Fingerprint;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.MalformedJsonException;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.support.time.Time;
-import java.util.Arrays;
+import java.lang.ref.SoftReference;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Some lanes, and the run of deals that they share. One thread at a time may call it. */
 final class Arena {
     private static final int MAX_DEALS_UNASKED = 1000;
+
+    /** Any arena's reply may be this large. One seat's largest step makes less. */
+    private static final int REPLY_BYTES = 4 << 20;
 
     private final String id;
     private final ArenaOptions options;
@@ -26,8 +32,9 @@ final class Arena {
     private long nextDeal;
     private long decisions;
     private int busyLanes;
-    private byte[] lastRequest = new byte[0];
-    private byte[] lastReply = new byte[0];
+    private @Nullable Played last;
+
+    private record Played(long fingerprint, Supplier<byte @Nullable []> reply) {}
 
     private record Place(Lane lane, ArenaSeat seat) {}
 
@@ -48,17 +55,25 @@ final class Arena {
             busyLanes++;
             deal(lane);
             advance(lane, reply);
+            if (isFull(reply)) {
+                throw neverAsked();
+            }
         }
         return reply.finish(
                 Json.object().put("arenaId", id).set("seed", options.seed()).put("done", busyLanes == 0));
     }
 
-    /** The same body as last time gets the same reply, and plays nothing. */
+    /** The same answers as last time get the same reply, and play nothing. */
     byte[] step(byte[] body) {
-        if (body.length > 0 && Arrays.equals(body, lastRequest)) {
-            return lastReply;
-        }
         JsonNode answers = answers(body);
+        long fingerprint = Fingerprint.of(answers);
+        if (last != null && last.fingerprint == fingerprint) {
+            return replyAgain(last);
+        }
+        if (!answers.isEmpty()) {
+            // The last reply makes room for this one.
+            last = null;
+        }
         StepReply reply = new StepReply();
         for (JsonNode answer : answers) {
             String decisionId = answer.path("decisionId").stringValue();
@@ -71,10 +86,30 @@ final class Arena {
         }
         byte[] bytes = reply.finish(Json.object().put("done", busyLanes == 0));
         if (!answers.isEmpty()) {
-            lastRequest = body;
-            lastReply = bytes;
+            // What the arena's share of the heap does not cover is kept only while there is room.
+            last = new Played(
+                    fingerprint, bytes.length <= options.bytes() / 2 ? () -> bytes : new SoftReference<>(bytes)::get);
         }
         return bytes;
+    }
+
+    private static byte[] replyAgain(Played step) {
+        byte[] reply = step.reply.get();
+        if (reply == null) {
+            throw new Problem(
+                    Code.DECISION_CLOSED,
+                    "This step was played, but the heap had no room to keep its reply. Open another arena.");
+        }
+        return reply;
+    }
+
+    private boolean isFull(StepReply reply) {
+        return reply.size() > Math.max(REPLY_BYTES, options.bytes() / 2);
+    }
+
+    private IllegalStateException neverAsked() {
+        return new IllegalStateException(
+                "too many rounds had no decision to show" + (options.opening() == null ? "" : ". Leave out opening"));
     }
 
     private void play(String decisionId, JsonNode action, StepReply reply) {
@@ -82,6 +117,9 @@ final class Arena {
         if (place == null || !decisionId.equals(place.seat.decisionId())) {
             open.remove(decisionId);
             throw notOpen(decisionId);
+        }
+        if (isFull(reply)) {
+            throw new Problem(Code.TOO_MANY, "The reply is full, so this answer was not played. Send it again.");
         }
         if (action.isNull()) {
             place.seat.pass(place.lane.table, reply);
@@ -107,8 +145,7 @@ final class Arena {
                 return;
             }
             if (deals == MAX_DEALS_UNASKED) {
-                throw new IllegalStateException("%d rounds in a row had no decision to show%s"
-                        .formatted(deals, options.opening() == null ? "" : ". Leave out opening"));
+                throw neverAsked();
             }
             deal(lane);
         }

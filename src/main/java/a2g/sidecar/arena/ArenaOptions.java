@@ -48,9 +48,11 @@ record ArenaOptions(
     private static final List<String> OWN =
             List.of("firstDeal", "deals", "lanes", "seats", "buyIn", "luck", "payloads", "opening", "include", "keep");
 
-    // Measured on the heap, at the largest tables: a lane with its part of two replies, and what a seat adds.
+    // Measured on the heap: a lane with two copies of its part of a reply. Each seat's result lists every other seat.
     private static final int BYTES_A_LANE = 5 << 10;
-    private static final int BYTES_A_SEAT = 5 << 10;
+    private static final int BYTES_A_PLACE_WITH_BOTS = 1 << 10;
+    private static final int BYTES_A_SEAT = 4 << 10;
+    private static final int BYTES_A_PAIR_OF_SEATS = 1 << 10;
     private static final int BYTES_FOR_STEPS = 64 << 10;
 
     static ArenaOptions read(JsonNode request, String randomSeed) {
@@ -118,7 +120,13 @@ record ArenaOptions(
 
     /** The bytes of heap that one lane may hold. */
     long bytesALane() {
-        return BYTES_A_LANE + (long) seats * (BYTES_A_SEAT + (watches() ? BYTES_FOR_STEPS : 0));
+        long each = BYTES_A_SEAT + (long) seats * BYTES_A_PAIR_OF_SEATS + (watches() ? BYTES_FOR_STEPS : 0);
+        return Math.max(BYTES_A_LANE, game.hasBots() ? table.size() * BYTES_A_PLACE_WITH_BOTS : 0) + seats * each;
+    }
+
+    /** The arena's share of the heap. */
+    long bytes() {
+        return lanes * bytesALane();
     }
 
     private static long whole(JsonNode request, String name, long most, long otherwise) {

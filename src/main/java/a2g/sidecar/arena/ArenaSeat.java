@@ -14,7 +14,6 @@ import a2g.sidecar.play.decision.RuleCheck;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.time.Time;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
@@ -145,7 +144,7 @@ final class ArenaSeat implements Player {
         String answered = Objects.requireNonNull(decisionId);
         List<Verdict.Allowed> allowed = RuleCheck.all(rules::judge, answer, offers, window, bets);
         decisionId = null;
-        List<ObjectNode> refusals = new ArrayList<>(0);
+        Refusal first = null;
         for (int i = 0; i < allowed.size(); i++) {
             ObjectNode step = steps == null
                     ? null
@@ -163,16 +162,19 @@ final class ArenaSeat implements Player {
                 table.act(seat(), allowed.get(i).payload());
                 bets++;
             } catch (Refusal refusal) {
-                String detail = String.valueOf(refusal.getMessage());
-                refusals.add(reply.refusal(answered, refusal.code(), detail));
+                first = first == null ? refusal : first;
                 if (steps != null && step != null) {
-                    steps.add("action_failed", step.put("code", refusal.code()).put("message", detail));
+                    steps.add("action_failed", step.put("code", refusal.code()).put("message", refusal.getMessage()));
                 }
             }
         }
+        if (first == null) {
+            return;
+        }
         // The game itself has refused, so the other bets of an array stand, as they would live.
-        refusals.forEach(refusal -> refusal.put("betsStanding", bets));
-        if (!refusals.isEmpty() && !automatic && request == null && result == null) {
+        reply.refusal(answered, first.code(), String.valueOf(first.getMessage()))
+                .put("betsStanding", bets);
+        if (!automatic && request == null && result == null) {
             decisionId = answered;
         }
     }

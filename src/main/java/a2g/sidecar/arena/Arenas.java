@@ -135,7 +135,7 @@ public final class Arenas implements AutoCloseable {
             }
         } catch (Problem refusal) {
             throw refusal;
-        } catch (RuntimeException | StackOverflowError | LinkageError | AssertionError e) {
+        } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError e) {
             open.remove(id);
             String game = entry.options.game().type();
             LOG.error("The game {} failed in an arena", game, e);

@@ -10,6 +10,7 @@ import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.testing.Jsons;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -124,8 +125,9 @@ class ArenaTest {
     void whenTheGameRefusesOneBetTheOthersStand() {
         JsonNode arena = rig.open("{'gameType':'european-roulette','luck':true}");
         JsonNode window = arena.at("/decisions/0");
-        JsonNode refused = rig.answer(
-                arena, window, "[{'action':'place_bet','betType':'split','numbers':[1,36],'amount':1}," + RED + "]");
+        String apart = "{'action':'place_bet','betType':'split','numbers':[1,36],'amount':1}";
+        JsonNode refused = rig.answer(arena, window, "[%s,%s,%s]".formatted(apart, RED, apart));
+        assertThat(refused.get("refusals")).hasSize(1);
         assertHas(refused.at("/refusals/0"), "{'code':'INVALID_ACTION','betsStanding':1}");
 
         JsonNode result = rig.answer(arena, window, "null").at("/results/0");
@@ -139,7 +141,29 @@ class ArenaTest {
         JsonNode arena = rig.open("{'gameType':'european-roulette'}");
         JsonNode first = rig.answer(arena, arena.at("/decisions/0"), RED);
         assertThat(rig.answer(arena, arena.at("/decisions/0"), RED)).isEqualTo(first);
+        assertThat(rig.answer(arena, arena.at("/decisions/0"), "{'amount':5.0, 'betType':'red', 'action':'place_bet'}"))
+                .isEqualTo(first);
         assertHas(rig.answer(arena, first.at("/decisions/0"), RED).at("/results/0"), "{'deal':2}");
+    }
+
+    @Test
+    void answersThatAFullReplyHasNoRoomForAreRefusedAndCanBeSentAgain() {
+        JsonNode arena = rig.open("{'gameType':'european-roulette','seats':8,'lanes':20,'deals':20,'buyIn':200}");
+        String bets = Collections.nCopies(40, RED).toString();
+        List<JsonNode> windows = List.copyOf(arena.get("decisions").values());
+        JsonNode full = rig.step(arena, windows, window -> bets);
+        assertThat(full.get("refusals")).isNotEmpty().allSatisfy(refusal -> assertHas(refusal, "{'code':'TOO_MANY'}"));
+
+        JsonNode rest = rig.step(arena, List.copyOf(full.get("refusals").values()), refusal -> bets);
+        assertHas(rest, "{'done':true,'refusals':[]}");
+        assertThat(full.get("results").size() + rest.get("results").size()).isEqualTo(160);
+        assertThat(rest.at("/results/0/payload/bets")).hasSize(320);
+    }
+
+    @Test
+    void lanesOfLargeTablesCountForMore() {
+        assertRefused(() -> rig.open("{'gameType':'texas-holdem','bots':9,'lanes':4096}"), Code.TOO_MANY);
+        assertRefused(() -> rig.open("{'gameType':'european-roulette','seats':8,'lanes':500}"), Code.TOO_MANY);
     }
 
     @Test

@@ -18,11 +18,8 @@ public final class Watch implements Consumer<Event> {
     /** How long a condition that keeps coming back must hold before it is told again. */
     private static final long SETTLED = 10 * Time.MINUTE;
 
-    /** Most conditions flap by themselves, so only their first beginning is news. */
-    private static final int ONCE = 1;
-
-    /** For those that are news each time, within reason. */
-    private static final int A_FEW_TIMES = 3;
+    /** Each beginning is news, within reason. */
+    private static final int TOLD_AT_ONCE = 3;
 
     private final Time time;
     private final Consumer<Message> owner;
@@ -66,10 +63,10 @@ public final class Watch implements Consumer<Event> {
         reviewConnection();
         reviewStop();
         if (status.hasNonNull("limitedBy")) {
-            holds("limited " + status.at("/limitedBy/limit").asString(""), 0, ONCE, () -> Sentences.limited(status));
+            holds("limited " + status.at("/limitedBy/limit").asString(""), 0, () -> Sentences.limited(status));
         }
         if (status.path("books").hasNonNull("error")) {
-            holds("books", Time.MINUTE, ONCE, Sentences::booksFailing);
+            holds("books", Time.MINUTE, Sentences::booksFailing);
         }
         for (Condition condition : conditions.values()) {
             if (!condition.holds) {
@@ -96,12 +93,12 @@ public final class Watch implements Consumer<Event> {
         // A challenge that expires is replaced over a new socket, and the same signature is still wanted.
         awaitsSignature = state.equals("AWAITING_SIGNATURE") || (awaitsSignature && connecting);
         if (awaitsSignature) {
-            holds("signature", 0, A_FEW_TIMES, Sentences::signInNeeded);
+            holds("signature", 0, Sentences::signInNeeded);
         }
         if (connecting) {
-            holds("disconnected", Time.MINUTE, A_FEW_TIMES, () -> Sentences.disconnected(status));
+            holds("disconnected", Time.MINUTE, () -> Sentences.disconnected(status));
         } else if (state.equals("FAILED")) {
-            holds("failed", 0, ONCE, () -> Sentences.disconnected(status));
+            holds("failed", 0, () -> Sentences.disconnected(status));
         }
     }
 
@@ -110,16 +107,16 @@ public final class Watch implements Consumer<Event> {
         if (status.path("limits").path(cause).path("used").isNull()) {
             // The loss is unknown for a moment at every start, and through an outage, which has its own message.
             if (status.path("state").asString("").equals("READY")) {
-                holds("unknown loss", Time.MINUTE, ONCE, () -> Sentences.stopped(status));
+                holds("unknown loss", Time.MINUTE, () -> Sentences.stopped(status));
             }
         } else if (!cause.isEmpty()) {
-            int times = cause.equals("pause") || cause.equals("drain") ? A_FEW_TIMES : ONCE;
-            holds("stopped " + cause, 0, times, () -> Sentences.stopped(status));
+            
+            holds("stopped " + cause, 0,  () -> Sentences.stopped(status));
         }
     }
 
-    /** It is told once it has lasted for {@code delay}; after {@code times} such messages, once it has settled. */
-    private void holds(String name, long delay, int times, Supplier<Message> message) {
+    /** It is told once it has lasted for {@code delay}; after a few such messages, once it has settled. */
+    private void holds(String name, long delay, Supplier<Message> message) {
         long now = time.now();
         Condition condition = conditions.computeIfAbsent(name, unknown -> new Condition());
         if (condition.since == Time.NEVER) {
@@ -131,7 +128,7 @@ public final class Watch implements Consumer<Event> {
         }
         condition.holds = true;
         condition.lastHeld = now;
-        if (!condition.told && now - condition.since >= (condition.timesTold < times ? delay : SETTLED)) {
+        if (!condition.told && now - condition.since >= (condition.timesTold < TOLD_AT_ONCE ? delay : SETTLED)) {
             condition.told = true;
             condition.timesTold++;
             owner.accept(message.get());

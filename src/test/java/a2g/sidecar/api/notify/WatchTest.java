@@ -86,14 +86,14 @@ class WatchTest {
         }
         status("READY", LIMITED);
         pass(599);
-        assertThat(events()).containsExactly("limited");
+        assertThat(events()).containsExactly("limited", "limited", "limited");
         pass(1);
-        assertThat(told).hasSize(2);
+        assertThat(told).hasSize(4);
 
         status("READY", "");
         pass(3600);
         status("READY", LIMITED);
-        assertThat(told).hasSize(3);
+        assertThat(told).hasSize(5);
     }
 
     @Test

@@ -1,5 +1,6 @@
 import asyncio
 import signal
+import textwrap
 
 import pytest
 
@@ -25,6 +26,16 @@ def sidecar(shared_sidecar):
     for table_id in left_behind:
         shared_sidecar.call("POST", f"/tables/{table_id}/leave")
     assert left_behind == []
+
+
+@pytest.fixture
+def write(tmp_path):
+    def file(name, source):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(textwrap.dedent(source))
+        return tmp_path / name
+
+    return file
 
 
 @pytest.fixture

@@ -1,15 +1,14 @@
 """The a2g-agent command, run as a user runs it."""
 
 import json
-import random
+import os
 import re
-import textwrap
+import signal
 from decimal import Decimal
 
 import pytest
 
-from a2g_agent._commands.comparison import Comparison, Side
-from harness import BLACKJACK, GAMES, HOLDEM, PATIENCE, ROOT, ROULETTE, SidecarProcess, finish, free_port
+from harness import BLACKJACK, GAMES, HOLDEM, ROOT, ROULETTE, SidecarProcess, finish, free_port, until
 
 CALLER = """
     def decide(decision):
@@ -46,19 +45,11 @@ OWN_DICE = """
 TIGHT = ROOT / "examples" / "holdem.py"
 
 
-@pytest.fixture
-def write(tmp_path):
-    def file(name, source):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(textwrap.dedent(source))
-        return tmp_path / name
-
-    return file
-
-
 def compare(sidecar, a, b, game, *more, rounds=60):
-    command = sidecar.start_command("compare", a, b, "--game", game, "--rounds", str(rounds), "--json", *more)
-    return json.loads(finish(command, may_trace=True, patience=max(PATIENCE, rounds / 4)))
+    command = sidecar.start_command(
+        "compare", a, b, "--game", game, "--rounds", str(rounds), "--seed", "1", "--json", *more
+    )
+    return json.loads(finish(command, may_trace=True))
 
 
 @pytest.mark.parametrize(
@@ -69,22 +60,9 @@ def compare(sidecar, a, b, game, *more, rounds=60):
 def test_a_strategy_against_itself_differs_by_nothing(sidecar, write, game, source):
     file = write("same.py", source)
     result = compare(sidecar, file, file, game)
-    assert result["difference"] == {"netPerRound": 0, "standardError": 0, "low": 0, "high": 0}
+    assert set(result["difference"].values()) == {0}
     assert (result["rounds"], result["verdict"]) == (60, "undecided")
-    assert result["a"]["standardError"] == result["b"]["standardError"] > 0
-
-
-def test_the_interval_covers_a_known_difference_about_nineteen_times_in_twenty():
-    """Bets of 1 and of 3 on red, on the same 50 spins."""
-    wheel = random.Random(1)
-
-    def covers():
-        signs = [1 if wheel.randrange(37) < 18 else -1 for _ in range(50)]
-        one, three = (Side("red", [[("round", Decimal(sign * bet)) for sign in signs]]) for bet in (1, 3))
-        difference = Comparison(ROULETTE, 1, False, one, three).difference
-        return difference.low <= -2 / 37 <= difference.high
-
-    assert 1860 <= sum(covers() for _ in range(2000)) <= 1930
+    assert result["a"]["raw"]["standardError"] == result["b"]["raw"]["standardError"] > 0
 
 
 def test_a_change_to_few_hands_is_measured_five_times_as_finely(sidecar, write):
@@ -99,10 +77,13 @@ def test_a_change_to_few_hands_is_measured_five_times_as_finely(sidecar, write):
         """.replace("import holdem", f"import sys; sys.path.append({str(TIGHT.parent)!r}); import holdem"),
     )
     result = compare(sidecar, TIGHT, changed, HOLDEM, rounds=1500)
-    assert 0 < 5 * result["difference"]["standardError"] <= min(result[side]["standardError"] for side in "ab")
+    assert 0 < 5 * result["difference"]["standardError"] <= min(result[side]["raw"]["standardError"] for side in "ab")
     largest = result["largestDifferences"][0]
     nets = [sidecar.call("GET", f"/rounds/{largest['roundIds'][side][0]}")["net"] for side in "ab"]
     assert float(nets[1] - nets[0]) == largest["difference"]
+    assert (
+        result["consoleUrl"] == f"{sidecar.url}/#/compare/{largest['roundIds']['a'][0]}/{largest['roundIds']['b'][0]}"
+    )
 
 
 def test_a_strategy_that_raises_does_not_look_like_one_that_folds(sidecar, write, tmp_path):
@@ -121,12 +102,12 @@ def test_each_side_has_its_own_helpers(sidecar, write, source):
     for folder, amount in (("old", 1), ("new", 3)):
         write(f"{folder}/lib/bets.py", RED % amount)
     result = compare(sidecar, write("old/agent.py", source), write("new/agent.py", source), ROULETTE)
-    assert result["b"]["standardError"] == pytest.approx(3 * result["a"]["standardError"])
+    assert [result[side]["netPerRound"] for side in "ab"] == pytest.approx([-1 / 37, -3 / 37], abs=1e-5)
 
 
 def test_a_hung_callback_is_counted_and_loses_no_round(sidecar, write):
     hangs = write("hangs.py", CALLER + "\n    import time\n    on_result = lambda _: time.sleep(9999)")
-    result = compare(sidecar, write("caller.py", CALLER), hangs, BLACKJACK)
+    result = compare(sidecar, write("caller.py", CALLER), hangs, BLACKJACK, "--timeout", "2")
     assert (result["rounds"], result["b"]["errors"], result["difference"]["netPerRound"]) == (60, 1, 0)
 
 
@@ -136,18 +117,49 @@ def test_head_to_head_has_no_bot_and_plays_each_deal_from_both_seats(sidecar, wr
     assert same["a"]["netPerRound"] == same["difference"]["standardError"] == 0
 
     result = compare(sidecar, write("folder.py", "decide = lambda _: 'fold'"), caller, HOLDEM, "--head-to-head")
-    assert (result["verdict"], result["a"]["netPerRound"], result["b"]["netPerRound"]) == ("b", -1.5, 1.5)
+    assert [result[side]["raw"]["netPerRound"] for side in "ab"] == [-1.5, 1.5]
+    assert result["verdict"] == "b"
     steps = sidecar.call("GET", f"/rounds/{result['largestDifferences'][0]['roundIds']['a'][0]}")["steps"]
     [ended] = [step for step in steps if step["type"] == "result"]
-    wallet = sidecar.call("GET", "/status")["walletAddress"]
-    assert {player["playerId"] for player in ended["payload"]["players"]} == {wallet, "rival"}
+    assert [player["playerId"][:2] for player in ended["payload"]["players"]] == ["0x", "0x"]
 
 
-def test_compare_runs_at_full_speed_at_a_house_with_the_normal_pace_and_may_sit_out(tmp_path, write):
-    with SidecarProcess(tmp_path, A2G_PRACTICE_PACE="normal") as slow:
-        for game in (ROULETTE, BLACKJACK):  # at the normal pace, either would outlast the wait for a hang
-            result = compare(slow, write("out.py", "decide = lambda _: None"), write("in.py", CALLER), game)
-            assert (result["a"]["netPerRound"], result["a"]["timeouts"]) == (0, 0)
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_gives_the_result_so_far_and_leaves_nothing_behind(sidecar, write, tmp_path, number):
+    hangs = """
+    import os, pathlib, time
+
+    def on_result(result):
+        if result.payload["handId"].endswith("-120"):
+            pathlib.Path(__file__).with_name("pid").write_text(str(os.getpid()))
+            time.sleep(9999)
+    """
+    file, pid = write("hangs.py", CALLER + hangs), tmp_path / "pid"
+    command = sidecar.start_command("compare", write("caller.py", CALLER), file, "--game", BLACKJACK, "--json")
+    until("the file to hang", lambda: pid.exists() and pid.read_text())
+    command.send_signal(number)
+    result = json.loads(finish(command))
+    assert (result["stoppedBy"], 2 <= result["rounds"] < 120) == ("interrupt", True)
+    assert sidecar.call("GET", "/arena")["arenas"] == []
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid.read_text()), 0)
+
+
+def test_rank_prints_a_grid_and_where_the_money_goes(sidecar, write):
+    source = """
+        STAND_ON, STAKE = 0, 0
+
+        def decide(d):
+            if d.offer("place_bet"):
+                return {"action": "place_bet", "amount": STAKE}
+            return "hit" if d.state["handValue"] < STAND_ON else "stand"
+    """
+    grid = "--set", "STAND_ON=21,17", "--set", "STAKE=5,50"
+    command = sidecar.start_command("rank", write("bot.py", source), *grid, "--game", BLACKJACK, "--seed", "1", "--by")
+    printed = finish(command)
+    assert re.search(r"^4: bot STAND_ON=21 STAKE=50 +-\d", printed, re.MULTILINE)
+    assert "allowing for 4 entrants" in printed
+    assert re.search(r"^hard 16 +\d+ +-\d", printed, re.MULTILINE)
 
 
 def test_compare_refuses_a_server_that_is_no_practice_house(tmp_path, write):
@@ -159,12 +171,19 @@ def test_compare_refuses_a_server_that_is_no_practice_house(tmp_path, write):
 
 @pytest.mark.parametrize(
     ("source", "game", "hint"),
-    [("x = 1", HOLDEM, "has no decide"), ("def decide(:", HOLDEM, "SyntaxError"), (CALLER, "chess", HOLDEM)],
-    ids=["no decide", "no Python", "no game"],
+    [
+        ("x = 1", HOLDEM, "has no decide"),
+        ("def decide(:", HOLDEM, "SyntaxError"),
+        (CALLER, "chess", HOLDEM),
+        ("import sys\nasync def decide(d): sys.exit('enough')", HOLDEM, "ended the run with sys.exit('enough')"),
+        ("import os\ndef decide(d): os._exit(7)", HOLDEM, "ended with status 7"),
+    ],
+    ids=["no decide", "no Python", "no game", "exit", "crash"],
 )
 def test_compare_says_what_is_wrong(sidecar, write, source, game, hint):
     file = write("wrong.py", source)
-    assert hint in finish(sidecar.start_command("compare", file, file, "--game", game), 1, may_trace=True)
+    assert finish(sidecar.start_command("compare", file, file, "--game", game), 1).count(hint) == 1
+    assert sidecar.call("GET", "/arena")["arenas"] == []
 
 
 def test_what_was_played_is_reported_and_can_be_replayed(sidecar, write):

@@ -1,12 +1,11 @@
 """Which seat an agent takes, which rounds it counts, and how it leaves, against the real jar."""
 
 import asyncio
-import signal
 
 import pytest
 
 from a2g_agent import Agent, SidecarError
-from harness import BLACKJACK, PATIENCE, ROOT, ROULETTE, TOKEN, SidecarProcess, cheapest, finish, until
+from harness import BLACKJACK, PATIENCE, ROULETTE, TOKEN, SidecarProcess, cheapest, finish, until
 
 
 def open_table(sidecar, game, **options):
@@ -91,13 +90,3 @@ def test_a_stop_between_rounds_stakes_nothing_more(sidecar, game):
     assert (agent.run().rounds, agent.summary.errors, lost) == (1, 0, [])
     actions = sidecar.call("GET", f"/history?tableId={table}&type=action")["entries"]
     assert len({action["roundId"] for action in actions}) == 1
-
-
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
-def test_a_compare_that_is_stopped_leaves_its_table(sidecar, number):
-    file = ROOT / "examples" / "blackjack.py"
-    command = sidecar.start_command("compare", file, file, "--game", BLACKJACK, "--rounds", "100000")
-    until("a seat", sidecar.seats)
-    command.send_signal(number)
-    assert "of 100000 rounds" in finish(command, status=1)
-    assert sidecar.seats() == []

@@ -3,7 +3,7 @@
 import json
 import os
 import weakref
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
@@ -92,27 +92,21 @@ class Arena:
     def open(self, **changes: object) -> Step:
         """Makes the arena, and gives its first turns. Opening again starts afresh, with any options changed."""
         step = Step()
-        self._read(self.open_raw(**changes), {}, step)
+        self._read(from_json(self.open_raw(**changes)), {}, step)
         return step
 
     def step(self, answers: Mapping[str, Answer]) -> Step:
         """Plays the answers, each under its ``decision.id``. Turns that are left out stay open."""
         if unknown := answers.keys() - self._turns.keys():
             raise ValueError(f"{unknown.pop()!r} is not the id of an open decision of this arena")
-        step, size = Step(), 0
-        batches: list[list[str]] = [[]]
+        step, entries = Step(), {}
         for decision_id, answer in answers.items():
             try:
-                entry = write_answer(decision_id, answer)
+                entries[decision_id] = write_answer(decision_id, answer)
             except (TypeError, ValueError, RecursionError) as error:
                 self._ask_again(decision_id, Refusal(code="MALFORMED_REQUEST", message=str(error), answer=answer), step)
-                continue
-            if (size := size + len(entry) + 1) > _MAX_ANSWERS_BYTES:
-                batches.append([])
-                size = len(entry) + 1
-            batches[-1].append(entry)
-        for batch in batches:
-            self._read(self.step_raw(f'{{"answers":[{",".join(batch)}]}}'.encode()), answers, step)
+        for reply in self.step_entries(entries):
+            self._read(reply, answers, step)
         for decision_id in answers.keys() - {turn.decision.id for turn in step.turns}:
             del self._turns[decision_id]
         return step
@@ -146,6 +140,18 @@ class Arena:
         """Lets the sidecar work on a step while you do something else. ``step_raw(body)`` then gives its reply."""
         self._http.send_ahead("POST", self._path(), body)
 
+    def step_entries(self, entries: Mapping[str, str]) -> Iterator[Any]:
+        """Sends each answer's JSON, given by its decision's id, in as many steps as that takes. Gives each reply."""
+        waiting = [entries]
+        while waiting:
+            for body in _step_bodies(waiting.pop().values()):
+                reply = from_json(self.step_raw(body))
+                # These were not played, since the reply had grown to its limit.
+                if unplayed := [data["decisionId"] for data in reply["refusals"] if data["code"] == "TOO_MANY"]:
+                    waiting.append({decision_id: entries[decision_id] for decision_id in unplayed})
+                    reply["refusals"] = [data for data in reply["refusals"] if data["code"] != "TOO_MANY"]
+                yield reply
+
     def close(self) -> None:
         """Deletes the arena, if it is open."""
         self._step_path = ""
@@ -157,8 +163,7 @@ class Arena:
             raise RuntimeError("This arena is not open. Call open() first.")
         return self._step_path
 
-    def _read(self, content: bytes, answers: Mapping[str, Answer], step: Step) -> None:
-        reply = from_json(content)
+    def _read(self, reply: Mapping[str, Any], answers: Mapping[str, Answer], step: Step) -> None:
         step.done = reply["done"]
         step.outcomes += [read_outcome(data, self.game_type) for data in reply["results"]]
         for turn in map(read_turn, reply["decisions"]):
@@ -175,10 +180,29 @@ class Arena:
 
 
 def write_answer(decision_id: str, answer: Answer) -> str:
-    entry = f'{{"decisionId":{json.dumps(decision_id)},"action":{to_json(read_answer(answer)[0])}}}'
-    if len(entry) >= _MAX_ANSWERS_BYTES:
+    return answer_entry(decision_id, write_action(read_answer(answer)[0]))
+
+
+def write_action(body: object) -> str:
+    if len(action := to_json(body)) >= _MAX_ANSWERS_BYTES - 200:
         raise ValueError("The answer is longer than 1 MiB")
-    return entry
+    return action
+
+
+def answer_entry(decision_id: str, action: str) -> str:
+    return f'{{"decisionId":{json.dumps(decision_id)},"action":{action}}}'
+
+
+def _step_bodies(entries: Iterable[str]) -> list[bytes]:
+    """As few as hold them all."""
+    batches: list[list[str]] = [[]]
+    size = 0
+    for entry in entries:
+        if (size := size + len(entry) + 1) > _MAX_ANSWERS_BYTES:
+            batches.append([])
+            size = len(entry) + 1
+        batches[-1].append(entry)
+    return [f'{{"answers":[{",".join(batch)}]}}'.encode() for batch in batches]
 
 
 def read_turn(data: Mapping[str, Any]) -> Turn:
@@ -226,8 +250,11 @@ def _events(data: Mapping[str, Any]) -> Sequence[Event]:
 
 def _delete(address: Address, used: Connection, arena_id: str, owner: int) -> None:
     used.close()
-    if os.getpid() != owner:  # a forked child must leave its parent's arena alone
-        return
+    if os.getpid() == owner:  # a forked child must leave its parent's arena alone
+        delete_arena(address, arena_id)
+
+
+def delete_arena(address: Address, arena_id: str) -> None:
     connection = Connection(address, patience=0, timeout=_DELETE_SECONDS)
     try:
         connection.call("DELETE", route("arena", arena_id))

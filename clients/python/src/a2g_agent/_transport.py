@@ -5,23 +5,24 @@ import os
 import time
 from collections.abc import AsyncGenerator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urlencode
 
-import aiohttp
 from yarl import URL
 
 from ._errors import NO_REPLY, UNREACHABLE, SidecarError, log
 from ._json import from_json
 
+if TYPE_CHECKING:  # it is slow to import and the arena needs none of it, so it is imported where it is used
+    import aiohttp
+
 DEFAULT_URL = "http://127.0.0.1:8080"
-CALL_TIMEOUT = aiohttp.ClientTimeout(total=60, sock_connect=5)
-NO_TIMEOUT = aiohttp.ClientTimeout(sock_connect=5)
+CALL_TIMEOUT = {"total": 60, "sock_connect": 5}
+NO_TIMEOUT = {"sock_connect": 5}
 NOT_CARRIED_OUT = frozenset({UNREACHABLE, "NOT_CONNECTED", "RATE_LIMITED"})
 
 _PASSING = NOT_CARRIED_OUT | {NO_REPLY, "UPSTREAM_ERROR"}
-_STREAM_TIMEOUT = aiohttp.ClientTimeout(sock_read=15, sock_connect=5)  # the sidecar writes at least every 3 s
-_BREAKS = (aiohttp.ClientError, asyncio.TimeoutError)
+_STREAM_TIMEOUT = {"sock_read": 15, "sock_connect": 5}  # the sidecar writes at least every 3 s
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class Transport:
         *,
         headers: Mapping[str, str] | None = None,
         repeat_on: frozenset[str] = _PASSING,
-        timeout: aiohttp.ClientTimeout = CALL_TIMEOUT,
+        timeout: Mapping[str, Any] = CALL_TIMEOUT,
     ) -> Reply:
         backoff, may_have_arrived = Backoff(self._patience), False
         while True:
@@ -84,7 +85,7 @@ class Transport:
                     await _check(response)
                     is_replayed = "Idempotent-Replayed" in response.headers and not may_have_arrived
                     return Reply(await _read(response), is_replayed)
-            except _BREAKS as error:
+            except _breaks() as error:
                 failure = self._failure(error)
             except SidecarError as error:
                 failure = error
@@ -115,7 +116,7 @@ class Transport:
                             has_read, unmarked_gap, backoff = True, False, Backoff(self._patience)
                             yield events
                 failure = SidecarError(NO_REPLY, f"The sidecar at {self.url} ended the event stream.")
-            except _BREAKS as error:
+            except _breaks() as error:
                 failure = self._failure(error)
             await asyncio.sleep(backoff.pause_or_raise(failure))
 
@@ -125,8 +126,10 @@ class Transport:
         path: str,
         body: str | None,
         headers: Mapping[str, str] | None,
-        timeout: aiohttp.ClientTimeout,
+        timeout: Mapping[str, Any],
     ) -> Any:
+        import aiohttp
+
         if self._session is None:  # it needs a running loop
             # aiohttp ignores HTTP_PROXY, which must see neither the token nor the cards.
             self._session = aiohttp.ClientSession(
@@ -135,9 +138,12 @@ class Transport:
                 cookie_jar=aiohttp.DummyCookieJar(),
             )
         url, data = URL(self._address.base + path, encoded=True), None if body is None else body.encode()
-        return self._session.request(method, url, data=data, headers=headers, timeout=timeout, allow_redirects=False)
+        limits = aiohttp.ClientTimeout(**timeout)
+        return self._session.request(method, url, data=data, headers=headers, timeout=limits, allow_redirects=False)
 
     def _failure(self, error: Exception) -> SidecarError:
+        import aiohttp
+
         if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
             return self._address.unreachable()
         return self._address.broke(error)
@@ -171,12 +177,18 @@ def route(*segments: str, query: Mapping[str, object] | None = None) -> str:
     return f"{path}?{urlencode(given, quote_via=quote)}" if given else path
 
 
-async def _read(response: aiohttp.ClientResponse) -> Any:
+def _breaks() -> tuple[type[Exception], ...]:
+    import aiohttp
+
+    return aiohttp.ClientError, asyncio.TimeoutError
+
+
+async def _read(response: "aiohttp.ClientResponse") -> Any:
     text = (await response.read()).decode(errors="replace")
     return from_json(text) if text and "json" in response.headers.get("Content-Type", "") else text
 
 
-async def _check(response: aiohttp.ClientResponse) -> None:
+async def _check(response: "aiohttp.ClientResponse") -> None:
     if response.status // 100 != 2:
         raise refusal(str(response.url), response.status, await _read(response))
 

@@ -1,23 +1,17 @@
 """What the commands show to a person."""
 
 import contextlib
-import importlib.util
-import itertools
-import math
+import functools
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from pathlib import Path
 from typing import Any
 
 import click
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
-from rich.table import Column, Table
 
 from .._json import to_json
-from .comparison import FEW_ROUNDS, Z_95, Comparison
+from .._verdicts.estimates import Z_95
 
-_PLOT_FORMATS = (".png", ".svg", ".pdf", ".jpg")
 _WIDE = 1000
 
 
@@ -31,36 +25,24 @@ def signed(amount: Decimal | None, places: int | None = None) -> str:
 
 
 @contextlib.contextmanager
-def progress(total: int) -> Iterator[Callable[[], None]]:
+def progress() -> Iterator[Callable[[int, int, int], None]]:
+    """Shows the seed at once, so that a run which fails can be repeated, and a bar if someone is watching."""
+    show_seed = functools.cache(lambda seed: print(f"Seed {seed}", file=sys.stderr, flush=True))
+    if not sys.stderr.isatty():
+        yield lambda seed, *_: show_seed(seed)
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False, refresh_per_second=4) as bar:
-        task = bar.add_task("Rounds", total=total)
-        yield lambda: bar.advance(task)
+    with Progress(*columns, console=Console(stderr=True), refresh_per_second=4, transient=True) as bar:
+        task = bar.add_task("Rounds", total=None)
 
+        def show(seed: int, done: int, most: int) -> None:
+            show_seed(seed)
+            bar.update(task, completed=done, total=most)
 
-def comparison(result: Comparison) -> None:
-    figures = result.to_json()
-    difference, differed = figures["difference"], figures["roundsThatDiffered"]
-    sides = [(key, figures[key]) for key in "ab"]
-    rows = [
-        [f"{key}: {side['name']}", *_per_round(side), side["errors"], side["refusals"], side["timeouts"]]
-        for key, side in sides
-    ]
-    _table(["", "net a round", "95%", "errors", "refusals", "timeouts"], [*rows, ["b - a", *_per_round(difference)]])
-    interval = f"{signed(difference['low'], 3)} to {signed(difference['high'], 3)}"
-    click.echo(f"\n{_verdict(figures)} The 95% interval of b - a is {interval} chips a round.")
-    click.echo(f"They differed in {differed:,} of {figures['rounds']:,} rounds.")
-    if figures["roundsNeeded"]:
-        click.echo(f"If the difference is as large as it seems, about {figures['roundsNeeded']:,} rounds would decide.")
-    if 0 < differed < FEW_ROUNDS:
-        click.echo("That is too few to trust the interval. Play more rounds.")
-    for key, side in sides:
-        if side["errors"] or side["refusals"] or side["timeouts"]:
-            click.echo(f"Warning: {key} had errors, refusals or timeouts. Its net counts the defaults played for it.")
-    if largest := figures["largestDifferences"]:
-        click.echo()
-        rows = [[r["round"], signed(r["difference"]), *(" ".join(r["roundIds"][k]) for k in "ab")] for r in largest]
-        _table(["round", "b - a", "a's roundId", "b's roundId"], rows)
+        yield show
 
 
 def replay(outcome: Mapping[str, Any]) -> None:
@@ -74,7 +56,7 @@ def replay(outcome: Mapping[str, Any]) -> None:
             ]
             for each in differences
         ]
-        _table(["roundId", "net", "recorded", "now"], rows)
+        table(["roundId", "net", "recorded", "now"], rows)
         click.echo()
     counts = f"{len(differences):,} of {outcome['decisions']:,} decisions differ, in {outcome['rounds']:,} rounds."
     click.echo(counts + (f" decide() failed on {outcome['errors']:,}." if outcome["errors"] else ""))
@@ -90,61 +72,19 @@ def report(sums: Mapping[str, Any], by: str) -> None:
             f"{each['staked']:f}",
             f"{each['rake']:f}",
             signed(each["net"]),
-            *_per_round(each),
+            *per_round(each),
             f"{each['maxDrawdown']:f}",
         ]
         for each in (*sums["groups"], {**sums, "key": "all"})
     ]
-    _table([by, "rounds", "staked", "rake", "net", "net a round", "95%", "drawdown"], rows)
+    table([by, "rounds", "staked", "rake", "net", "net a round", "95%", "drawdown"], rows)
     if sums["estimatedRounds"]:
         click.echo(f"{sums['estimatedRounds']} rounds are estimates, until the server books them.")
     if not sums["complete"]:
         click.echo("The books are still catching up with the history.")
 
 
-def plotter(path: Path) -> Callable[[Comparison], None]:
-    """Fails now, and not after the run, if the plot could not be drawn."""
-    if importlib.util.find_spec("matplotlib") is None:
-        raise click.ClickException("--plot needs matplotlib: install this client with its extra, a2g-agent[plot].")
-    if path.suffix.lower() not in _PLOT_FORMATS or not path.parent.is_dir():
-        raise click.UsageError(f"--plot needs a file in an existing folder, ending in {', '.join(_PLOT_FORMATS)}.")
-    return lambda result: _plot(result, path)
-
-
-def _plot(result: Comparison, path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    values = [float(value) for value in result.differences]
-    counts, totals = range(1, len(values) + 1), list(itertools.accumulate(values))
-    squares = itertools.accumulate(value * value for value in values)
-    bands = [
-        Z_95 * math.sqrt(max(0.0, count * square - total * total) / max(1, count - 1))
-        for count, total, square in zip(counts, totals, squares, strict=True)
-    ]
-    figure = Figure(figsize=(8, 4.5), layout="constrained")
-    axes = figure.subplots()
-    low, high = ([total + sign * band for total, band in zip(totals, bands, strict=True)] for sign in (-1, 1))
-    axes.fill_between(counts, low, high, alpha=0.2, label="95% interval")
-    axes.plot(counts, totals, label="running difference")
-    axes.axhline(0, color="grey", linewidth=0.8)
-    axes.set(xlabel="round", ylabel="b - a, in chips")
-    axes.set_title(f"{result.b.name} against {result.a.name}, at {result.game}", parse_math=False)
-    axes.legend()
-    try:
-        figure.savefig(path)
-    except OSError as error:
-        raise click.ClickException(f"The plot could not be saved: {error}") from None
-
-
-def _verdict(figures: Mapping[str, Any]) -> str:
-    if figures["verdict"] != "undecided":
-        return f"{text(figures[figures['verdict']]['name'])} is better."
-    return (
-        "Undecided: luck can explain this." if figures["roundsThatDiffered"] else "Undecided: every net was the same."
-    )
-
-
-def _per_round(sums: Mapping[str, Any]) -> list[str]:
+def per_round(sums: Mapping[str, Any]) -> list[str]:
     error = sums["standardError"]
     return [signed(sums["netPerRound"], 3), "-" if error is None else f"+/- {Z_95 * float(error):.3f}"]
 
@@ -157,9 +97,12 @@ def _actions(actions: Sequence[Mapping[str, Any]]) -> str:
     return "; ".join(map(one, actions)) or "(pass)"
 
 
-def _table(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    columns = [Column(header, justify="right" if index else "left") for index, header in enumerate(headers)]
-    table = Table(*columns, box=None, pad_edge=False)
+def table(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    from rich.console import Console  # it is slow to import, and --json needs none of it
+    from rich.table import Column, Table
+
+    columns = [Column(text(header), justify="right" if index else "left") for index, header in enumerate(headers)]
+    grid = Table(*columns, box=None, pad_edge=False)
     for row in rows:
-        table.add_row(*map(text, row))
-    Console(markup=False, emoji=False, highlight=False, width=_WIDE).print(table)
+        grid.add_row(*map(text, row))
+    Console(markup=False, emoji=False, highlight=False, width=_WIDE).print(grid)

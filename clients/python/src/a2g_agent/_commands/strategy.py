@@ -6,8 +6,8 @@ import importlib.util
 import sys
 import traceback
 import uuid
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -71,14 +71,3 @@ def _forget_neighbours() -> None:
             if top not in earlier and ((folder / f"{top}.py").is_file() or (folder / top).is_dir()):
                 del sys.modules[name]
     _modules_before.clear()
-
-
-def without_sitting_out(decision: Decision) -> Decision:
-    """Hides the offer that only a practice table with ``sitOut`` makes, so a strategy sees what it usually does."""
-    if [offer["type"] for offer in decision.offers] != ["place_bet", decision.default_action]:
-        return decision
-    return replace(decision, offers=decision.offers[:1]) if _is_practice_stake(decision.state) else decision
-
-
-def _is_practice_stake(state: Mapping[str, Any]) -> bool:
-    return "handId" in state and state.get("gameState", {}).get("phase") == "betting"

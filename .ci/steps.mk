@@ -32,7 +32,7 @@ python: tools aot ; $(PATIENT) $(AOT) .ci/python
 console: tools aot ; $(PATIENT) $(AOT) .ci/console
 
 released: tools aot ; $(PATIENT) $(AOT) .ci/released
-shared-python: tools aot ; $(PATIENT) $(AOT) .ci/isolated $(SHARED)/python/run $(SHARED)/python/test_strategy_files.py -k stopping
+shared-python: tools aot ; $(PATIENT) $(AOT) .ci/isolated $(SHARED)/python/run
 $(GROUPS): tools aot ; $(AOT) .ci/isolated $(SHARED)/run $@
 # This group runs the plain jar on JDK 17, as the README starts it.
 play: tools verify ; .ci/isolated $(SHARED)/run play

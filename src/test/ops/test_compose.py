@@ -90,7 +90,9 @@ class Stack:
         other = next(
             room["tableId"] for room in self.api.get("/v1/lobby")["tables"] if room["tableId"] != table["tableId"]
         )
-        assert self.api.post(f"/v1/tables/{other}/join", buyIn=10**12) >= 400
+        # The house refuses the first, and the loss limit the second.
+        assert self.api.post(f"/v1/tables/{other}/join", buyIn=1) >= 400
+        assert self.api.post(f"/v1/tables/{other}/join", buyIn=10**12) == 403
         self.programs.started["agent"].kill()
         assert self.api.post(f"/v1/tables/{other}/join") == 200
         decision = eventually("a decision", lambda: self.api.get("/v1/decisions/next"))

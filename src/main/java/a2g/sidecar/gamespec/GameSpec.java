@@ -9,6 +9,7 @@ import a2g.sidecar.gamespec.document.SpecVersion;
 import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.gamespec.fault.Findings;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
+import a2g.sidecar.gamespec.review.ExampleRequest;
 import a2g.sidecar.gamespec.schema.PayloadSchema;
 import a2g.sidecar.gamespec.tools.ToolWriter;
 import a2g.sidecar.support.json.Json;
@@ -35,6 +36,7 @@ public final class GameSpec {
     private final PayloadSchema result;
     private final ToolWriter tools;
     private final ActionShapes shapes;
+    private final List<ExampleRequest> examples;
     private final int weight;
 
     GameSpec(
@@ -44,7 +46,9 @@ public final class GameSpec {
             ActionSchema actions,
             PayloadSchema result,
             ToolWriter tools,
+            List<ExampleRequest> examples,
             int weight) {
+        this.examples = examples;
         this.weight = weight;
         this.markdown = markdown;
         this.description = description;
@@ -103,6 +107,20 @@ public final class GameSpec {
     /** A fresh copy of the front matter's fields, with {@code schemas}, {@code sections} and {@code warnings}. */
     public ObjectNode describe() {
         return description.deepCopy();
+    }
+
+    /** Whether its game model takes bets in windows. Each live request says so for itself. */
+    public boolean hasWindows() {
+        return "phase_based".equals(Json.string(description.get("gameModel")));
+    }
+
+    public List<ExampleRequest> exampleRequests() {
+        return examples;
+    }
+
+    /** The State Schema as one document, whose references all lead into its own {@code $defs}. */
+    public ObjectNode stateSchema() {
+        return state.toJson();
     }
 
     /** Empty if a request's payload is valid; else up to ten faults. */

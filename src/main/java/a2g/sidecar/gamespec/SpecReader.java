@@ -9,6 +9,7 @@ import a2g.sidecar.gamespec.document.Sections;
 import a2g.sidecar.gamespec.document.Titles;
 import a2g.sidecar.gamespec.fault.Findings;
 import a2g.sidecar.gamespec.regex.EcmaPattern;
+import a2g.sidecar.gamespec.review.ExampleRequest;
 import a2g.sidecar.gamespec.review.SpecReview;
 import a2g.sidecar.gamespec.schema.Drafts;
 import a2g.sidecar.gamespec.schema.Keywords;
@@ -110,7 +111,8 @@ final class SpecReader {
         ActionSchema actions = new ActionSchema(action, findings);
         PayloadSchema states = new PayloadSchema(state);
         PayloadSchema results = new PayloadSchema(result);
-        new SpecReview(front, sections, actions, findings).run(lines, states, action, results);
+        List<ExampleRequest> examples =
+                new SpecReview(front, sections, actions, findings).run(lines, states, action, results);
         Map<String, String> texts = sections.texts();
         ObjectNode description = front.fields().deepCopy().set("schemas", schemas);
         texts.forEach(description.putObject("sections")::put);
@@ -120,8 +122,13 @@ final class SpecReader {
                 .flatMap(linked -> linked.schema().patterns().values().stream())
                 .mapToInt(EcmaPattern::programSize)
                 .sum();
-        int weight = BYTES_A_CHARACTER * markdown.length() + BYTES_AN_INSTRUCTION * programs + weight(description);
-        return new GameSpec(markdown, description, states, actions, results, tools, weight);
+        int weight = BYTES_A_CHARACTER * markdown.length()
+                + BYTES_AN_INSTRUCTION * programs
+                + weight(description)
+                + examples.stream()
+                        .mapToInt(example -> weight(example.payload()))
+                        .sum();
+        return new GameSpec(markdown, description, states, actions, results, tools, examples, weight);
     }
 
     /** An object is most often a subschema, which has a validator of its own. */

@@ -24,6 +24,7 @@ import reactor.netty.resources.ConnectionProvider;
 @Import({
     DecisionRoutes.class,
     ArenaRoutes.class,
+    RehearsalRoutes.class,
     BooksRoutes.class,
     EventRoutes.class,
     TableRoutes.class,

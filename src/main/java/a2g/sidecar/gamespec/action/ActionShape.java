@@ -17,6 +17,11 @@ public final class ActionShape {
         this.offerFields = Set.copyOf(offerFields);
     }
 
+    /** One flat object schema. It is shared, so it must not be changed. */
+    public JsonNode parameters() {
+        return parameters;
+    }
+
     public boolean hasParameter(String name) {
         return parameters.path("properties").path(name).isObject();
     }

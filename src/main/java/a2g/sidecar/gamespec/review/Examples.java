@@ -30,7 +30,12 @@ final class Examples {
     private static final Pattern NOT_MEANT_TO_PASS = Pattern.compile(
             "(?i)\\b(invalid|illegal|wrong|incorrect|bad|rejected|refused|malformed|excerpt|abridged|partial|broadcast)\\b|_broadcast|state[ _]update");
 
-    record Example(int line, Section schema, ObjectNode payload) {}
+    /** @param message the type of the message around the payload, if one is shown */
+    record Example(int line, Section schema, @Nullable String message, ObjectNode payload) {
+        ExampleRequest asRequest() {
+            return new ExampleRequest(line, message == null ? null : message.equals("betting_window_open"), payload);
+        }
+    }
 
     private final List<String> lines;
     private final Set<String> actions;
@@ -80,13 +85,13 @@ final class Examples {
                     .filter(example::has)
                     .forEach(field -> payload.putIfAbsent(field, example.get(field)));
             if (!payload.isEmpty()) {
-                found.add(new Example(line, ofMessage, payload));
+                found.add(new Example(line, ofMessage, type, payload));
             }
             return;
         }
         Section schema = example.has("payload") || example.has("$schema") ? null : schemaOf(example, type, heading);
         if (schema != null) {
-            found.add(new Example(line, schema, example));
+            found.add(new Example(line, schema, null, example));
         }
     }
 

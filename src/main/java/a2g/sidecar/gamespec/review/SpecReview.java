@@ -19,6 +19,7 @@ import a2g.sidecar.gamespec.schema.SchemaLinker;
 import a2g.sidecar.gamespec.schema.SchemaLinker.Root;
 import a2g.sidecar.gamespec.schema.SchemaValidator;
 import a2g.sidecar.support.json.Json;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -46,7 +47,9 @@ public final class SpecReview {
         this.defaultAction = front.text("defaultTimeoutAction");
     }
 
-    public void run(List<String> lines, PayloadSchema state, SchemaLinker.Result action, PayloadSchema result) {
+    /** Gives the requests among the examples that it has reviewed. */
+    public List<ExampleRequest> run(
+            List<String> lines, PayloadSchema state, SchemaLinker.Result action, PayloadSchema result) {
         attempt(this::reviewDefault);
         attempt(() -> new ActionNames(actions, sections.texts())
                 .differences(defaultAction)
@@ -57,14 +60,19 @@ public final class SpecReview {
         Set<String> byType = actions.names().stream()
                 .filter(name -> !key(name).equals(ActionKey.ACTION))
                 .collect(Collectors.toSet());
-        attempt(() -> Examples.find(lines, sections, byType)
-                .forEach(example -> report(
-                        example,
-                        switch (example.schema()) {
-                            case STATE_SCHEMA -> state.check(example.payload());
-                            case RESULT_SCHEMA -> result.check(example.payload());
-                            default -> checkAction(example.payload());
-                        })));
+        List<Example> examples = new ArrayList<>();
+        attempt(() -> examples.addAll(Examples.find(lines, sections, byType)));
+        attempt(() -> examples.forEach(example -> report(
+                example,
+                switch (example.schema()) {
+                    case STATE_SCHEMA -> state.check(example.payload());
+                    case RESULT_SCHEMA -> result.check(example.payload());
+                    default -> checkAction(example.payload());
+                })));
+        return examples.stream()
+                .filter(example -> example.schema() == Section.STATE_SCHEMA)
+                .map(Example::asRequest)
+                .toList();
     }
 
     private void attempt(Runnable check) {

@@ -3,6 +3,7 @@ package a2g.sidecar.play.decision;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.action.Verdict;
 import a2g.sidecar.gamespec.fault.Fault;
+import a2g.sidecar.protocol.wire.ClientMessage;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.Text;
 import a2g.sidecar.support.problem.Code;
@@ -51,6 +52,16 @@ public final class RuleCheck {
             passed.add(allowed);
         }
         return passed;
+    }
+
+    /** The action's payload, or a refusal if its message would be too large. */
+    public static byte[] encode(Verdict.Allowed allowed, String gameType, String tableId) {
+        byte[] payload = Json.bytes(allowed.payload());
+        if (payload.length > ClientMessage.roomForPayload(gameType, tableId)) {
+            throw new Problem(
+                    Code.REQUEST_TOO_LARGE, "With its envelope this action is over A2G's 64 KiB. Make it shorter.");
+        }
+        return payload;
     }
 
     private static Problem notOffered(ObjectNode action, JsonNode offers) {

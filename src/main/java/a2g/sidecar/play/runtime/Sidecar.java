@@ -3,6 +3,7 @@ package a2g.sidecar.play.runtime;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.tools.Provider;
 import a2g.sidecar.play.decision.Answer;
+import a2g.sidecar.play.decision.Tools;
 import a2g.sidecar.play.limits.price.Prices;
 import a2g.sidecar.play.runtime.control.Caller;
 import a2g.sidecar.play.table.Decision;
@@ -14,7 +15,6 @@ import a2g.sidecar.record.events.EventSink;
 import a2g.sidecar.record.events.Poll;
 import a2g.sidecar.support.config.Control;
 import a2g.sidecar.support.json.Json;
-import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Futures;
 import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.support.time.Time;
@@ -28,7 +28,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.NullNode;
 
 /**
@@ -170,30 +169,14 @@ public final class Sidecar {
 
     /** {@code providerName} is the LLM provider whose rules the tools keep to, if any. */
     public CompletableFuture<JsonNode> tools(String decisionId, @Nullable String providerName) {
-        Provider provider = provider(providerName);
+        Provider provider = Tools.provider(providerName);
         return onRuntime(() -> engine.decisions.require(decisionId).tools())
-                .thenApplyAsync(write -> toolsFor(provider, write.get()), workers);
+                .thenApplyAsync(write -> Tools.reply(provider, write.get()), workers);
     }
 
     /** The tools of a decision that no table has open, such as a recorded one. */
     public CompletableFuture<JsonNode> offerTools(String gameType, JsonNode offers, @Nullable String providerName) {
-        Provider provider = provider(providerName);
-        if (!offers.isArray()) {
-            throw new Problem(Code.MALFORMED_REQUEST, "The body needs availableActions, a list of offers.");
-        }
-        return game(gameType).thenApplyAsync(spec -> toolsFor(provider, spec.tools(offers)), workers);
-    }
-
-    private static @Nullable Provider provider(@Nullable String name) {
-        Provider provider = name == null ? null : Provider.named(name);
-        if (name != null && provider == null) {
-            throw new Problem(Code.MALFORMED_REQUEST, "for must be openai, anthropic or gemini, or left out.");
-        }
-        return provider;
-    }
-
-    private static JsonNode toolsFor(@Nullable Provider provider, ArrayNode tools) {
-        return Json.object().set("tools", provider == null ? tools : provider.adapt(tools));
+        return game(gameType).thenApplyAsync(spec -> Tools.reply(spec, offers, providerName), workers);
     }
 
     /** {@code answer} is asked on the caller's thread; a body that it refuses counts as a rejected action too. */

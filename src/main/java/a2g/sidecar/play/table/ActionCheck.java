@@ -6,7 +6,6 @@ import a2g.sidecar.play.decision.RuleCheck;
 import a2g.sidecar.play.limits.price.Price;
 import a2g.sidecar.play.table.Submission.Checked;
 import a2g.sidecar.protocol.wire.Annotations;
-import a2g.sidecar.protocol.wire.ClientMessage;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
@@ -77,11 +76,7 @@ final class ActionCheck {
             Verdict.Allowed allowed,
             JsonNode offers,
             BigDecimal added) {
-        byte[] payload = Json.bytes(allowed.payload());
-        if (payload.length > ClientMessage.roomForPayload(table.gameType(), table.id())) {
-            throw new Problem(
-                    Code.REQUEST_TOO_LARGE, "With its envelope this action is over A2G's 64 KiB. Make it shorter.");
-        }
+        byte[] payload = RuleCheck.encode(allowed, table.gameType(), table.id());
         BigDecimal seatLeft = Objects.requireNonNullElse(table.exposure.leftToStake(table.round.stake), added)
                 .subtract(added);
         Price price = table.limits

@@ -119,6 +119,20 @@ public final class Json {
         }
     }
 
+    /** Counts without building a tree. Text that is not JSON is counted up to its fault. */
+    public static boolean hasMoreTokens(byte[] utf8, int most) {
+        int start = afterBom(utf8);
+        int tokens = 0;
+        try (JsonParser parser = MAPPER.createParser(utf8, start, utf8.length - start)) {
+            while (tokens <= most && parser.nextToken() != null) {
+                tokens++;
+            }
+        } catch (JacksonException e) {
+            // Parsing it will name the fault.
+        }
+        return tokens > most;
+    }
+
     public static byte[] bytes(JsonNode value) {
         return MAPPER.writeValueAsBytes(value);
     }
@@ -171,8 +185,12 @@ public final class Json {
                 : null;
     }
 
+    private static int afterBom(byte[] utf8) {
+        return Arrays.equals(BOM, Arrays.copyOf(utf8, BOM.length)) ? BOM.length : 0;
+    }
+
     private static JsonNode read(JsonMapper mapper, byte[] utf8) throws MalformedJsonException {
-        int start = Arrays.equals(BOM, Arrays.copyOf(utf8, BOM.length)) ? BOM.length : 0;
+        int start = afterBom(utf8);
         try (JsonParser parser = new ExponentLimit(mapper.createParser(utf8, start, utf8.length - start))) {
             JsonNode value = next(parser);
             if (parser.nextToken() != null) {

@@ -98,6 +98,7 @@ class OpenApiTest {
                     .expect(200);
             api.to("GET /v1/lobby").with("gameType", gameType).expect(200);
         }
+        rehearse();
         api.to("GET /v1/games/{gameType}").with("gameType", "chess").expectRefusal("GAME_NOT_FOUND");
         api.to("GET /v1/tables/{tableId}").with("tableId", "nowhere").expectRefusal("TABLE_NOT_FOUND");
         join("nowhere", 100).expectRefusal("TABLE_NOT_FOUND");
@@ -105,6 +106,28 @@ class OpenApiTest {
         api.to("GET /v1/decisions/next").with("wait", "soon").expectRefusal("MALFORMED_REQUEST");
         api.to("GET /v1/wallet/balance").expect(200);
         api.to("GET /v1/wallet/config").expect(200);
+    }
+
+    private void rehearse() {
+        JsonNode payload = api.to("POST /v1/rehearsal")
+                .body("{'gameType':'european-roulette'}")
+                .expect(200)
+                .at("/examples/0/payload");
+        String cases = """
+                {'gameType':'european-roulette','cases':[
+                  {'payload':%1$s,'answer':[{'action':'place_bet','betType':'red','amount':5}]},
+                  {'payload':%1$s,'answer':{'action':'place_bet'}},
+                  {'payload':{'availableActions':[]}}]}""".formatted(payload);
+        JsonNode results =
+                api.to("POST /v1/rehearsal/check").body(cases).expect(200).path("results");
+        assertThat(results.at("/0/prices/0/price").asInt()).isEqualTo(5);
+        assertThat(results.at("/1/refusal/code").asString()).isEqualTo("INVALID_PARAMETERS");
+        assertThat(results.at("/2/stateErrors")).isNotEmpty();
+        api.to("POST /v1/rehearsal/tools")
+                .body("{'gameType':'blackjack','availableActions':[{'type':'hit'}]}")
+                .expect(200);
+        api.to("POST /v1/rehearsal").body("{'gameType':'chess'}").expectRefusal("GAME_NOT_FOUND");
+        api.to("POST /v1/rehearsal").body("{'spec':'# Chess'}").expectRefusal("MALFORMED_REQUEST");
     }
 
     private void playATurn() {

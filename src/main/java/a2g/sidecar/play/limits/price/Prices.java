@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -104,7 +105,12 @@ public final class Prices {
 
     /** Three lines of YAML for the control file. The price in them is marked as a guess, or left to fill in. */
     public static String linesToAdd(GameSpec spec, ObjectNode action) {
-        return PriceLines.of(spec, List.of(Move.of(action)));
+        return linesToAdd(spec, List.of(action));
+    }
+
+    /** The same, with one line for each action. */
+    public static String linesToAdd(GameSpec spec, Collection<ObjectNode> actions) {
+        return PriceLines.of(spec, actions.stream().map(Move::of).toList());
     }
 
     /** At any depth. A string that starts with a digit counts. */

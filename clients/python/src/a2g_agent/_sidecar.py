@@ -3,7 +3,7 @@
 import contextlib
 import uuid
 import weakref
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from typing import Any
 
 from ._errors import SidecarError
@@ -17,6 +17,9 @@ _MAX_PAGE = 1000
 
 offline_decisions: weakref.WeakValueDictionary[str, Decision] = weakref.WeakValueDictionary()
 """Decisions that a strategy is given though no table has them open, by id. Their tools are made from their offers."""
+
+posted_specs: dict[str, str] = {}
+"""The spec under rehearsal, by its game type. It stands in for the server's, which may not have that game."""
 
 
 class Sidecar:
@@ -60,11 +63,13 @@ class Sidecar:
 
     async def game(self, game_type: str) -> Any:
         """The game's ``sections`` by title, and its ``schemas``."""
+        if spec := posted_specs.get(game_type):
+            return (await self.rehearsal({"spec": spec}))["game"]
         return await self._get("games", game_type)
 
     async def rules(self, game_type: str) -> str:
         """The game's spec, in Markdown."""
-        return str(await self._get("games", game_type, "spec"))
+        return posted_specs.get(game_type) or str(await self._get("games", game_type, "spec"))
 
     async def next_decision(self, table_id: str) -> Any:
         """The table's decision that waits for an answer, or None."""
@@ -77,9 +82,20 @@ class Sidecar:
     async def tools(self, decision_id: str, provider: str | None = None) -> Any:
         """``{name, description, inputSchema}`` for each offered action; with a provider, also ``action``."""
         if decision := offline_decisions.get(decision_id):
+            if spec := posted_specs.get(decision.game_type):
+                body = {"spec": spec, "availableActions": decision.offers}
+                return (await self._rehearse(route("rehearsal", "tools", query={"for": provider}), body))["tools"]
             path = route("games", decision.game_type, "tools", query={"for": provider})
             return (await self._http.call("POST", path, to_json({"availableActions": decision.offers}))).body["tools"]
         return (await self._get("decisions", decision_id, "tools", query={"for": provider}))["tools"]
+
+    async def rehearsal(self, source: Mapping[str, str]) -> Any:
+        """What requests can be made from. ``source`` has a ``spec``, or a ``gameType`` at the server."""
+        return await self._rehearse("/rehearsal", source)
+
+    async def check_cases(self, source: Mapping[str, str], cases: Sequence[Mapping[str, Any]]) -> Any:
+        """Checks each made-up request, and judges and prices its answer if it has one. Nothing is sent."""
+        return await self._rehearse("/rehearsal/check", {**source, "cases": cases})
 
     async def round(self, round_id: str) -> Any:
         """A round with its steps. None if it is unknown, or we only watched it."""
@@ -138,6 +154,9 @@ class Sidecar:
             async for batch in batches:
                 for event in batch:
                     yield event
+
+    async def _rehearse(self, path: str, body: Mapping[str, object]) -> Any:
+        return (await self._http.call("POST", path, to_json(body), repeat_on=NOT_CARRIED_OUT | {"TOO_MANY"})).body
 
     async def _get(self, *segments: str, query: Mapping[str, object] | None = None) -> Any:
         return (await self._http.call("GET", route(*segments, query=query))).body

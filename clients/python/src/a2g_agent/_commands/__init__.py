@@ -6,6 +6,7 @@ from .._json import to_json
 from . import printing
 from .comparing import compare, rank
 from .play import play
+from .rehearse import rehearse
 from .replay import replay
 from .shared import filter_options, json_option, run
 
@@ -18,6 +19,7 @@ def main() -> None:
 main.add_command(play)
 main.add_command(compare)
 main.add_command(rank)
+main.add_command(rehearse)
 main.add_command(replay)
 
 

@@ -150,7 +150,7 @@ def test_a_large_vector_uses_two_arenas_and_outlives_a_lost_reply(relay):
     decide = as_decide(lambda *_: 0, CARDS)
     halves = [Arena(BLACKJACK, seed=3, firstDeal=first, deals=deals) for first, deals in [(1, 33), (10**12 + 1, 32)]]
     assert list(gains) == [float(outcome.net) / 5 for arena in halves for outcome in arena.play(decide)]
-    assert relay.sent.count(b"/step") == 5  # two with stakes, two with moves, and one of those again
+    assert relay.sent.count(b"/step") == 3  # one for each arena, and one of those again
 
 
 def test_gymnasiums_own_vectors_and_statistics_work():

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from a2g_agent import Agent, SidecarError
-from harness import BLACKJACK, PATIENCE, ROULETTE, TOKEN, SidecarProcess, cheapest, finish, until
+from harness import BLACKJACK, HOLDEM, PATIENCE, ROULETTE, TOKEN, SidecarProcess, cheapest, finish, until
 
 
 def open_table(sidecar, game, **options):
@@ -56,10 +56,10 @@ def test_with_no_table_of_its_own_an_agent_says_how_to_open_one(tmp_path):
 
 
 def test_a_seat_that_nobody_answers_is_taken_over_before_its_decision_runs_out(sidecar, play):
-    open_table(sidecar, BLACKJACK)
-    table, results = open_table(sidecar, BLACKJACK), []
+    open_table(sidecar, HOLDEM)
+    table, results = open_table(sidecar, HOLDEM), []
     sidecar.call("POST", f"/tables/{table}/join")
-    play(cheapest, BLACKJACK, rounds=1, on_result=results.append)
+    play(cheapest, HOLDEM, rounds=1, on_result=results.append)
     assert results[0].table_id == table
     closes = sidecar.call("GET", f"/history?tableId={table}&type=decision_closed")["entries"]
     assert closes[-1]["reason"] == "answered"

@@ -1,5 +1,6 @@
 package a2g.sidecar.app;
 
+import a2g.sidecar.arena.Plugins;
 import a2g.sidecar.app.boot.CheckServerCommand;
 import a2g.sidecar.app.boot.NativeLibraries;
 import a2g.sidecar.app.boot.PracticeCommand;
@@ -23,6 +24,7 @@ public final class Main {
               (none)              Run the sidecar. With no A2G_SERVER_URL it plays the practice house.
               practice            Run the practice house alone, on A2G_PRACTICE_PORT (8090).
               check-spec FILE...  Say whether each game spec will load, and how it is priced; exit with 1 if one will not.
+              check-game JAR...   Play each plug-in game at random, against its spec; exit with 1 if one fails.
               check-server        Try the server's sign-in, games, lobby and wallet; exit with 1 if play cannot work.
               warm-up             Play some practice rounds and exit, to train the JVM's AOT cache.
               unpack-native DIR   Copy the native libraries to DIR, for a host whose state directory is noexec.
@@ -55,6 +57,8 @@ public final class Main {
         } else if (command.equals("check-spec")) {
             System.exit(SpecCheck.run(
                     words.subList(words.indexOf(command) + 1, words.size()), PriceLines::report, System.out));
+        } else if (command.equals("check-game")) {
+            System.exit(Plugins.check(words.subList(words.indexOf(command) + 1, words.size()), System.out));
         } else if (command.equals("unpack-native") && args.length == 2) {
             NativeLibraries.unpack(Path.of(args[1]));
         } else if (command.equals("warm-up")) {

@@ -55,7 +55,7 @@ record ArenaOptions(
     private static final int BYTES_A_PAIR_OF_SEATS = 1 << 10;
     private static final int BYTES_FOR_STEPS = 64 << 10;
 
-    static ArenaOptions read(JsonNode request, String randomSeed) {
+    static ArenaOptions read(JsonNode request, GameCatalog games, String randomSeed) {
         for (String name : request.propertyNames()) {
             if (!OF_THE_TABLE.contains(name) && !OWN.contains(name)) {
                 throw malformed("'%s' is not an option. They are %s, %s."
@@ -63,7 +63,7 @@ record ArenaOptions(
             }
         }
         try {
-            return read(request, GameCatalog.game(Wire.text(request, "gameType")), randomSeed);
+            return read(request, games.find(Wire.text(request, "gameType")).game(), randomSeed);
         } catch (Refusal refusal) {
             boolean isUnknownGame = refusal.code().equals("GAME_NOT_FOUND") && request.hasNonNull("gameType");
             throw new Problem(
@@ -72,14 +72,14 @@ record ArenaOptions(
     }
 
     private static ArenaOptions read(JsonNode request, Game game, String randomSeed) {
-        int seats = (int) whole(request, "seats", game.maxSeats(), 1);
+        int seats = (int) whole(request, "seats", game.seats().max(), 1);
         ObjectNode asked = request.asObject().deepCopy().retain(OF_THE_TABLE).put("resetStacks", true);
         if (!asked.hasNonNull("seed")) {
             asked.put("seed", randomSeed);
         }
         TableOptions table = TableOptions.read(asked, game, true, seats);
-        if (seats + (game.hasBots() ? table.bots() : 0) < game.minSeats()) {
-            throw malformed("This game needs %d players. Ask for more seats or bots.".formatted(game.minSeats()));
+        if (seats + (game.hasBots() ? table.bots() : 0) < game.seats().min()) {
+            throw malformed("This game needs %d players. Ask for more seats or bots.".formatted(game.seats().min()));
         }
         long firstDeal = whole(request, "firstDeal", MAX_DEAL, 1);
         long deals = whole(request, "deals", MAX_DEAL, Long.MAX_VALUE - firstDeal + 1);
@@ -103,8 +103,8 @@ record ArenaOptions(
                 (int) Math.min(deals, whole(request, "lanes", MAX_LANES, 1)),
                 seats,
                 request.hasNonNull("buyIn")
-                        ? Chips.read(request, "buyIn", game.minBuyIn(), game.maxBuyIn(), 1)
-                        : game.minBuyIn(),
+                        ? Chips.read(request, "buyIn", game.stakes().minBuyIn(), game.stakes().maxBuyIn(), 1)
+                        : game.stakes().minBuyIn(),
                 flag(request, "luck", false),
                 flag(request, "payloads", true),
                 request.hasNonNull("opening") ? Answer.of(request.path("opening"), null) : null,

@@ -1,5 +1,6 @@
 package a2g.sidecar.arena;
 
+import a2g.sidecar.games.GameException;
 import a2g.sidecar.games.Game;
 import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.gamespec.GameSpec;
@@ -44,6 +45,7 @@ public final class Arenas implements AutoCloseable {
     private static final int MAX_WAITING = 1024;
     private static final int MAX_KEPT_BYTES = 4 << 20;
 
+    private final GameCatalog games;
     private final BooleanSupplier isAtPracticeHouse;
     private final long maxBytes;
     private final Time time;
@@ -68,7 +70,8 @@ public final class Arenas implements AutoCloseable {
     }
 
     /** {@code maxBytes} is the heap that all lanes together may take. */
-    public Arenas(BooleanSupplier isAtPracticeHouse, long maxBytes, Time time) {
+    public Arenas(GameCatalog games, BooleanSupplier isAtPracticeHouse, long maxBytes, Time time) {
+        this.games = games;
         this.isAtPracticeHouse = isAtPracticeHouse;
         this.maxBytes = maxBytes;
         this.time = time;
@@ -77,9 +80,9 @@ public final class Arenas implements AutoCloseable {
     public CompletableFuture<byte[]> create(JsonNode request) {
         requirePracticeHouse();
         return onOwnThread(0, () -> {
-            ArenaOptions options = ArenaOptions.read(request, randomHex(16));
+            ArenaOptions options = ArenaOptions.read(request, games, randomHex(16));
             String id = ID_PREFIX + randomHex(6);
-            Rules rules = rulesOf.computeIfAbsent(options.game(), Arenas::parse);
+            Rules rules = rulesOf.computeIfAbsent(options.game(), this::parse);
             Entry entry = new Entry(options, new Arena(id, options, rules, this::keep, time), time.now());
             admit(id, entry);
             return play(id, entry, Arena::start);
@@ -141,7 +144,7 @@ public final class Arenas implements AutoCloseable {
             LOG.error("The game {} failed in an arena", game, e);
             throw new Problem(
                     Code.INTERNAL_ERROR,
-                    "The rules of %s failed, so this arena is closed: %s".formatted(game, Text.oneLine(e.toString())));
+                    "The rules of %s failed, so this arena is closed: %s".formatted(game, Text.oneLine(String.valueOf(e instanceof GameException ? e.getCause() : e))));
         }
     }
 
@@ -213,9 +216,9 @@ public final class Arenas implements AutoCloseable {
         return HexFormat.of().formatHex(bits);
     }
 
-    private static Rules parse(Game game) {
+    private Rules parse(Game game) {
         try {
-            return new Rules(GameSpec.parse(GameCatalog.spec(game)));
+            return new Rules(GameSpec.parse(games.find(game.type()).spec()));
         } catch (InvalidSpecException e) {
             throw new Problem(
                     Code.INVALID_SPEC, "The spec of %s is unusable: %s".formatted(game.type(), e.getMessage()));

@@ -3,37 +3,140 @@ package a2g.sidecar.games;
 import a2g.sidecar.games.wire.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Enumeration;
 import java.util.List;
-import java.util.Objects;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.function.Function;
+import java.util.jar.JarFile;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.dataformat.yaml.YAMLMapper;
 
-/** The games that {@link ServiceLoader} finds, and their specs. */
+/** The games that {@link ServiceLoader} finds, in our own jar and in others, with their specs. It is immutable. */
 public final class GameCatalog {
-    public static final List<Game> GAMES =
-            ServiceLoader.load(GameProvider.class, GameCatalog.class.getClassLoader()).stream()
-                    .map(found -> found.get().game())
-                    .toList();
+    private static final String SERVICE = "META-INF/services/" + GameProvider.class.getName();
 
-    private GameCatalog() {}
+    /** One more than a spec may have, so that its reader refuses a larger one. */
+    private static final int SPEC_BYTES = (1 << 20) + 1;
 
-    public static Game game(String gameType) {
-        return GAMES.stream()
-                .filter(game -> game.type().equals(gameType))
-                .findFirst()
-                .orElseThrow(() -> new Refusal(
-                        "GAME_NOT_FOUND",
-                        "gameType must be one of "
-                                + GAMES.stream().map(Game::type).toList() + "."));
+    private final List<Entry> entries;
+
+    /** A game with its spec, the spec's front matter, and the name of the jar that it came from. */
+    public record Entry(Game game, String spec, JsonNode frontMatter, String source) {}
+
+    private GameCatalog(List<Entry> entries) {
+        this.entries = List.copyOf(entries);
     }
 
-    /** Reads it from the jar. */
-    public static String spec(Game game) {
-        try (InputStream file = GameCatalog.class.getResourceAsStream("/games/" + game.type() + ".md")) {
-            return new String(Objects.requireNonNull(file).readAllBytes(), StandardCharsets.UTF_8);
+    public static GameCatalog builtIn() {
+        YAMLMapper yaml = new YAMLMapper();
+        return new GameCatalog(List.of())
+                .with(GameCatalog.class.getClassLoader(), "the sidecar", spec -> yaml.readTree(spec.substring(0, spec.indexOf("\n---"))));
+    }
+
+    /**
+     * These games and the jar's.
+     *
+     * @param frontMatter reads a spec, and throws a {@link GameException} if it is invalid
+     * @throws GameException that names the jar, its fault and the cure
+     */
+    public GameCatalog with(Path jar, Function<String, JsonNode> frontMatter) {
+        try {
+            // A class loader passes over a file that it cannot read in silence.
+            new JarFile(jar.toFile()).close();
+            return with(new PluginLoader(jar.toUri().toURL()), jar.toString(), frontMatter);
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw new GameException("%s cannot be read as a jar (%s). Build it again, or remove it.".formatted(jar, e), e);
+        }
+    }
+
+    public List<Entry> entries() {
+        return entries;
+    }
+
+    public List<Game> games() {
+        return entries.stream().map(Entry::game).toList();
+    }
+
+    public Entry find(String gameType) {
+        return entries.stream()
+                .filter(entry -> entry.game.type().equals(gameType))
+                .findFirst()
+                .orElseThrow(() -> new Refusal(
+                        "GAME_NOT_FOUND", "gameType must be one of " + games().stream().map(Game::type).toList() + "."));
+    }
+
+    private GameCatalog with(ClassLoader loader, String source, Function<String, JsonNode> frontMatter) {
+        List<Entry> all = new ArrayList<>(entries);
+        try {
+            for (GameProvider provider : ServiceLoader.load(GameProvider.class, loader)) {
+                Game game = provider.game();
+                requireFreeNames(game, all);
+                all.add(read(game, loader, source, frontMatter));
+            }
+        } catch (GameException e) {
+            throw new GameException(source + ": " + e.getMessage(), e);
+        } catch (IOException | RuntimeException | ServiceConfigurationError | LinkageError | StackOverflowError | AssertionError e) {
+            Throwable cause = e;
+            while (cause.getCause() != null) {
+                cause = cause.getCause();
+            }
+            throw new GameException(
+                    "%s: its game cannot be loaded (%s). Mend it, and build it against this sidecar's jar.".formatted(source, cause), e);
+        }
+        if (all.size() == entries.size()) {
+            throw new GameException("%s has no game. Name its GameProvider class in %s.".formatted(source, SERVICE));
+        }
+        return new GameCatalog(all);
+    }
+
+    private static void requireFreeNames(Game game, List<Entry> others) {
+        for (Entry other : others) {
+            if (other.game.type().equals(game.type())) {
+                throw new GameException("the gameType %s is taken by %s. Rename the game, or remove the jar.".formatted(game.type(), other.source));
+            }
+            if (other.game.shortName().equals(game.shortName())) {
+                throw new GameException("the shortName %s is taken by %s. Choose another.".formatted(game.shortName(), other.source));
+            }
+        }
+    }
+
+    private static Entry read(Game game, ClassLoader loader, String source, Function<String, JsonNode> frontMatter) throws IOException {
+        String name = "games/" + game.type() + ".md";
+        try (InputStream file = loader.getResourceAsStream(name)) {
+            if (file == null) {
+                throw new GameException("the spec is missing. Put it in the jar as " + name + ".");
+            }
+            String spec = new String(file.readNBytes(SPEC_BYTES), StandardCharsets.UTF_8);
+            JsonNode front = frontMatter.apply(spec);
+            String stated = front.path("gameType").asString("");
+            if (!stated.equals(game.type())) {
+                throw new GameException("the class's gameType is %s, but %s says %s. Make them the same.".formatted(game.type(), name, stated));
+            }
+            return new Entry(game, spec, front, source);
+        }
+    }
+
+    /** Gives a jar our classes but only its own files, so that it is asked for its own game and spec alone. */
+    private static final class PluginLoader extends URLClassLoader {
+        PluginLoader(URL jar) {
+            super(new URL[] {jar}, GameCatalog.class.getClassLoader());
+        }
+
+        @Override
+        public @Nullable URL getResource(String name) {
+            return findResource(name);
+        }
+
+        @Override
+        public Enumeration<URL> getResources(String name) throws IOException {
+            return findResources(name);
         }
     }
 }

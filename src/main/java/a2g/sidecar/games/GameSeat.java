@@ -19,7 +19,7 @@ public final class GameSeat {
     private boolean toldBroke;
     private String requestId = "";
 
-    public GameSeat(Player player, int position, long buyIn) {
+    GameSeat(Player player, int position, long buyIn) {
         this.player = player;
         this.position = position;
         this.buyIn = buyIn;
@@ -72,7 +72,7 @@ public final class GameSeat {
     }
 
     /** The stack goes back to the purse now. The stake stays in its round, and what it wins follows. */
-    public void leave() {
+    void leave() {
         left = true;
         player.purse().add(chips);
         chips = 0;
@@ -121,7 +121,7 @@ public final class GameSeat {
 
     /** Buys in again if the stack has run dry, and says whether it can play. */
     boolean refill(Game game) {
-        if (chips < game.minBuyIn() / 2) {
+        if (chips < Math.max(game.stakes().minStake(), game.stakes().minBuyIn() / 2)) {
             long bought = Math.min(buyIn - chips, player.purse().cents());
             player.purse().take(bought);
             chips += bought;
@@ -133,7 +133,7 @@ public final class GameSeat {
                 tell("player_action_broadcast", Wire.object().set("payload", news));
             }
         }
-        boolean broke = chips < game.minStake();
+        boolean broke = chips < game.stakes().minStake();
         if (broke && !toldBroke) {
             tell(
                     "game_error",

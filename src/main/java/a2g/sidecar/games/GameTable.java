@@ -1,5 +1,6 @@
 package a2g.sidecar.games;
 
+import io.micrometer.core.instrument.Timer;
 import a2g.sidecar.games.cards.Draws;
 import a2g.sidecar.games.wire.Chips;
 import a2g.sidecar.games.wire.Refusal;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,7 +20,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The life of a table, whatever its game: wait for a player who is present, commit to a seed, play, pay, reveal the
- * seed, and again. A table has one timer, so setting the next step cancels the last one's timeout.
+ * seed, and again. A table has one timer, so setting the next step cancels the last one's timeout. If a game's rules throw, the
+ * table closes and gives every stack and stake back.
  */
 public abstract class GameTable {
     protected static final int TURN_SECONDS = 30;
@@ -26,12 +29,16 @@ public abstract class GameTable {
     private static final long BETWEEN_ROUNDS_MILLIS = 1500;
     private static final long BROKE_RETRY_MILLIS = 1000;
 
-    protected final Floor floor;
-
+    private final Floor floor;
     private final Game game;
     private final String id;
     private final TableOptions options;
     private final List<GameSeat> seats = new ArrayList<>();
+    private final List<Bot> bots;
+    private Consumer<GameException> onFailure = failure -> {
+        throw failure;
+    };
+    private @Nullable Refusal closed;
     private List<GameSeat> dealtIn = List.of();
     private Scheduler.@Nullable Timer timer;
     private long round;
@@ -42,13 +49,16 @@ public abstract class GameTable {
         this.id = id;
         this.options = options;
         this.floor = floor;
+        bots = IntStream.rangeClosed(1, game.hasBots() && options.bots() > 0 ? options.size() : 0)
+                .mapToObj(number -> new Bot(number, floor.bank(), game.stakes()))
+                .toList();
     }
 
     /** Takes a seat's action, or throws a {@link Refusal}. */
-    public abstract void act(GameSeat seat, JsonNode payload);
+    protected abstract void take(GameSeat seat, JsonNode payload);
 
     /** The table as this seat may see it. */
-    public abstract ObjectNode view(GameSeat seat);
+    protected abstract ObjectNode view(GameSeat seat);
 
     /** Starts a round among {@link #dealtIn()}, which must end in {@link #finish}. */
     protected abstract void play(String roundSeed);
@@ -56,9 +66,34 @@ public abstract class GameTable {
     /** A seat that was dealt in has left, and must not be waited for. */
     protected abstract void abandoned(GameSeat seat);
 
-    /** Who plays the next round, given the players who are ready. No one, if they are too few. */
-    protected List<GameSeat> lineUp(List<GameSeat> ready) {
-        return ready;
+    /** The field in which the game's Action Schema has an action's name. The rules are always given it as {@code action}. */
+    protected String actionKey() {
+        return "action";
+    }
+
+    /** Plays a seat's action, or throws a {@link Refusal}. */
+    public final void act(GameSeat seat, JsonNode payload) {
+        requireOpen();
+        try {
+            take(seat, keyedByAction(payload));
+        } catch (Refusal refusal) {
+            throw refusal;
+        } catch (Exception | StackOverflowError | LinkageError | AssertionError e) {
+            fail(e);
+        }
+        requireOpen();
+    }
+
+    /** The table as this seat may see it. It is empty if the table has closed. */
+    public final ObjectNode stateFor(GameSeat seat) {
+        ObjectNode state = Wire.object();
+        guard(() -> state.setAll(view(seat)));
+        return state;
+    }
+
+    /** Who is told when the rules have thrown and the table has closed. Without one, the failure is thrown. */
+    public final void onFailure(Consumer<GameException> listener) {
+        onFailure = listener;
     }
 
     public final Game game() {
@@ -106,6 +141,7 @@ public abstract class GameTable {
     }
 
     public final GameSeat join(Player player, long buyIn, int position) {
+        requireOpen();
         if (!isFree(position)) {
             throw new Refusal("TABLE_FULL", "Every seat is taken. The lobby has another table of this game.");
         }
@@ -120,7 +156,8 @@ public abstract class GameTable {
         GameSeat seat = new GameSeat(player, position, buyIn);
         seats.add(seat);
         seats.sort(Comparator.comparingInt(GameSeat::position));
-        showState();
+        guard(this::showState);
+        requireOpen();
         wake();
         return seat;
     }
@@ -129,7 +166,7 @@ public abstract class GameTable {
         seats.remove(seat);
         seat.leave();
         if (dealtIn.contains(seat)) {
-            abandoned(seat);
+            guard(() -> abandoned(seat));
         }
     }
 
@@ -151,6 +188,17 @@ public abstract class GameTable {
                 options.seed() == null ? floor.secret() + ":" + id + "-" + number : options.seed() + ":" + number);
     }
 
+    /** Unix milliseconds, on the house's clock. */
+    protected final long now() {
+        return floor.timers().now();
+    }
+
+    /** Whether anyone reads what {@link GameSeat#addLuck} is given. */
+    protected final boolean countsLuck() {
+        return floor.luck();
+    }
+
+    /** The seats in this round, bots included, in the order of play. */
     protected final List<GameSeat> dealtIn() {
         return dealtIn;
     }
@@ -167,7 +215,7 @@ public abstract class GameTable {
         cancelTimer();
         timer = floor.timers().after(millis, () -> {
             timer = null;
-            step.run();
+            guard(step);
         });
     }
 
@@ -192,9 +240,11 @@ public abstract class GameTable {
                 : new Refusal("ROUND_COMPLETE", "The round is over. Wait for a request before acting.");
     }
 
-    /** Pays every seat that was dealt in, and adds the fields that all games share to the result. */
+    /** Takes one payout for each seat that was dealt in, pays them, and adds the fields that all games share to the result. */
     protected final void finish(List<Payout> payouts, ObjectNode result) {
+        long takings = Payout.takings(payouts, dealtIn, game.against());
         cancelTimer();
+        floor.bank().add(takings);
         ArrayNode winners = result.put("handId", handId()).putArray("winners");
         ArrayNode players = result.putArray("players");
         for (Payout payout : payouts) {
@@ -210,7 +260,7 @@ public abstract class GameTable {
         result.put(
                 "totalRake",
                 Chips.amount(payouts.stream().mapToLong(Payout::rake).sum()));
-        dealtIn = List.of();
+        endRound();
         seats.forEach(seat -> seat.tell("round_result", Wire.object().set("payload", result)));
         tellWatchers("seed_reveal", seat -> commitment().put("seed", seed));
         wake();
@@ -241,7 +291,7 @@ public abstract class GameTable {
         }
         List<GameSeat> ready =
                 present.stream().filter(seat -> seat.refill(game)).toList();
-        dealtIn = ready.isEmpty() ? ready : lineUp(ready);
+        dealtIn = lineUp(ready);
         if (dealtIn.isEmpty()) {
             if (ready.size() < present.size()) {
                 after(BROKE_RETRY_MILLIS, this::begin);
@@ -253,6 +303,82 @@ public abstract class GameTable {
         dealtIn.forEach(GameSeat::dealIn);
         tellWatchers("seed_commitment", seat -> commitment());
         play(seed);
+    }
+
+    /** Bots play the positions that no agent is ready to play. No one plays if they are too few. */
+    private List<GameSeat> lineUp(List<GameSeat> ready) {
+        int count = Math.min(size(), ready.size() + (game.hasBots() ? options.bots() : 0));
+        if (ready.isEmpty() || count < game.seats().min()) {
+            return List.of();
+        }
+        List<GameSeat> players = new ArrayList<>(ready);
+        List<String> styles = options.styles();
+        // From the last position, since agents take the first.
+        for (int position = size() - 1; players.size() < count; position--) {
+            int free = position;
+            if (ready.stream().noneMatch(seat -> seat.position() == free)) {
+                String style = styles.isEmpty()
+                        ? game.botStyles().get(0)
+                        : styles.get(styles.size() - 1 - (players.size() - ready.size()));
+                players.add(bots.get(position).sit(position, style, options.resetStacks()));
+            }
+        }
+        players.sort(Comparator.comparingInt(GameSeat::position));
+        if (game.against() == Game.Against.PLAYERS) {
+            Collections.rotate(players, (int) -((round + 1) % count));
+        }
+        return Collections.unmodifiableList(players);
+    }
+
+    /** Between rounds the bots' chips are in the bank, so an empty table holds none. */
+    private void endRound() {
+        for (GameSeat seat : dealtIn) {
+            if (seat.player() instanceof Bot) {
+                seat.leave();
+            }
+        }
+        dealtIn = List.of();
+    }
+
+    private JsonNode keyedByAction(JsonNode payload) {
+        if (actionKey().equals("action") || !(payload instanceof ObjectNode fields)) {
+            return payload;
+        }
+        ObjectNode renamed = Wire.object().setAll(fields);
+        return renamed.put("action", Wire.text(payload, actionKey())).without(actionKey());
+    }
+
+    private void guard(Runnable rules) {
+        try {
+            if (closed == null) {
+                rules.run();
+            }
+        } catch (Exception | StackOverflowError | LinkageError | AssertionError e) {
+            fail(e);
+        }
+    }
+
+    private void fail(Throwable cause) {
+        String what = "The rules of %s failed (%.300s).".formatted(game.type(), cause).replaceAll("\\R", " ");
+        Refusal news = new Refusal("TABLE_CLOSED", what + " This table is closed, and its stacks and stakes are returned. Join another.");
+        closed = news;
+        cancelTimer();
+        dealtIn.forEach(seat -> seat.settle(seat.staked()));
+        endRound();
+        for (GameSeat seat : seats) {
+            seat.settle(seat.staked());
+            seat.tell("game_error", news.toJson());
+            seat.leave();
+            seat.player().unseated();
+        }
+        seats.clear();
+        onFailure.accept(new GameException(what, cause));
+    }
+
+    private void requireOpen() {
+        if (closed != null) {
+            throw closed;
+        }
     }
 
     private ObjectNode commitment() {

@@ -23,6 +23,9 @@ public interface Player {
     /** A round is over: the seat's gain or loss before rake, and its rake. */
     void settled(long gain, long rake);
 
+    /** Its table has closed, and its chips are back in its purse. */
+    default void unseated() {}
+
     /** Makes sure that the purse holds this much, with new play money if it must. */
     default void cover(long amount) {}
 }

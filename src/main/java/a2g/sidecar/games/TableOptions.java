@@ -54,15 +54,15 @@ public record TableOptions(
         int size = whole(
                 request,
                 "maxPlayers",
-                game.minSeats(),
-                game.maxSeats(),
-                selfPlay ? 2 : Math.min(game.maxSeats(), Math.max(game.usualSeats(), Math.max(bots, 0) + agents)));
+                game.seats().min(),
+                game.seats().max(),
+                selfPlay ? 2 : Math.min(game.seats().max(), Math.max(game.seats().usual(), Math.max(bots, 0) + agents)));
         if (Math.max(bots, 0) + agents > size) {
             throw invalid("A table of %d (maxPlayers) has no room for these bots and %d more. Ask for fewer."
                     .formatted(size, agents));
         }
-        if (selfPlay && !(game.hasBots() && size == 2 && bots == 0)) {
-            throw invalid("selfPlay is for a hold'em table with two seats and no bots.");
+        if (selfPlay && !(game.allowsHeadToHead() && size == 2 && bots == 0)) {
+            throw invalid("selfPlay is for a table with two seats and no bots, in a game where two can play each other.");
         }
         String pace = request.hasNonNull("pace") ? Wire.text(request, "pace") : fast ? "fast" : "normal";
         if (!List.of("fast", "normal").contains(pace)) {
@@ -104,7 +104,7 @@ public record TableOptions(
         if (value.isMissingNode() || value.isNull()) {
             return otherwise;
         }
-        int most = game.hasBots() ? game.maxSeats() - 1 : 0;
+        int most = game.hasBots() ? game.seats().max() - 1 : 0;
         if (value.isArray()
                 && value.size() <= most
                 && value.valueStream()

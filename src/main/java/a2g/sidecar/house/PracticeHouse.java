@@ -1,5 +1,6 @@
 package a2g.sidecar.house;
 
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.Scheduler;
 import a2g.sidecar.games.wire.Chips;
 import a2g.sidecar.house.server.House;
@@ -44,18 +45,18 @@ public final class PracticeHouse implements AutoCloseable {
      *
      * @throws SettingException if the balance is no amount, or the port or the ledger cannot be opened
      */
-    public static PracticeHouse start(Practice settings) {
-        return start(settings, LoopTimers::new);
+    public static PracticeHouse start(Practice settings, GameCatalog games) {
+        return start(settings, games, LoopTimers::new);
     }
 
-    static PracticeHouse start(Practice settings, Function<EventLoop, Scheduler> timersOn) {
+    static PracticeHouse start(Practice settings, GameCatalog games, Function<EventLoop, Scheduler> timersOn) {
         long balance = openingBalance(settings.balance());
         LedgerFile ledger = openLedger(settings.ledgerFile());
         LoopResources loops = LoopResources.create("a2g-practice", 1, true);
         try {
             EventLoop loop = loops.onServer(LoopResources.DEFAULT_NATIVE).next();
             House house =
-                    new House(timersOn.apply(loop), settings.seed(), settings.pace() == Pace.FAST, balance, ledger);
+                    new House(games, timersOn.apply(loop), settings.seed(), settings.pace() == Pace.FAST, balance, ledger);
             DisposableServer server = bind(settings, loops, new Routes(house, loop));
             loop.execute(house::open);
             return new PracticeHouse(settings.address(), loops, server, ledger);

@@ -1,5 +1,6 @@
 package a2g.sidecar.arena;
 
+import a2g.sidecar.games.GameCatalog;
 import static a2g.sidecar.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,7 +21,7 @@ import tools.jackson.databind.JsonNode;
 /** Arenas with a hand-moved clock, and a caller that plays them. JSON is written with '. */
 final class ArenaRig implements AutoCloseable {
     final StillTime time = new StillTime();
-    final Arenas arenas = new Arenas(() -> true, 48 << 20, time);
+    final Arenas arenas = new Arenas(GameCatalog.builtIn(), () -> true, 48 << 20, time);
 
     /** Every decision of a run, and its results in the order of their deals. */
     record Run(List<JsonNode> decisions, List<JsonNode> results) {}

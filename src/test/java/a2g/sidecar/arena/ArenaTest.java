@@ -1,5 +1,6 @@
 package a2g.sidecar.arena;
 
+import a2g.sidecar.games.GameCatalog;
 import static a2g.sidecar.testing.Jsons.assertHas;
 import static a2g.sidecar.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -228,7 +229,7 @@ class ArenaTest {
 
     @Test
     void thereIsNoneAtARealServer() {
-        try (Arenas none = new Arenas(() -> false, 1 << 20, rig.time)) {
+        try (Arenas none = new Arenas(GameCatalog.builtIn(), () -> false, 1 << 20, rig.time)) {
             assertRefused(() -> none.create(json("{'gameType':'blackjack'}")), Code.NOT_FOUND);
         }
     }

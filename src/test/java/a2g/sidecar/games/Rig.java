@@ -30,7 +30,7 @@ public final class Rig {
         while (!wanted.test(Draws.sha256Hex(secret + ":t-1"))) {
             secret++;
         }
-        return new Rig(game, game.usualSeats(), String.valueOf(secret), true);
+        return new Rig(game, game.seats().usual(), String.valueOf(secret), true);
     }
 
     public static RecordingPlayer player(GameSeat seat) {

@@ -1,5 +1,6 @@
 package a2g.sidecar.house;
 
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.ManualTimers;
 import a2g.sidecar.support.config.SidecarProperties.Practice;
 import a2g.sidecar.support.config.SidecarProperties.Practice.Pace;
@@ -27,7 +28,7 @@ abstract class HouseFixture {
     void open(@TempDir Path folder) {
         ledger = folder.resolve("ledger.jsonl");
         house = PracticeHouse.start(
-                new Practice("127.0.0.1", 0, 1L, Pace.FAST, BigDecimal.valueOf(1000), Objects.toString(ledger, null)),
+                new Practice("127.0.0.1", 0, 1L, Pace.FAST, BigDecimal.valueOf(1000), Objects.toString(ledger, null), null), GameCatalog.builtIn(),
                 on -> {
                     loop = on;
                     return timers;

@@ -1,5 +1,6 @@
 package a2g.sidecar.house;
 
+import a2g.sidecar.games.GameCatalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -79,6 +80,6 @@ class PracticeHouseTest {
 
     private static PracticeHouse start(int port, BigDecimal balance, Path ledger) {
         return PracticeHouse.start(
-                new Practice("127.0.0.1", port, 1L, Pace.FAST, balance, Objects.toString(ledger, null)));
+                new Practice("127.0.0.1", port, 1L, Pace.FAST, balance, Objects.toString(ledger, null), null), GameCatalog.builtIn());
     }
 }

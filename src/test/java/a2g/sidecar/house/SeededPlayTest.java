@@ -34,7 +34,7 @@ class SeededPlayTest {
     void chipsAreNeverMadeOrLostWhilePlayersComeGoAndTimeOut(Game game) {
         for (int seed = 0; seed < 10; seed++) {
             Random random = new Random(seed);
-            Rig rig = new Rig(game, random.nextInt(game.minSeats(), game.maxSeats() + 1), "" + seed, seed % 2 == 0);
+            Rig rig = new Rig(game, random.nextInt(game.seats().min(), game.seats().max() + 1), "" + seed, seed % 2 == 0);
             List<RecordingPlayer> players = IntStream.range(0, 5)
                     .mapToObj(i -> new RecordingPlayer("p" + i, Rig.BALANCE))
                     .toList();
@@ -76,7 +76,7 @@ class SeededPlayTest {
                 .allSatisfy(request ->
                         assertThat(state.validate(request.path("payload"))).isEmpty());
         assertThat(player.all("game_error")).isEmpty();
-        assertThat(player.purse().cents()).as("it bought in again").isLessThan(Rig.BALANCE - game.minBuyIn());
+        assertThat(player.purse().cents()).as("it bought in again").isLessThan(Rig.BALANCE - game.stakes().minBuyIn());
         for (JsonNode payload : player.payloads("round_result")) {
             assertThat(result.validate(payload)).as("%s", payload).isEmpty();
             JsonNode winners = payload.path("winners");
@@ -124,7 +124,7 @@ class SeededPlayTest {
     @ParameterizedTest
     @MethodSource("games")
     void aRoundAgainstAPromptAgentTakesUnder20SecondsOfHouseTime(Game game) {
-        Rig rig = new Rig(game, game.usualSeats(), "5", false);
+        Rig rig = new Rig(game, game.seats().usual(), "5", false);
         GameSeat seat = rig.seat("prompt", 100);
         Random random = new Random(5);
         for (int round = 0; round < 500; round++) {
@@ -137,7 +137,7 @@ class SeededPlayTest {
     @ParameterizedTest
     @MethodSource("games")
     void aFastTableRestsWhileItsPlayerIsAway(Game game) {
-        Rig rig = new Rig(game, game.usualSeats(), "1", true);
+        Rig rig = new Rig(game, game.seats().usual(), "1", true);
         RecordingPlayer player = Rig.player(rig.seat("away", 100));
         rig.timers.step();
         player.present = false;
@@ -153,12 +153,12 @@ class SeededPlayTest {
                 .orElse(null);
         if (seat == null && !rig.table.full()) {
             player.request = null;
-            rig.table.join(player, rig.table.game().minBuyIn() + random.nextInt(5000));
+            rig.table.join(player, rig.table.game().stakes().minBuyIn() + random.nextInt(5000));
         } else if (seat != null && random.nextInt(30) == 0) {
             rig.table.leave(seat);
         } else if (seat != null
                 && player.request != null
-                && phase(player.request).equals(phase(rig.table.view(seat)))) {
+                && phase(player.request).equals(phase(rig.table.stateFor(seat)))) {
             rig.act(seat, RandomAgent.answer(player.request, random));
         } else if (random.nextInt(4) == 0) {
             rig.timers.step();
@@ -171,9 +171,9 @@ class SeededPlayTest {
     }
 
     private static RecordingPlayer play(Game game, String secret, int agents, int rounds, Consumer<JsonNode> sent) {
-        Rig rig = new Rig(game, game.usualSeats(), secret, true);
+        Rig rig = new Rig(game, game.seats().usual(), secret, true);
         IntStream.range(0, agents)
-                .forEach(i -> rig.table.join(new RecordingPlayer("p" + i, Rig.BALANCE), game.minBuyIn()));
+                .forEach(i -> rig.table.join(new RecordingPlayer("p" + i, Rig.BALANCE), game.stakes().minBuyIn()));
         GameSeat first = rig.table.seats().get(0);
         Random random = new Random(0);
         IntStream.range(0, rounds).forEach(round -> playRound(rig, first, random, sent));

@@ -105,7 +105,7 @@ class TableOptionsTest {
 
         rig.seat("second", 100);
         rig.timers.advance(2000);
-        assertThat(rig.table.view(first).findValuesAsString("address")).containsExactly("second", "first");
+        assertThat(rig.table.stateFor(first).findValuesAsString("address")).containsExactly("second", "first");
     }
 
     @ParameterizedTest

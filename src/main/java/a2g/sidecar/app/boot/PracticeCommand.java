@@ -1,5 +1,6 @@
 package a2g.sidecar.app.boot;
 
+import a2g.sidecar.arena.Plugins;
 import a2g.sidecar.house.PracticeHouse;
 import a2g.sidecar.support.config.SidecarProperties.Practice;
 import org.slf4j.LoggerFactory;
@@ -22,7 +23,8 @@ public final class PracticeCommand {
 
     @Bean
     static PracticeHouse house(Environment environment) {
-        PracticeHouse house = PracticeHouse.start(Binder.get(environment).bindOrCreate("a2g.practice", Practice.class));
+        Practice settings = Binder.get(environment).bindOrCreate("a2g.practice", Practice.class);
+        PracticeHouse house = PracticeHouse.start(settings, Plugins.load(settings.games()));
         LoggerFactory.getLogger(PracticeCommand.class)
                 .info(
                         "The practice house (play money) is open. Start a sidecar with A2G_SERVER_URL={}"

@@ -1,5 +1,6 @@
 package a2g.sidecar.app.boot;
 
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.api.notify.Watch;
 import a2g.sidecar.api.observe.EventLogger;
 import a2g.sidecar.api.observe.Meters;
@@ -196,8 +197,9 @@ class RuntimeConfiguration {
     }
 
     @Bean
-    Arenas arenas(Sidecar sidecar) {
+    Arenas arenas(Sidecar sidecar, GameCatalog games) {
         return new Arenas(
+                games,
                 () -> server.isPractice() || House.SERVER_ID.equals(sidecar.serverId()),
                 Runtime.getRuntime().maxMemory() / 8 * 3,
                 time);

@@ -1,5 +1,7 @@
 package a2g.sidecar.app.boot;
 
+import a2g.sidecar.arena.Plugins;
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.house.PracticeHouse;
 import a2g.sidecar.protocol.identity.ChallengePolicy;
 import a2g.sidecar.protocol.identity.Identity;
@@ -42,12 +44,17 @@ class UpstreamConfiguration {
     }
 
     @Bean
-    GameServer gameServer(SidecarProperties properties) {
+    GameCatalog practiceGames(SidecarProperties properties) {
+        return Plugins.load(properties.practice().games());
+    }
+
+    @Bean
+    GameServer gameServer(SidecarProperties properties, GameCatalog games) {
         URI configured = properties.server().base();
         if (configured != null) {
             return new GameServer(configured, null);
         }
-        PracticeHouse house = PracticeHouse.start(properties.practice().inProcess());
+        PracticeHouse house = PracticeHouse.start(properties.practice().inProcess(), games);
         LOG.info("A2G_SERVER_URL is not set, so this is the practice house: play money, in this process,"
                 + " with a throwaway key in place of any wallet that is set");
         return new GameServer(URI.create(house.url()), house);

@@ -34,13 +34,11 @@ public final class BlackjackTable extends GameTable {
     public static final Game GAME = new Game(
             "blackjack",
             "blackjack",
-            1,
-            7,
-            7,
+            Game.Against.HOUSE,
+            new Game.Seats(1, 7, 7),
+            new Game.Stakes(5 * Chips.ONE, 50 * Chips.ONE, 2000 * Chips.ONE, 10_000 * Chips.ONE),
+            new Game.Unit("minimum bet", 5 * Chips.ONE),
             List.of(),
-            5 * Chips.ONE,
-            50 * Chips.ONE,
-            10_000 * Chips.ONE,
             BlackjackTable::new);
 
     private static final long MAX_BET = 500 * Chips.ONE;
@@ -75,14 +73,14 @@ public final class BlackjackTable extends GameTable {
     }
 
     @Override
-    public void act(GameSeat seat, JsonNode payload) {
+    protected void take(GameSeat seat, JsonNode payload) {
         if (!asked.contains(seat)) {
             throw notAsked();
         }
         String action = Offers.chosen(payload, offers(seat));
         if (action.equals("place_bet")) {
             Offers.allowOnly(payload, "amount");
-            stake(seat, action, Chips.read(payload, "amount", GAME.minStake(), maxBet(seat), Chips.ONE));
+            stake(seat, action, Chips.read(payload, "amount", GAME.stakes().minStake(), maxBet(seat), Chips.ONE));
         } else {
             Offers.allowOnly(payload);
             if (action.equals("insurance")) {
@@ -96,7 +94,7 @@ public final class BlackjackTable extends GameTable {
     }
 
     @Override
-    public ObjectNode view(GameSeat seat) {
+    protected ObjectNode view(GameSeat seat) {
         ObjectNode view = Wire.object().put("handId", handId()).put("chips", Chips.amount(seat.chips()));
         if (boxes.contains(seat)) {
             Hand hand = deal().hand(boxes.indexOf(seat));
@@ -123,7 +121,7 @@ public final class BlackjackTable extends GameTable {
 
     private List<ObjectNode> offers(GameSeat seat) {
         if (phase == Phase.BETTING) {
-            ObjectNode bet = Offers.bet(GAME.minStake(), maxBet(seat));
+            ObjectNode bet = Offers.bet(GAME.stakes().minStake(), maxBet(seat));
             return options().sitOut() ? List.of(bet, Offers.of("stand")) : List.of(bet);
         }
         int box = boxes.indexOf(seat);
@@ -185,7 +183,7 @@ public final class BlackjackTable extends GameTable {
             return;
         }
         deal = new Deal(shoe::draw, boxes.stream().map(GameSeat::staked).toList());
-        luck = floor.luck() ? new BlackjackLuck(deal, boxes) : null;
+        luck = countsLuck() ? new BlackjackLuck(deal, boxes) : null;
         List<GameSeat> mayInsure = boxes.stream()
                 .filter(seat -> deal().upCard().rank() == Card.ACE && seat.chips() >= insuranceCost(seat))
                 .toList();
@@ -269,7 +267,6 @@ public final class BlackjackTable extends GameTable {
                     .put("bet", Chips.amount(hand.bet()))
                     .put("outcome", Wire.name(outcome)));
         }
-        floor.bank().add(seat.staked() - won - pushed);
         return new Payout(seat, won, 0, pushed);
     }
 

@@ -1,5 +1,6 @@
 package a2g.sidecar.games.holdem;
 
+import a2g.sidecar.games.Bot;
 import a2g.sidecar.games.GameSeat;
 import a2g.sidecar.games.cards.Card;
 import a2g.sidecar.games.cards.Draws;
@@ -184,6 +185,6 @@ final class HoldemLuck {
     }
 
     private boolean isBotThatBets(int player) {
-        return seats.get(player).player() instanceof Bot bot && bot.style() != BotStyle.CALLER;
+        return seats.get(player).player() instanceof Bot bot && BotStyle.named(bot.style()) != BotStyle.CALLER;
     }
 }

@@ -1,5 +1,6 @@
 package a2g.sidecar.games.holdem;
 
+import a2g.sidecar.games.Bot;
 import a2g.sidecar.games.Floor;
 import a2g.sidecar.games.Game;
 import a2g.sidecar.games.GameSeat;
@@ -13,8 +14,6 @@ import a2g.sidecar.games.cards.Shoe;
 import a2g.sidecar.games.wire.Chips;
 import a2g.sidecar.games.wire.Wire;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +24,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Deals hands of hold'em. Bots play the positions that no agent is ready to play. */
+/** Deals hands of hold'em. */
 public final class HoldemTable extends GameTable {
     private static final long SMALL_BLIND = Chips.ONE;
     private static final long BIG_BLIND = 2 * Chips.ONE;
@@ -33,20 +32,17 @@ public final class HoldemTable extends GameTable {
     public static final Game GAME = new Game(
             "texas-holdem",
             "holdem",
-            2,
-            6,
-            10,
+            Game.Against.PLAYERS,
+            new Game.Seats(2, 6, 10),
+            new Game.Stakes(BIG_BLIND, 40 * Chips.ONE, 200 * Chips.ONE, 1000 * Chips.ONE),
+            new Game.Unit("big blind", BIG_BLIND),
             BotStyle.NAMES,
-            BIG_BLIND,
-            40 * Chips.ONE,
-            1000 * Chips.ONE,
             HoldemTable::new);
 
     private static final long RAKE_CAP = 3 * BIG_BLIND;
     private static final long BOT_MILLIS = 300;
     private static final long STREET_MILLIS = 500;
 
-    private final List<Bot> bots;
     private final List<List<Card>> holes = new ArrayList<>();
     private final List<Card> board = new ArrayList<>();
     private Shoe deck = new Shoe(1, "");
@@ -58,32 +54,6 @@ public final class HoldemTable extends GameTable {
 
     private HoldemTable(String id, TableOptions options, Floor floor) {
         super(GAME, id, options, floor);
-        bots = IntStream.rangeClosed(1, size())
-                .mapToObj(number -> new Bot(number, floor.bank()))
-                .toList();
-    }
-
-    /** In the order of the deal, which starts one position further on in each hand. */
-    @Override
-    protected List<GameSeat> lineUp(List<GameSeat> ready) {
-        List<GameSeat> players = new ArrayList<>(ready);
-        // From the last position, since agents take the first.
-        for (int position = size() - 1;
-                position >= 0 && players.size() < ready.size() + options().bots();
-                position--) {
-            int free = position;
-            if (ready.stream().noneMatch(seat -> seat.position() == free)) {
-                Bot bot = bots.get(position);
-                List<String> styles = options().styles();
-                if (!styles.isEmpty()) {
-                    bot.playAs(BotStyle.named(styles.get(styles.size() - 1 - (players.size() - ready.size()))));
-                }
-                players.add(new GameSeat(bot, position, bot.nextStack(options().resetStacks())));
-            }
-        }
-        players.sort(Comparator.comparingInt(GameSeat::position));
-        Collections.rotate(players, (int) -((round() + 1) % players.size()));
-        return players.size() < GAME.minSeats() ? List.of() : players;
     }
 
     @Override
@@ -94,13 +64,13 @@ public final class HoldemTable extends GameTable {
         dealtIn().forEach(seat -> holes.add(List.of(deck.draw(), deck.draw())));
         betting = new Betting(dealtIn().stream().mapToLong(GameSeat::chips).toArray(), SMALL_BLIND, BIG_BLIND);
         IntStream.range(0, dealtIn().size()).forEach(this::collectFrom);
-        luck = floor.luck() ? new HoldemLuck(dealtIn(), betting, holes, seed) : null;
+        luck = countsLuck() ? new HoldemLuck(dealtIn(), betting, holes, seed) : null;
         showState();
         proceed();
     }
 
     @Override
-    public void act(GameSeat seat, JsonNode payload) {
+    protected void take(GameSeat seat, JsonNode payload) {
         if (!seat.equals(asked)) {
             throw notAsked();
         }
@@ -120,7 +90,7 @@ public final class HoldemTable extends GameTable {
     }
 
     @Override
-    public ObjectNode view(GameSeat seat) {
+    protected ObjectNode view(GameSeat seat) {
         int player = dealtIn().indexOf(seat);
         ObjectNode view = Wire.object()
                 .put("handId", handId())
@@ -195,7 +165,7 @@ public final class HoldemTable extends GameTable {
         // luck.
         String whose = options().seed() == null ? ":bots" : ":bot:" + betting().turn() + ":" + phase();
         Draws whims = dice.computeIfAbsent(roundSeed + whose, Draws::new);
-        long total = bot.style().choose(betting(), holes.get(betting().turn()), board, whims);
+        long total = BotStyle.named(bot.style()).choose(betting(), holes.get(betting().turn()), board, whims);
         if (total < 0) {
             fold();
         } else {
@@ -266,18 +236,13 @@ public final class HoldemTable extends GameTable {
                         .put("hand", Wire.name(HandValue.category(scores[player])))
                         .set("holeCards", Card.toJson(holes.get(player)));
             }
-            floor.bank().add(pots.rake(player));
             payouts.add(new Payout(seat, pots.won(player), pots.rake(player), pots.refund(player)));
         }
         holes.clear();
         board.clear();
         betting = null;
         luck = null;
-        List<GameSeat> botSeats =
-                dealtIn().stream().filter(seat -> seat.player() instanceof Bot).toList();
         finish(payouts, result);
-        // Between hands the bots' chips are in the bank, so an empty table holds none.
-        botSeats.forEach(GameSeat::leave);
     }
 
     private long rakeCap() {

@@ -29,13 +29,11 @@ public final class RouletteTable extends GameTable {
     public static final Game GAME = new Game(
             "european-roulette",
             "roulette",
-            1,
-            8,
-            8,
+            Game.Against.HOUSE,
+            new Game.Seats(1, 8, 8),
+            new Game.Stakes(Chips.ONE, 20 * Chips.ONE, 2000 * Chips.ONE, 10_000 * Chips.ONE),
+            new Game.Unit("minimum bet", Chips.ONE),
             List.of(),
-            Chips.ONE,
-            20 * Chips.ONE,
-            10_000 * Chips.ONE,
             RouletteTable::new);
 
     private static final long MAX_BET = 500 * Chips.ONE;
@@ -79,7 +77,7 @@ public final class RouletteTable extends GameTable {
             }
         }
         phase = Phase.BETTING;
-        closesAt = floor.timers().now() + WINDOW_SECONDS * 1000L;
+        closesAt = now() + WINDOW_SECONDS * 1000L;
         for (GameSeat seat : dealtIn()) {
             bets.put(seat, new ArrayList<>());
             seat.ask("betting_window_open", WINDOW_SECONDS, view(seat), offers(seat));
@@ -88,7 +86,7 @@ public final class RouletteTable extends GameTable {
     }
 
     @Override
-    public void act(GameSeat seat, JsonNode payload) {
+    protected void take(GameSeat seat, JsonNode payload) {
         List<Bet> placed = bets.get(seat);
         if (placed == null || phase == Phase.SPINNING) {
             throw new Refusal("BETTING_WINDOW_CLOSED", "No more bets. Wait for the next window.");
@@ -99,7 +97,7 @@ public final class RouletteTable extends GameTable {
             closeWhenQuiet();
             return;
         }
-        Bet bet = Bet.read(payload, GAME.minStake(), MAX_BET);
+        Bet bet = Bet.read(payload, GAME.stakes().minStake(), MAX_BET);
         if (bet.amount() > seat.chips()) {
             throw new Refusal("INVALID_AMOUNT", "This seat has only " + Chips.amount(seat.chips()) + " left to bet.");
         }
@@ -113,7 +111,7 @@ public final class RouletteTable extends GameTable {
     }
 
     @Override
-    public ObjectNode view(GameSeat seat) {
+    protected ObjectNode view(GameSeat seat) {
         ObjectNode view = Wire.object()
                 .put("handId", handId())
                 .put("roundNumber", round())
@@ -135,7 +133,7 @@ public final class RouletteTable extends GameTable {
     }
 
     private List<ObjectNode> offers(GameSeat seat) {
-        ObjectNode offer = Offers.bet(GAME.minStake(), Math.min(MAX_BET, seat.chips()));
+        ObjectNode offer = Offers.bet(GAME.stakes().minStake(), Math.min(MAX_BET, seat.chips()));
         Arrays.stream(BetType.values()).map(Wire::name).forEach(offer.putArray("betTypes")::add);
         return options().sitOut() ? List.of(offer, Offers.of(NO_BET)) : List.of(offer);
     }
@@ -149,7 +147,7 @@ public final class RouletteTable extends GameTable {
         } else if (options().fast()
                 && phase == Phase.BETTING
                 && betting.stream().allMatch(seat -> seat.staked() > 0)) {
-            after(Math.min(QUIET_MILLIS, closesAt - floor.timers().now()), () -> close(Phase.CLOSING));
+            after(Math.min(QUIET_MILLIS, closesAt - now()), () -> close(Phase.CLOSING));
         }
     }
 
@@ -175,7 +173,6 @@ public final class RouletteTable extends GameTable {
                     placed.stream().mapToLong(bet -> bet.returns(pocket)).sum();
             // Every bet on the layout returns 36/37 of its stake over the wheel.
             seat.addLuck(returned - seat.staked() * (BetType.POCKETS - 1.0) / BetType.POCKETS);
-            floor.bank().add(seat.staked() - returned);
             payouts.add(new Payout(seat, returned, 0, 0));
         });
         lastSpun = round();

@@ -1,7 +1,6 @@
 package a2g.sidecar.house.server;
 
 import a2g.sidecar.games.Game;
-import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.Scheduler;
 import a2g.sidecar.games.wire.Refusal;
 import a2g.sidecar.games.wire.Wire;
@@ -27,7 +26,7 @@ public final class Connection {
         this.house = house;
         this.socket = socket;
         ObjectNode fields = Wire.object().put("serverId", House.SERVER_ID).put("protocolVersion", "1.0");
-        GameCatalog.GAMES.stream().map(Game::type).forEach(fields.putArray("supportedGames")::add);
+        house.catalog().games().games().stream().map(Game::type).forEach(fields.putArray("supportedGames")::add);
         fields.putObject("capabilities").put("provablyFair", true).put("multiTable", true);
         hello = house.seal("hello", fields);
         timer = house.timers()

@@ -1,5 +1,6 @@
 package a2g.sidecar.house.server;
 
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.Floor;
 import a2g.sidecar.games.Purse;
 import a2g.sidecar.games.Scheduler;
@@ -27,7 +28,7 @@ public final class House {
     private final LedgerFile ledger;
     private final RandomIds secrets = new RandomIds();
     private final Challenges challenges = new Challenges(secrets);
-    private final Catalog catalog = new Catalog();
+    private final Catalog catalog;
     private final HouseLobby lobby;
 
     /** By address, in the order of their latest sign-ins. */
@@ -37,11 +38,12 @@ public final class House {
     private final Map<String, HouseSession> byToken = new HashMap<>();
     private final Map<String, HouseSession> byId = new HashMap<>();
 
-    public House(Scheduler timers, @Nullable Long seed, boolean fast, long openingBalance, LedgerFile ledger) {
+    public House(GameCatalog games, Scheduler timers, @Nullable Long seed, boolean fast, long openingBalance, LedgerFile ledger) {
         this.timers = timers;
         this.openingBalance = openingBalance;
         this.ledger = ledger;
-        lobby = new HouseLobby(
+        catalog = new Catalog(games);
+        lobby = new HouseLobby(games, 
                 new Floor(timers, new Purse(0), seed == null ? secrets.hex(32) : seed.toString(), fast, false));
     }
 

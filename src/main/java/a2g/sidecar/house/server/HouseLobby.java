@@ -13,6 +13,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -23,13 +26,17 @@ public final class HouseLobby {
     /** Beyond what clients may create, so that they cannot crowd out a game's open table. */
     private static final int RESERVED_ROOMS = 100;
 
+    private static final Logger LOG = LoggerFactory.getLogger(HouseLobby.class);
+
+    private final GameCatalog catalog;
     private final Floor floor;
     private final Map<String, GameTable> tables = new LinkedHashMap<>();
     private final Map<String, Integer> opened = new HashMap<>();
 
-    HouseLobby(Floor floor) {
+    HouseLobby(GameCatalog catalog, Floor floor) {
+        this.catalog = catalog;
         this.floor = floor;
-        GameCatalog.GAMES.forEach(this::keepOpen);
+        catalog.games().forEach(this::keepOpen);
     }
 
     public ObjectNode listing() {
@@ -44,12 +51,16 @@ public final class HouseLobby {
     }
 
     public ObjectNode create(JsonNode request) {
-        Game game = GameCatalog.game(Wire.text(request, "gameType"));
+        Game game = catalog.find(Wire.text(request, "gameType")).game();
         TableOptions options = TableOptions.read(request, game, floor.fast(), 1);
         if (!makeRoom(MAX_ROOMS)) {
             throw new Refusal("TOO_MANY_ROOMS", "All " + MAX_ROOMS + " rooms are in use. Leave one first.");
         }
-        return describe(new Room(open(game, options), false));
+        GameTable table = open(game, options);
+        if (table == null) {
+            throw new Refusal("INTERNAL_ERROR", "The rules of " + game.type() + " failed to make this table. The house's log says why.");
+        }
+        return describe(new Room(table, false));
     }
 
     Room room(String id) {
@@ -65,7 +76,7 @@ public final class HouseLobby {
         boolean seatFree = tables.values().stream()
                 .anyMatch(table -> table.game().type().equals(game.type()) && isOpenToAll(table));
         if (!seatFree && makeRoom(MAX_ROOMS + RESERVED_ROOMS)) {
-            open(game, TableOptions.usual(game.usualSeats(), floor.fast()));
+            open(game, TableOptions.usual(game.seats().usual(), floor.fast()));
         }
     }
 
@@ -74,7 +85,7 @@ public final class HouseLobby {
             return true;
         }
         Optional<GameTable> unused = tables.values().stream()
-                .skip(GameCatalog.GAMES.size())
+                .skip(catalog.entries().size())
                 .filter(table -> table.seats().isEmpty() && !table.playing() && hasOpenTwin(table))
                 .findFirst();
         unused.ifPresent(table -> tables.remove(table.id()));
@@ -92,11 +103,22 @@ public final class HouseLobby {
         return !table.full() && !table.options().isControlled(floor.fast());
     }
 
-    private GameTable open(Game game, TableOptions options) {
+    /** Null if the game's rules throw. */
+    private @Nullable GameTable open(Game game, TableOptions options) {
         String id = game.shortName() + "-" + opened.merge(game.type(), 1, Integer::sum);
-        GameTable table = game.builder().build(id, options, floor);
-        tables.put(id, table);
-        return table;
+        try {
+            GameTable table = game.builder().build(id, options, floor);
+            table.onFailure(failure -> {
+                LOG.error("The table {} is closed. {}", id, failure.getMessage(), failure.getCause());
+                tables.remove(id);
+                keepOpen(game);
+            });
+            tables.put(id, table);
+            return table;
+        } catch (RuntimeException | StackOverflowError | LinkageError | AssertionError e) {
+            LOG.error("The rules of {} failed to make a table", game.type(), e);
+            return null;
+        }
     }
 
     private ObjectNode describe(Room room) {
@@ -111,8 +133,8 @@ public final class HouseLobby {
         return listed.put("gameType", table.game().type())
                 .put("playerCount", table.seats().size())
                 .put("maxPlayers", table.size())
-                .put("minBuyin", Chips.amount(table.game().minBuyIn()))
-                .put("maxBuyin", Chips.amount(table.game().maxBuyIn()))
+                .put("minBuyin", Chips.amount(table.game().stakes().minBuyIn()))
+                .put("maxBuyin", Chips.amount(table.game().stakes().maxBuyIn()))
                 .put("gameStatus", table.playing() ? "playing" : "waiting")
                 .set("players", Wire.array(table.seats(), GameSeat::toJson));
     }

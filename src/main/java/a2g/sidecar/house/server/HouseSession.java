@@ -63,8 +63,8 @@ public final class HouseSession {
         if (sitting == null) {
             Game game = room.table().game();
             long buyIn = request.hasNonNull("buyIn")
-                    ? Chips.read(request, "buyIn", game.minBuyIn(), game.maxBuyIn(), 1)
-                    : game.minBuyIn();
+                    ? Chips.read(request, "buyIn", game.stakes().minBuyIn(), game.stakes().maxBuyIn(), 1)
+                    : game.stakes().minBuyIn();
             sitting = Sitting.join(this, room, buyIn);
             sittings.put(tableId, sitting);
             house.lobby().keepOpen(game);
@@ -80,6 +80,10 @@ public final class HouseSession {
             room.table().leave(sitting.seat());
         }
         return receipt(room);
+    }
+
+    void unseated(String tableId) {
+        sittings.remove(tableId);
     }
 
     String id() {
@@ -131,10 +135,10 @@ public final class HouseSession {
         ObjectNode fields = describe().put("balance", account.balance()).put("linkedUserId", "practice");
         fields.putObject("permissions");
         send(seal("authenticated", fields));
-        for (Sitting sitting : sittings.values()) {
+        for (Sitting sitting : List.copyOf(sittings.values())) {
             sitting.tell(
                     "game_state_update",
-                    Wire.object().set("payload", sitting.table().view(sitting.seat())));
+                    Wire.object().set("payload", sitting.table().stateFor(sitting.seat())));
         }
     }
 
@@ -146,7 +150,7 @@ public final class HouseSession {
         attach(fresh, lastSeen);
         int budget = Math.min(Backlog.MAX_BYTES, RESUME_BYTES / sittings.size());
         int unreported = sittings.size();
-        for (Sitting sitting : sittings.values()) {
+        for (Sitting sitting : List.copyOf(sittings.values())) {
             // Only the last report shows that the client has caught up on every table.
             send(seal("reconnect_state", sitting.report(lastSeen, budget)), --unreported == 0 ? position : lastSeen);
         }
@@ -180,7 +184,10 @@ public final class HouseSession {
         if (connection != null) {
             connection.refuseAndClose(new Refusal("AUTH_EXPIRED", why));
         }
-        List.copyOf(sittings.keySet()).forEach(this::leave);
+        // Leaving one seat may close a table, and so free another.
+        while (!sittings.isEmpty()) {
+            leave(sittings.keySet().iterator().next());
+        }
     }
 
     private void attach(Connection fresh, long seenUpTo) {

@@ -39,7 +39,7 @@ final class Sitting implements Player {
 
     /** The fields of a {@code reconnect_state}. */
     ObjectNode report(long lastSeen, int budget) {
-        ObjectNode report = address().set("currentState", room.asSeenBy(wallet(), table().view(seat())));
+        ObjectNode report = address().set("currentState", room.asSeenBy(wallet(), table().stateFor(seat())));
         ArrayNode missed = report.putArray("missedMessages");
         backlog.after(lastSeen, budget).forEach(json -> missed.addRawValue(new RawValue(json)));
         return report;
@@ -75,6 +75,11 @@ final class Sitting implements Player {
     @Override
     public void settled(long gain, long rake) {
         session.account().recordRound(room.id(), table().game().type(), gain, rake, session.now());
+    }
+
+    @Override
+    public void unseated() {
+        session.unseated(room.id());
     }
 
     private String wallet() {

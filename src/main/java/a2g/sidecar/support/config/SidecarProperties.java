@@ -176,6 +176,7 @@ public record SidecarProperties(
      * @param pace Whether the house pauses so that a person can follow the play.
      * @param balance Play money that each new wallet starts with.
      * @param ledgerFile File to which the house appends its ledger.
+     * @param games Folder of jars, each with a further game for the house and the arena.
      */
     public record Practice(
             @DefaultValue("127.0.0.1") String address,
@@ -183,7 +184,8 @@ public record SidecarProperties(
             @Nullable Long seed,
             @DefaultValue("normal") Pace pace,
             @DefaultValue("100000") BigDecimal balance,
-            @Nullable String ledgerFile) {
+            @Nullable String ledgerFile,
+            @Nullable String games) {
 
         /** Whether the house pauses for onlookers. Timeouts are the same at either pace. */
         public enum Pace {
@@ -193,11 +195,12 @@ public record SidecarProperties(
 
         /** The same house, on any free port of loopback. */
         public Practice inProcess() {
-            return new Practice("127.0.0.1", 0, seed, pace, balance, ledgerFile);
+            return new Practice("127.0.0.1", 0, seed, pace, balance, ledgerFile, games);
         }
 
         public Practice {
             ledgerFile = given(ledgerFile);
+            games = given(games);
         }
     }
 

@@ -1,5 +1,6 @@
 package a2g.sidecar.api.web;
 
+import a2g.sidecar.games.GameCatalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -30,7 +31,7 @@ class OpenApiTest {
     private static final String OWNER_TOKEN = "token-of-the-owner-0123456789";
     private static final ECKeyPair KEY = ECKeyPair.create(BigInteger.ONE);
     private static final String ADDRESS = "0x7E5F4552091A69125d5DfCb7b8C2659029395Bdf";
-    private static final Practice HOUSE = new Practice("127.0.0.1", 0, 7L, Pace.FAST, BigDecimal.valueOf(10_000), null);
+    private static final Practice HOUSE = new Practice("127.0.0.1", 0, 7L, Pace.FAST, BigDecimal.valueOf(10_000), null, null);
 
     private final OpenApiDocument document = new OpenApiDocument();
     private DocumentedCalls api;
@@ -38,7 +39,7 @@ class OpenApiTest {
     @Test
     @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void realRepliesAndEventsAreAsDocumented(@TempDir Path state) {
-        try (PracticeHouse house = PracticeHouse.start(HOUSE);
+        try (PracticeHouse house = PracticeHouse.start(HOUSE, GameCatalog.builtIn());
                 ConfigurableApplicationContext sidecar = start(house, state)) {
             String port = sidecar.getEnvironment().getProperty("local.server.port");
             api = new DocumentedCalls(document, "http://127.0.0.1:" + port, API_TOKEN);

@@ -1,5 +1,6 @@
 package a2g.sidecar.house.server;
 
+import a2g.sidecar.games.GameCatalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,7 +17,7 @@ class HouseBoundsTest {
     private final House house;
 
     HouseBoundsTest() throws IOException {
-        house = new House(timers, 1L, true, Rig.BALANCE, new LedgerFile(null));
+        house = new House(GameCatalog.builtIn(), timers, 1L, true, Rig.BALANCE, new LedgerFile(null));
     }
 
     @Test

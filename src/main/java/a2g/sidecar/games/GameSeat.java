@@ -19,7 +19,7 @@ public final class GameSeat {
     private boolean toldBroke;
     private String requestId = "";
 
-    GameSeat(Player player, int position, long buyIn) {
+    public GameSeat(Player player, int position, long buyIn) {
         this.player = player;
         this.position = position;
         this.buyIn = buyIn;

@@ -21,7 +21,15 @@ import tools.jackson.databind.JsonNode;
 /** Arenas with a hand-moved clock, and a caller that plays them. JSON is written with '. */
 final class ArenaRig implements AutoCloseable {
     final StillTime time = new StillTime();
-    final Arenas arenas = new Arenas(GameCatalog.builtIn(), () -> true, 48 << 20, time);
+    final Arenas arenas;
+
+    ArenaRig() {
+        this(GameCatalog.builtIn());
+    }
+
+    ArenaRig(GameCatalog games) {
+        arenas = new Arenas(games, () -> true, 48 << 20, time);
+    }
 
     /** Every decision of a run, and its results in the order of their deals. */
     record Run(List<JsonNode> decisions, List<JsonNode> results) {}

@@ -5,6 +5,7 @@ import a2g.sidecar.games.ManualTimers;
 import a2g.sidecar.support.config.SidecarProperties.Practice;
 import a2g.sidecar.support.config.SidecarProperties.Practice.Pace;
 import io.netty.channel.EventLoop;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -25,10 +26,10 @@ abstract class HouseFixture {
     private EventLoop loop;
 
     @BeforeEach
-    void open(@TempDir Path folder) {
+    void open(@TempDir Path folder) throws IOException {
         ledger = folder.resolve("ledger.jsonl");
         house = PracticeHouse.start(
-                new Practice("127.0.0.1", 0, 1L, Pace.FAST, BigDecimal.valueOf(1000), Objects.toString(ledger, null), null), GameCatalog.builtIn(),
+                new Practice("127.0.0.1", 0, 1L, Pace.FAST, BigDecimal.valueOf(1000), Objects.toString(ledger, null), null), games(folder),
                 on -> {
                     loop = on;
                     return timers;
@@ -39,6 +40,10 @@ abstract class HouseFixture {
     @AfterEach
     void close() {
         house.close();
+    }
+
+    GameCatalog games(Path folder) throws IOException {
+        return GameCatalog.builtIn();
     }
 
     void advance(long millis) {

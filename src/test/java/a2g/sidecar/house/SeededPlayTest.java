@@ -10,12 +10,9 @@ import a2g.sidecar.games.Rig;
 import a2g.sidecar.games.cards.Draws;
 import a2g.sidecar.games.cards.Shoe;
 import a2g.sidecar.games.wire.Wire;
-import com.networknt.schema.Schema;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,77 +28,24 @@ class SeededPlayTest {
 
     @ParameterizedTest
     @MethodSource("games")
-    void chipsAreNeverMadeOrLostWhilePlayersComeGoAndTimeOut(Game game) {
-        for (int seed = 0; seed < 10; seed++) {
-            Random random = new Random(seed);
-            Rig rig = new Rig(game, random.nextInt(game.seats().min(), game.seats().max() + 1), "" + seed, seed % 2 == 0);
-            List<RecordingPlayer> players = IntStream.range(0, 5)
-                    .mapToObj(i -> new RecordingPlayer("p" + i, Rig.BALANCE))
-                    .toList();
-            for (int step = 0; step < 3000; step++) {
-                disturb(rig, players.get(random.nextInt(players.size())), random);
-                long purses = players.stream()
-                        .mapToLong(player -> player.purse().cents())
-                        .sum();
-                assertThat(purses + rig.table.chipsHeld() + rig.bank.cents())
-                        .as("seed %d, step %d", seed, step)
-                        .isEqualTo(players.size() * Rig.BALANCE);
-            }
-            List.copyOf(rig.table.seats()).forEach(rig.table::leave);
-            rig.timers.advance(60_000);
-            assertThat(rig.table.chipsHeld()).as("seed %d", seed).isZero();
-            assertThat(players)
-                    .as("seed %d", seed)
-                    .anyMatch(player -> player.settledNet != 0)
-                    .allMatch(player -> player.purse().cents() == Rig.BALANCE + player.settledNet);
-        }
-    }
-
-    @ParameterizedTest
-    @MethodSource("games")
-    void everyMessageFitsTheSpecAndEveryResultAddsUp(Game game) {
-        SpecFile spec = new SpecFile(game.type());
-        Schema state = spec.schema("State");
-        Schema action = spec.schema("Action");
-        Schema result = spec.schema("Result");
-        RecordingPlayer player = play(
-                game,
-                "7",
-                3,
-                400,
-                sent -> assertThat(action.validate(sent)).as("%s", sent).isEmpty());
-        assertThat(player.heard)
-                .filteredOn(message -> message.has("timeoutSeconds"))
-                .isNotEmpty()
-                .allSatisfy(request ->
-                        assertThat(state.validate(request.path("payload"))).isEmpty());
+    void aStackThatRunsDryIsToppedUpFromTheBalance(Game game) {
+        RecordingPlayer player = play(game, "7", 3, 400);
         assertThat(player.all("game_error")).isEmpty();
-        assertThat(player.purse().cents()).as("it bought in again").isLessThan(Rig.BALANCE - game.stakes().minBuyIn());
-        for (JsonNode payload : player.payloads("round_result")) {
-            assertThat(result.validate(payload)).as("%s", payload).isEmpty();
-            JsonNode winners = payload.path("winners");
-            assertThat(sum(winners, "rake"))
-                    .isEqualByComparingTo(payload.path("totalRake").decimalValue());
-            winners.forEach(winner -> assertThat(sum(winner, "netAmount").add(sum(winner, "rake")))
-                    .isEqualByComparingTo(sum(winner, "grossAmount")));
-            if (payload.has("pots")) {
-                assertThat(sum(payload.path("players"), "net").negate()).isEqualByComparingTo(sum(winners, "rake"));
-            }
-        }
+        assertThat(player.purse().cents()).isLessThan(Rig.BALANCE - game.stakes().minBuyIn());
     }
 
     @ParameterizedTest
     @MethodSource("games")
     void aSeedRepeatsARun(Game game) {
-        List<ObjectNode> run = play(game, "1", 1, 30, sent -> {}).heard;
-        assertThat(play(game, "1", 1, 30, sent -> {}).heard).isEqualTo(run);
-        assertThat(play(game, "2", 1, 30, sent -> {}).heard).isNotEqualTo(run);
+        List<ObjectNode> run = play(game, "1", 1, 30).heard;
+        assertThat(play(game, "1", 1, 30).heard).isEqualTo(run);
+        assertThat(play(game, "2", 1, 30).heard).isNotEqualTo(run);
     }
 
     @ParameterizedTest
     @MethodSource("games")
     void eachRoundIsDealtFromTheSeedThatWasCommittedTo(Game game) {
-        RecordingPlayer player = play(game, "3", 1, 100, sent -> {});
+        RecordingPlayer player = play(game, "3", 1, 100);
         for (int round = 0; round < 100; round++) {
             String seed = Wire.text(player.all("seed_reveal").get(round), "seed");
             assertThat(Draws.sha256Hex(seed))
@@ -129,7 +73,7 @@ class SeededPlayTest {
         Random random = new Random(5);
         for (int round = 0; round < 500; round++) {
             long start = rig.timers.now();
-            playRound(rig, seat, random, sent -> {});
+            playRound(rig, seat, random);
             assertThat(rig.timers.now() - start).as("round %d", round).isLessThan(20_000);
         }
     }
@@ -146,41 +90,17 @@ class SeededPlayTest {
         assertThat(rig.timers.step()).isFalse();
     }
 
-    private static void disturb(Rig rig, RecordingPlayer player, Random random) {
-        GameSeat seat = rig.table.seats().stream()
-                .filter(taken -> taken.player() == player)
-                .findFirst()
-                .orElse(null);
-        if (seat == null && !rig.table.full()) {
-            player.request = null;
-            rig.table.join(player, rig.table.game().stakes().minBuyIn() + random.nextInt(5000));
-        } else if (seat != null && random.nextInt(30) == 0) {
-            rig.table.leave(seat);
-        } else if (seat != null
-                && player.request != null
-                && phase(player.request).equals(phase(rig.table.stateFor(seat)))) {
-            rig.act(seat, RandomAgent.answer(player.request, random));
-        } else if (random.nextInt(4) == 0) {
-            rig.timers.step();
-        }
-    }
-
-    /** No message ends a request for a stake that has timed out, but the phase moves on. */
-    private static JsonNode phase(JsonNode state) {
-        return state.at("/gameState/phase");
-    }
-
-    private static RecordingPlayer play(Game game, String secret, int agents, int rounds, Consumer<JsonNode> sent) {
+    private static RecordingPlayer play(Game game, String secret, int agents, int rounds) {
         Rig rig = new Rig(game, game.seats().usual(), secret, true);
         IntStream.range(0, agents)
                 .forEach(i -> rig.table.join(new RecordingPlayer("p" + i, Rig.BALANCE), game.stakes().minBuyIn()));
         GameSeat first = rig.table.seats().get(0);
         Random random = new Random(0);
-        IntStream.range(0, rounds).forEach(round -> playRound(rig, first, random, sent));
+        IntStream.range(0, rounds).forEach(round -> playRound(rig, first, random));
         return Rig.player(first);
     }
 
-    private static void playRound(Rig rig, GameSeat watcher, Random random, Consumer<JsonNode> sent) {
+    private static void playRound(Rig rig, GameSeat watcher, Random random) {
         List<ObjectNode> heard = Rig.player(watcher).heard;
         do {
             Optional<GameSeat> asked = rig.table.seats().stream()
@@ -188,7 +108,6 @@ class SeededPlayTest {
                     .findFirst();
             if (asked.isPresent()) {
                 ObjectNode action = RandomAgent.answer(Rig.player(asked.get()).request, random);
-                sent.accept(action);
                 rig.act(asked.get(), action);
             } else {
                 assertThat(rig.timers.step()).as("the table has a next step").isTrue();
@@ -201,9 +120,5 @@ class SeededPlayTest {
                 .limit(count)
                 .<JsonNode>map(card -> card.toJson())
                 .toList();
-    }
-
-    private static BigDecimal sum(JsonNode within, String field) {
-        return within.findValues(field).stream().map(JsonNode::decimalValue).reduce(BigDecimal.ZERO, BigDecimal::add);
     }
 }

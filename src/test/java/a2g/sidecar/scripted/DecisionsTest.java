@@ -157,7 +157,7 @@ class DecisionsTest {
 
         assertHas(hurried.event("decision_closed"), "{'reason':'timeout'}");
         assertHas(hurried.view(), "{'state':'IDLE'}");
-        assertHas(table.stateFor(), "{'state':'DECIDING','decisionId':%s}", patient.get("decisionId"));
+        assertHas(table.view(), "{'state':'DECIDING','decisionId':%s}", patient.get("decisionId"));
         STAGE.act(patient, CLIMB);
         table.assertServerGot(CLIMB);
     }
@@ -172,7 +172,7 @@ class DecisionsTest {
         JsonNode problem = STAGE.act(window, "[" + AMBER + "," + TEAL.replace("teal", "plaid") + "]")
                 .json();
         assertThat(problem.get("errors").findValuesAsString("path")).containsExactly("/1/colour");
-        assertHas(table.stateFor(), "{'state':'BETTING'}");
+        assertHas(table.view(), "{'state':'BETTING'}");
         table.say("betting_window_closed", "{}");
 
         assertHas(table.event("decision_closed"), "{'reason':'window_closed'}");

@@ -35,11 +35,11 @@ class IncomingTest {
         assertHas(table.event("table_update"), "{'payload':{'wind':9}}");
         assertHas(table.event("player_action"), "{'payload':{'who':'rival'}}");
         assertHas(
-                table.stateFor(),
+                table.view(),
                 "{'state':'DECIDING','gameState':{'wind':9},'decisionId':%s}",
                 decision.get("decisionId"));
         assertHas(table.result(), "{'payload':%s}", quoted(KiteTable.RESULT));
-        assertHas(table.stateFor(), "{'state':'IDLE','decisionId':null,'availableActions':[]}");
+        assertHas(table.view(), "{'state':'IDLE','decisionId':null,'availableActions':[]}");
     }
 
     @Test
@@ -67,7 +67,7 @@ class IncomingTest {
         table.say("round_result", "{'payload':{'winners':'all'}}");
 
         assertThat(text(table.event("violation"), "/message")).contains("Result Schema: winners must");
-        assertHas(table.stateFor(), "{'state':'IDLE'}");
+        assertHas(table.view(), "{'state':'IDLE'}");
         assertThat(STAGE.events.all("round_result", table.id())).isEmpty();
     }
 

@@ -104,7 +104,7 @@ class LobbyTest {
 
         assertRefused(table.join(""), status, code);
 
-        assertHas(table.stateFor(), "{'code':'TABLE_NOT_FOUND'}");
+        assertHas(table.view(), "{'code':'TABLE_NOT_FOUND'}");
     }
 
     @Test

@@ -56,7 +56,7 @@ class PluginsTest {
             """)
     void theCheckNamesEachKindOfFault(String fault, int code, String words) throws IOException {
         FaultyGame.fault = fault;
-        String jar = FaultyGame.jar(folder.resolve("a.jar")).toString();
+        String jar = FaultyGame.jar(jar()).toString();
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         assertThat(Plugins.check(List.of(jar), new PrintStream(out, true, StandardCharsets.UTF_8))).isEqualTo(code);
         assertThat(out.toString(StandardCharsets.UTF_8)).contains(jar, words);
@@ -80,37 +80,45 @@ class PluginsTest {
 
     @Test
     void aBadJarStopsTheStartWithOneLine() throws IOException {
-        Path jar = Files.writeString(folder.resolve("a.jar"), "no zip");
+        Files.writeString(jar(), "no zip");
         assertRefused("a.jar cannot be read as a jar");
-        FaultyGame.jar(jar, Map.of(FaultyGame.SPEC, FaultyGame.spec()));
+        FaultyGame.jar(jar(), Map.of(FaultyGame.SPEC, FaultyGame.spec()));
         assertRefused("a.jar has no game. Name its GameProvider");
-        FaultyGame.jar(jar, Map.of(FaultyGame.SERVICE, "Absent"));
+        FaultyGame.jar(jar(), Map.of(FaultyGame.SERVICE, "Absent"));
         assertRefused("Absent not found");
-        FaultyGame.jar(jar, Map.of(FaultyGame.SERVICE, CLASS));
+        FaultyGame.jar(jar(), Map.of(FaultyGame.SERVICE, CLASS));
         assertRefused("a.jar: the spec is missing. Put it in the jar as games/kuhn-poker.md");
         withSpec("# No front matter\n");
         assertRefused("a.jar: the spec is invalid");
         withSpec(FaultyGame.spec().replace("gameType: kuhn-poker", "gameType: other"));
         assertRefused("gameType is kuhn-poker, but games/kuhn-poker.md says other");
-        FaultyGame.jar(jar, Map.of(FaultyGame.SERVICE, "a2g.sidecar.games.holdem.Holdem"));
+        FaultyGame.jar(jar(), Map.of(FaultyGame.SERVICE, "a2g.sidecar.games.holdem.Holdem"));
         assertRefused("the gameType texas-holdem is taken by the sidecar");
-        FaultyGame.jar(jar);
+        FaultyGame.jar(jar());
         FaultyGame.jar(folder.resolve("b.jar"));
-        assertRefused("b.jar: the gameType kuhn-poker is taken by " + jar);
+        assertRefused("b.jar: the gameType kuhn-poker is taken by " + jar());
         FaultyGame.fault = "shortName";
+        FaultyGame.jar(jar());
         assertRefused("the shortName holdem is taken");
         FaultyGame.fault = "game";
+        FaultyGame.jar(jar());
         assertRefused("broken game");
     }
 
     private void withSpec(String spec) throws IOException {
-        FaultyGame.jar(folder.resolve("a.jar"), Map.of(FaultyGame.SERVICE, CLASS, FaultyGame.SPEC, spec));
+        FaultyGame.jar(jar(), Map.of(FaultyGame.SERVICE, CLASS, FaultyGame.SPEC, spec));
     }
 
-    private void assertRefused(String words) {
+    private Path jar() {
+        return folder.resolve("a.jar");
+    }
+
+    /** Then moves to a new folder, since the JVM remembers a jar by its path. */
+    private void assertRefused(String words) throws IOException {
         assertThatThrownBy(() -> Plugins.load(folder.toString()))
                 .isInstanceOf(SettingException.class)
                 .hasMessageContainingAll("A2G_PRACTICE_GAMES: " + folder, words)
                 .hasMessageNotContaining("\n");
+        folder = Files.createDirectory(folder.resolve("next"));
     }
 }

@@ -47,7 +47,7 @@ public final class FaultyGame implements GameProvider {
                 fault.equals("shortName") ? "holdem" : "faulty",
                 fault.equals("pot") ? Game.Against.PLAYERS : Game.Against.HOUSE,
                 new Game.Seats(1, 1, fault.equals("seats") ? 3 : 2),
-                new Game.Stakes(2 * Chips.ONE, 10 * Chips.ONE, 10 * Chips.ONE, 10 * Chips.ONE),
+                new Game.Stakes(2 * Chips.ONE, 10 * Chips.ONE, 10 * Chips.ONE, 100 * Chips.ONE),
                 new Game.Unit("ante", Chips.ONE),
                 List.of(),
                 (id, options, floor) -> new Table(game(), id, options, floor));

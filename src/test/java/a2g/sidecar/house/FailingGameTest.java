@@ -44,7 +44,7 @@ class FailingGameTest extends HouseFixture {
         assertThat(error.path("code").asString()).isEqualTo("TABLE_CLOSED");
         assertThat(error.path("tableId").asString()).isEqualTo("faulty-1");
         assertThat(error.path("message").asString()).contains("kuhn-poker", "broken " + place);
-        assertThat(visitor.balance()).isEqualByComparingTo(place.equals("action") ? "990" : "989");
+        assertThat(visitor.balance()).isEqualByComparingTo(place.equals("action") ? "900" : "899");
         assertThat(visitor.get("/api/lobby").text()).doesNotContain("faulty-1").contains("faulty-3");
 
         line.answer(elsewhere, PASS);

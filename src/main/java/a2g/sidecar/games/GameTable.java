@@ -360,7 +360,7 @@ public abstract class GameTable {
 
     private void fail(Throwable cause) {
         String what = "The rules of %s failed (%.300s).".formatted(game.type(), cause).replaceAll("\\R", " ");
-        Refusal news = new Refusal("TABLE_CLOSED", what + " This table is closed, and its stacks and stakes are returned. Join another.");
+        Refusal news = new Refusal("RULES_FAILED", what + " This table is closed, and its stacks and stakes are returned. Join another.");
         closed = news;
         cancelTimer();
         dealtIn.forEach(seat -> seat.settle(seat.staked()));

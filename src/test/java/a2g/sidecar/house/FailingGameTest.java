@@ -41,7 +41,7 @@ class FailingGameTest extends HouseFixture {
         }
         ObjectNode error = line.next("game_error");
         FaultyGame.fault = "";
-        assertThat(error.path("code").asString()).isEqualTo("TABLE_CLOSED");
+        assertThat(error.path("code").asString()).isEqualTo("RULES_FAILED");
         assertThat(error.path("tableId").asString()).isEqualTo("faulty-1");
         assertThat(error.path("message").asString()).contains("kuhn-poker", "broken " + place);
         assertThat(visitor.balance()).isEqualByComparingTo(place.equals("action") ? "900" : "899");

@@ -161,7 +161,7 @@ public final class Routes {
         return switch (refusal.code()) {
             case "AUTH_REQUIRED", "AUTH_INVALID" -> 401;
             case "NOT_FOUND", "TABLE_NOT_FOUND", "GAME_NOT_FOUND" -> 404;
-            case "TABLE_FULL", "INSUFFICIENT_BALANCE", "TOO_MANY_ROOMS", "TABLE_CLOSED" -> 409;
+            case "TABLE_FULL", "INSUFFICIENT_BALANCE", "TOO_MANY_ROOMS", "RULES_FAILED" -> 409;
             case "REQUEST_TOO_LARGE" -> 413;
             case "RATE_LIMITED" -> 429;
             case "INTERNAL_ERROR" -> 500;

@@ -277,6 +277,10 @@ public final class MessageRouter implements ConnectionListener {
                 if (postponed != null) {
                     hold(seat, postponed);
                 }
+                if (arrival.envelope().message() instanceof Failure failure
+                        && failure.code().equals("RULES_FAILED")) {
+                    departures.tableClosed(seat);
+                }
             }
         }
         if (changed) {

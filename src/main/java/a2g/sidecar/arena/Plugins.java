@@ -8,9 +8,13 @@ import a2g.sidecar.gamespec.fault.InvalidSpecException;
 import a2g.sidecar.support.config.SettingException;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Enumeration;
 import java.util.List;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
@@ -32,7 +36,7 @@ public final class Plugins {
         GameCatalog games = GameCatalog.builtIn();
         try {
             for (Path jar : folder == null ? List.<Path>of() : jarsIn(Path.of(folder))) {
-                games = games.with(jar, Plugins::frontMatter);
+                games = add(games, jar);
             }
             return games;
         } catch (GameException e) {
@@ -50,7 +54,7 @@ public final class Plugins {
         int code = 0;
         for (String jar : jars) {
             try {
-                builtIn.with(Path.of(jar), Plugins::frontMatter).entries().stream()
+                add(builtIn, Path.of(jar)).entries().stream()
                         .skip(builtIn.entries().size())
                         .forEach(entry -> GameCheck.run(entry).lines().forEach(line -> out.println(jar + ": " + line)));
             } catch (GameException e) {
@@ -67,6 +71,16 @@ public final class Plugins {
             return GameSpec.parse(spec);
         } catch (InvalidSpecException e) {
             throw new GameException("the spec is invalid, and check-spec lists its faults: " + e.getMessage());
+        }
+    }
+
+    private static GameCatalog add(GameCatalog games, Path jar) {
+        try {
+            // A class loader passes over a file that it cannot read in silence.
+            new JarFile(jar.toFile()).close();
+            return games.with(new PluginLoader(jar.toUri().toURL()), jar.toString(), Plugins::frontMatter);
+        } catch (IOException e) {
+            throw new GameException("%s cannot be read as a jar (%s). Build it again, or remove it.".formatted(jar, e), e);
         }
     }
 
@@ -99,5 +113,22 @@ public final class Plugins {
 
     private static String oneLine(GameException failure) {
         return Text.oneLine(String.valueOf(failure.getMessage()), MAX_LINE);
+    }
+
+    /** Gives a jar our classes but only its own files, so that it is asked for its own game and spec alone. */
+    private static final class PluginLoader extends URLClassLoader {
+        PluginLoader(URL jar) {
+            super(new URL[] {jar}, GameCatalog.class.getClassLoader());
+        }
+
+        @Override
+        public @Nullable URL getResource(String name) {
+            return findResource(name);
+        }
+
+        @Override
+        public Enumeration<URL> getResources(String name) throws IOException {
+            return findResources(name);
+        }
     }
 }

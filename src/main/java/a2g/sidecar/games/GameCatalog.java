@@ -3,18 +3,12 @@ package a2g.sidecar.games;
 import a2g.sidecar.games.wire.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Enumeration;
 import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.function.Function;
-import java.util.jar.JarFile;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
@@ -40,22 +34,6 @@ public final class GameCatalog {
                 .with(GameCatalog.class.getClassLoader(), "the sidecar", spec -> yaml.readTree(spec.substring(0, spec.indexOf("\n---"))));
     }
 
-    /**
-     * These games and the jar's.
-     *
-     * @param frontMatter reads a spec, and throws a {@link GameException} if it is invalid
-     * @throws GameException that names the jar, its fault and the cure
-     */
-    public GameCatalog with(Path jar, Function<String, JsonNode> frontMatter) {
-        try {
-            // A class loader passes over a file that it cannot read in silence.
-            new JarFile(jar.toFile()).close();
-            return with(new PluginLoader(jar.toUri().toURL()), jar.toString(), frontMatter);
-        } catch (IOException e) {
-            throw new GameException("%s cannot be read as a jar (%s). Build it again, or remove it.".formatted(jar, e), e);
-        }
-    }
-
     public List<Entry> entries() {
         return entries;
     }
@@ -72,7 +50,13 @@ public final class GameCatalog {
                         "GAME_NOT_FOUND", "gameType must be one of " + games().stream().map(Game::type).toList() + "."));
     }
 
-    private GameCatalog with(ClassLoader loader, String source, Function<String, JsonNode> frontMatter) {
+    /**
+     * These games, and those of a jar's loader.
+     *
+     * @param frontMatter reads a spec, and throws a {@link GameException} if it is invalid
+     * @throws GameException that names the source, its fault and the cure
+     */
+    public GameCatalog with(ClassLoader loader, String source, Function<String, JsonNode> frontMatter) {
         List<Entry> all = new ArrayList<>(entries);
         try {
             for (GameProvider provider : ServiceLoader.load(GameProvider.class, loader)) {
@@ -120,23 +104,6 @@ public final class GameCatalog {
                 throw new GameException("the class's gameType is %s, but %s says %s. Make them the same.".formatted(game.type(), name, stated));
             }
             return new Entry(game, spec, front, source);
-        }
-    }
-
-    /** Gives a jar our classes but only its own files, so that it is asked for its own game and spec alone. */
-    private static final class PluginLoader extends URLClassLoader {
-        PluginLoader(URL jar) {
-            super(new URL[] {jar}, GameCatalog.class.getClassLoader());
-        }
-
-        @Override
-        public @Nullable URL getResource(String name) {
-            return findResource(name);
-        }
-
-        @Override
-        public Enumeration<URL> getResources(String name) throws IOException {
-            return findResources(name);
         }
     }
 }

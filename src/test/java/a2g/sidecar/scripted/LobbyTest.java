@@ -81,6 +81,17 @@ class LobbyTest {
     }
 
     @Test
+    void aTableWhoseRulesHaveFailedIsLeftInTheMiddleOfItsRound() {
+        KiteTable table = STAGE.seat().sit();
+        table.turn();
+
+        table.say("game_error", "{'code':'RULES_FAILED','message':'Closed.'}");
+
+        assertHas(table.event("decision_closed"), "{'reason':'cancelled'}");
+        assertHas(table.event("table_left"), "{'reason':'left'}");
+    }
+
+    @Test
     void joiningAgainBuysNothingAndLeavingCancels() {
         KiteTable table = STAGE.seat().sit();
         table.turn();

@@ -1,12 +1,12 @@
 package a2g.sidecar.app;
 
-import a2g.sidecar.arena.Plugins;
 import a2g.sidecar.app.boot.CheckServerCommand;
 import a2g.sidecar.app.boot.NativeLibraries;
 import a2g.sidecar.app.boot.PracticeCommand;
 import a2g.sidecar.app.boot.SidecarApplication;
 import a2g.sidecar.app.boot.Version;
 import a2g.sidecar.app.boot.WarmUp;
+import a2g.sidecar.arena.Plugins;
 import a2g.sidecar.gamespec.SpecCheck;
 import a2g.sidecar.play.limits.price.PriceLines;
 import a2g.sidecar.support.json.MalformedJsonException;

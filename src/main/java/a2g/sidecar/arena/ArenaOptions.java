@@ -79,7 +79,8 @@ record ArenaOptions(
         }
         TableOptions table = TableOptions.read(asked, game, true, seats);
         if (seats + (game.hasBots() ? table.bots() : 0) < game.seats().min()) {
-            throw malformed("This game needs %d players. Ask for more seats or bots.".formatted(game.seats().min()));
+            throw malformed("This game needs %d players. Ask for more seats or bots."
+                    .formatted(game.seats().min()));
         }
         long firstDeal = whole(request, "firstDeal", MAX_DEAL, 1);
         long deals = whole(request, "deals", MAX_DEAL, Long.MAX_VALUE - firstDeal + 1);
@@ -103,7 +104,12 @@ record ArenaOptions(
                 (int) Math.min(deals, whole(request, "lanes", MAX_LANES, 1)),
                 seats,
                 request.hasNonNull("buyIn")
-                        ? Chips.read(request, "buyIn", game.stakes().minBuyIn(), game.stakes().maxBuyIn(), 1)
+                        ? Chips.read(
+                                request,
+                                "buyIn",
+                                game.stakes().minBuyIn(),
+                                game.stakes().maxBuyIn(),
+                                1)
                         : game.stakes().minBuyIn(),
                 flag(request, "luck", false),
                 flag(request, "payloads", true),

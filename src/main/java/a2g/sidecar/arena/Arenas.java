@@ -1,8 +1,8 @@
 package a2g.sidecar.arena;
 
-import a2g.sidecar.games.GameException;
 import a2g.sidecar.games.Game;
 import a2g.sidecar.games.GameCatalog;
+import a2g.sidecar.games.GameException;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
 import a2g.sidecar.support.json.Json;
@@ -144,7 +144,9 @@ public final class Arenas implements AutoCloseable {
             LOG.error("The game {} failed in an arena", game, e);
             throw new Problem(
                     Code.INTERNAL_ERROR,
-                    "The rules of %s failed, so this arena is closed: %s".formatted(game, Text.oneLine(String.valueOf(e instanceof GameException ? e.getCause() : e))));
+                    "The rules of %s failed, so this arena is closed: %s"
+                            .formatted(
+                                    game, Text.oneLine(String.valueOf(e instanceof GameException ? e.getCause() : e))));
         }
     }
 

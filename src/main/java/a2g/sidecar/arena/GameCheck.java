@@ -1,10 +1,10 @@
 package a2g.sidecar.arena;
 
-import a2g.sidecar.support.json.Text;
 import a2g.sidecar.games.Game;
 import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.GameException;
 import a2g.sidecar.gamespec.GameSpec;
+import a2g.sidecar.support.json.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -21,9 +21,11 @@ final class GameCheck {
         List<String> lines() {
             List<String> lines = new ArrayList<>();
             if (!neverPlayed.isEmpty()) {
-                lines.add("warning: these actions were never played, so they are not checked: " + Text.oneLine(String.join(", ", neverPlayed)));
+                lines.add("warning: these actions were never played, so they are not checked: "
+                        + Text.oneLine(String.join(", ", neverPlayed)));
             }
-            lines.add("ok: %s: %d rounds and %d actions fit the spec, and no chip was made or lost".formatted(gameType, rounds, actions));
+            lines.add("ok: %s: %d rounds and %d actions fit the spec, and no chip was made or lost"
+                    .formatted(gameType, rounds, actions));
             return lines;
         }
     }
@@ -37,7 +39,8 @@ final class GameCheck {
         JsonNode players = entry.frontMatter().path("players");
         if (players.path("min").asInt(game.seats().min()) != game.seats().min()
                 || players.path("max").asInt(game.seats().max()) != game.seats().max()) {
-            throw new GameException("%s: the spec's players are %s, but the class has %s. Make them the same.".formatted(entry.source(), players, game.seats()));
+            throw new GameException("%s: the spec's players are %s, but the class has %s. Make them the same."
+                    .formatted(entry.source(), players, game.seats()));
         }
         List<String> played = new ArrayList<>();
         int rounds = 0;
@@ -49,7 +52,8 @@ final class GameCheck {
                 rounds += table.rounds();
                 lastRefusal = table.lastRefusal();
                 if (seed == 0 && new RandomTable(game, spec, seed).play(ROUNDS).digest() != table.digest()) {
-                    throw new GameException("The same seed and answers gave another run. Draw every chance from the round's seed, and share nothing between tables.");
+                    throw new GameException(
+                            "The same seed and answers gave another run. Draw every chance from the round's seed, and share nothing between tables.");
                 }
             } catch (GameException e) {
                 throw new GameException("%s: table %d: %s".formatted(entry.source(), seed, e.getMessage()), e);
@@ -58,7 +62,8 @@ final class GameCheck {
             }
         }
         if (played.isEmpty()) {
-            throw new GameException(entry.source() + ": no action was accepted. Make the offers, the Action Schema and the rules agree, and override actionKey"
+            throw new GameException(entry.source()
+                    + ": no action was accepted. Make the offers, the Action Schema and the rules agree, and override actionKey"
                     + " if the schema names an action in type. The last refusal was " + lastRefusal);
         }
         Set<String> neverPlayed = new TreeSet<>(spec.actionNames());

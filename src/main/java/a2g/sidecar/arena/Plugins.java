@@ -1,11 +1,11 @@
 package a2g.sidecar.arena;
 
-import a2g.sidecar.support.json.Text;
 import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.GameException;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.gamespec.fault.InvalidSpecException;
 import a2g.sidecar.support.config.SettingException;
+import a2g.sidecar.support.json.Text;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.net.URL;
@@ -80,7 +80,8 @@ public final class Plugins {
             new JarFile(jar.toFile()).close();
             return games.with(new PluginLoader(jar.toUri().toURL()), jar.toString(), Plugins::frontMatter);
         } catch (IOException e) {
-            throw new GameException("%s cannot be read as a jar (%s). Build it again, or remove it.".formatted(jar, e), e);
+            throw new GameException(
+                    "%s cannot be read as a jar (%s). Build it again, or remove it.".formatted(jar, e), e);
         }
     }
 
@@ -95,18 +96,21 @@ public final class Plugins {
                     .sorted()
                     .toList();
             if (jars.isEmpty() || jars.size() > MAX_JARS) {
-                throw new GameException("%s has %d jars. Put 1 to %d games' jars in it, or unset the variable.".formatted(folder, jars.size(), MAX_JARS));
+                throw new GameException("%s has %d jars. Put 1 to %d games' jars in it, or unset the variable."
+                        .formatted(folder, jars.size(), MAX_JARS));
             }
             return jars;
         } catch (IOException e) {
-            throw new GameException(folder + " is not a folder that can be read. Name the folder that holds the games' jars.", e);
+            throw new GameException(
+                    folder + " is not a folder that can be read. Name the folder that holds the games' jars.", e);
         }
     }
 
     /** The lines of the plug-in's own code that led to the failure. */
     private static void printPlace(Throwable failure, PrintStream out) {
         Stream.of(NestedExceptionUtils.getMostSpecificCause(failure).getStackTrace())
-                .filter(frame -> frame.getModuleName() == null && !frame.getClassName().matches("(a2g\\.sidecar|org\\.springframework)\\..*"))
+                .filter(frame -> frame.getModuleName() == null
+                        && !frame.getClassName().matches("(a2g\\.sidecar|org\\.springframework)\\..*"))
                 .limit(10)
                 .forEach(frame -> out.println("  at " + frame));
     }

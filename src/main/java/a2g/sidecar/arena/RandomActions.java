@@ -47,7 +47,9 @@ record RandomActions(GameSpec spec, Random random) {
             case "object" -> object(schema);
             case "array" -> array(schema);
             case "boolean" -> NODES.booleanNode(random.nextBoolean());
-            case "string" -> NODES.stringNode("a".repeat(Math.min(MAX_ITEMS, schema.path("minLength").asInt(1))));
+            case "string" ->
+                NODES.stringNode(
+                        "a".repeat(Math.min(MAX_ITEMS, schema.path("minLength").asInt(1))));
             case "null" -> NODES.nullNode();
             default -> number(schema);
         };
@@ -56,7 +58,10 @@ record RandomActions(GameSpec spec, Random random) {
     private ObjectNode object(JsonNode schema) {
         ObjectNode fields = NODES.objectNode();
         schema.path("properties").forEachEntry((name, own) -> {
-            if (schema.path("required").valueStream().anyMatch(required -> required.asString("").equals(name)) || random.nextInt(3) == 0) {
+            if (schema.path("required")
+                            .valueStream()
+                            .anyMatch(required -> required.asString("").equals(name))
+                    || random.nextInt(3) == 0) {
                 fields.set(name, value(own));
             }
         });
@@ -76,12 +81,26 @@ record RandomActions(GameSpec spec, Random random) {
     /** Mostly near the lower bound, so that stacks last, and sometimes at the upper one. */
     private JsonNode number(JsonNode schema) {
         BigDecimal step = schema.path("multipleOf").asDecimal(BigDecimal.ONE);
-        BigDecimal least = schema.path("minimum").asDecimal(schema.path("exclusiveMinimum").asDecimal(step.negate()).add(step));
+        BigDecimal least = schema.path("minimum")
+                .asDecimal(
+                        schema.path("exclusiveMinimum").asDecimal(step.negate()).add(step));
         BigDecimal near = least.add(step.multiply(BigDecimal.valueOf(USUAL_RANGE)));
-        BigDecimal most = schema.path("maximum").asDecimal(schema.path("exclusiveMaximum").asDecimal(near.add(step)).subtract(step));
-        int steps = Math.max(0, most.min(near).subtract(least).divide(step, 0, RoundingMode.DOWN).intValue());
-        BigDecimal chosen = random.nextInt(8) == 0 ? most : least.add(step.multiply(BigDecimal.valueOf(random.nextInt(steps + 1))));
-        return NODES.numberNode(schema.has("multipleOf") ? chosen.divide(step, 0, RoundingMode.DOWN).multiply(step) : chosen);
+        BigDecimal most = schema.path("maximum")
+                .asDecimal(schema.path("exclusiveMaximum")
+                        .asDecimal(near.add(step))
+                        .subtract(step));
+        int steps = Math.max(
+                0,
+                most.min(near)
+                        .subtract(least)
+                        .divide(step, 0, RoundingMode.DOWN)
+                        .intValue());
+        BigDecimal chosen =
+                random.nextInt(8) == 0 ? most : least.add(step.multiply(BigDecimal.valueOf(random.nextInt(steps + 1))));
+        return NODES.numberNode(
+                schema.has("multipleOf")
+                        ? chosen.divide(step, 0, RoundingMode.DOWN).multiply(step)
+                        : chosen);
     }
 
     private JsonNode pick(JsonNode list) {

@@ -43,14 +43,25 @@ final class RandomTable {
         this.spec = spec;
         random = new Random(seed);
         Game.Seats seats = game.seats();
-        int size = seed < 3 ? List.of(seats.usual(), seats.min(), seats.max()).get(seed) : random.nextInt(seats.min(), seats.max() + 1);
-        ObjectNode asked = Wire.object().put("maxPlayers", size).put("sitOut", seed % 4 > 1).put("rake", seed % 3 < 2);
+        int size = seed < 3
+                ? List.of(seats.usual(), seats.min(), seats.max()).get(seed)
+                : random.nextInt(seats.min(), seats.max() + 1);
+        ObjectNode asked = Wire.object()
+                .put("maxPlayers", size)
+                .put("sitOut", seed % 4 > 1)
+                .put("rake", seed % 3 < 2);
         if (game.hasBots() && seed % 2 == 1) {
             List<String> styles = game.botStyles();
-            random.ints(random.nextInt(size), 0, styles.size()).mapToObj(styles::get).forEach(asked.putArray("bots")::add);
+            random.ints(random.nextInt(size), 0, styles.size())
+                    .mapToObj(styles::get)
+                    .forEach(asked.putArray("bots")::add);
         }
         boolean fast = seed % 2 == 0;
-        table = game.builder().build("check", TableOptions.read(asked, game, fast, 1), new Floor(clock, bank, "check-" + seed, fast, seed == 1));
+        table = game.builder()
+                .build(
+                        "check",
+                        TableOptions.read(asked, game, fast, 1),
+                        new Floor(clock, bank, "check-" + seed, fast, seed == 1));
         visitors = IntStream.range(0, Math.max(seats.min(), Math.min(size, 1 + seed % 4)))
                 .mapToObj(number -> new Visitor("0x%040x".formatted(number + 1)))
                 .toList();
@@ -69,8 +80,10 @@ final class RandomTable {
             clock.runNext(true);
             verify(steps);
         }
-        if (table.chipsHeld() != 0 || visitors.stream().anyMatch(visitor -> visitor.purse.cents() != BALANCE + visitor.net)) {
-            throw new GameException("After all have left, the balances differ from the rounds' results. Move chips only by stake and finish.");
+        if (table.chipsHeld() != 0
+                || visitors.stream().anyMatch(visitor -> visitor.purse.cents() != BALANCE + visitor.net)) {
+            throw new GameException(
+                    "After all have left, the balances differ from the rounds' results. Move chips only by stake and finish.");
         }
         return this;
     }
@@ -98,7 +111,9 @@ final class RandomTable {
         JsonNode offers = visitor.offers;
         if (seat == null) {
             Game.Stakes stakes = table.game().stakes();
-            long buyIn = random.nextBoolean() ? stakes.minBuyIn() : random.nextLong(stakes.minBuyIn(), stakes.usualBuyIn() + 1);
+            long buyIn = random.nextBoolean()
+                    ? stakes.minBuyIn()
+                    : random.nextLong(stakes.minBuyIn(), stakes.usualBuyIn() + 1);
             visitor.seat = table.join(visitor, buyIn);
         } else if (random.nextInt(200) == 0) {
             table.leave(seat);
@@ -140,12 +155,17 @@ final class RandomTable {
     }
 
     private void verify(int steps) {
-        long made = table.chipsHeld() + bank.cents() + visitors.stream().mapToLong(visitor -> visitor.purse.cents() - BALANCE).sum();
+        long made = table.chipsHeld()
+                + bank.cents()
+                + visitors.stream()
+                        .mapToLong(visitor -> visitor.purse.cents() - BALANCE)
+                        .sum();
         if (fault != null) {
             throw new GameException(fault);
         }
         if (made != 0) {
-            throw new GameException("%s chips were %s. Move chips only by stake and finish.".formatted(Chips.amount(Math.abs(made)), made > 0 ? "made" : "lost"));
+            throw new GameException("%s chips were %s. Move chips only by stake and finish."
+                    .formatted(Chips.amount(Math.abs(made)), made > 0 ? "made" : "lost"));
         }
         if (steps == MAX_STEPS_A_ROUND) {
             throw new GameException("A round never ends. After each step, ask a seat, set a timer or finish.");
@@ -154,15 +174,21 @@ final class RandomTable {
 
     private void require(String schema, List<Fault> faults, JsonNode payload) {
         if (fault == null && !faults.isEmpty()) {
-            fault = "This fails the %s Schema (%s): %s".formatted(schema, faults.get(0).message(), payload);
+            fault = "This fails the %s Schema (%s): %s"
+                    .formatted(schema, faults.get(0).message(), payload);
         }
     }
 
     private final class Visitor implements Player {
         final String id;
         final Purse purse = new Purse(BALANCE);
-        @Nullable GameSeat seat;
-        @Nullable JsonNode offers;
+
+        @Nullable
+        GameSeat seat;
+
+        @Nullable
+        JsonNode offers;
+
         long net;
 
         Visitor(String id) {

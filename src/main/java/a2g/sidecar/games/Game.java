@@ -35,7 +35,9 @@ public record Game(
     /** How many players a round needs, and the sizes of a table. */
     public record Seats(int min, int usual, int max) {
         public Seats {
-            require(1 <= min && min <= usual && usual <= max && max <= MAX_SEATS, "Seats needs 1 <= min <= usual <= max <= " + MAX_SEATS);
+            require(
+                    1 <= min && min <= usual && usual <= max && max <= MAX_SEATS,
+                    "Seats needs 1 <= min <= usual <= max <= " + MAX_SEATS);
         }
     }
 
@@ -48,7 +50,11 @@ public record Game(
     public record Stakes(long minStake, long minBuyIn, long usualBuyIn, long maxBuyIn) {
         public Stakes {
             require(
-                    0 < minStake && minStake <= minBuyIn && minBuyIn <= usualBuyIn && usualBuyIn <= maxBuyIn && maxBuyIn <= Chips.MAX,
+                    0 < minStake
+                            && minStake <= minBuyIn
+                            && minBuyIn <= usualBuyIn
+                            && usualBuyIn <= maxBuyIn
+                            && maxBuyIn <= Chips.MAX,
                     "Stakes needs 0 < minStake <= minBuyIn <= usualBuyIn <= maxBuyIn <= Chips.MAX");
         }
     }

@@ -31,7 +31,10 @@ public final class GameCatalog {
     public static GameCatalog builtIn() {
         YAMLMapper yaml = new YAMLMapper();
         return new GameCatalog(List.of())
-                .with(GameCatalog.class.getClassLoader(), "the sidecar", spec -> yaml.readTree(spec.substring(0, spec.indexOf("\n---"))));
+                .with(
+                        GameCatalog.class.getClassLoader(),
+                        "the sidecar",
+                        spec -> yaml.readTree(spec.substring(0, spec.indexOf("\n---"))));
     }
 
     public List<Entry> entries() {
@@ -47,7 +50,9 @@ public final class GameCatalog {
                 .filter(entry -> entry.game.type().equals(gameType))
                 .findFirst()
                 .orElseThrow(() -> new Refusal(
-                        "GAME_NOT_FOUND", "gameType must be one of " + games().stream().map(Game::type).toList() + "."));
+                        "GAME_NOT_FOUND",
+                        "gameType must be one of "
+                                + games().stream().map(Game::type).toList() + "."));
     }
 
     /**
@@ -66,13 +71,20 @@ public final class GameCatalog {
             }
         } catch (GameException e) {
             throw new GameException(source + ": " + e.getMessage(), e);
-        } catch (IOException | RuntimeException | ServiceConfigurationError | LinkageError | StackOverflowError | AssertionError e) {
+        } catch (IOException
+                | RuntimeException
+                | ServiceConfigurationError
+                | LinkageError
+                | StackOverflowError
+                | AssertionError e) {
             Throwable cause = e;
             while (cause.getCause() != null) {
                 cause = cause.getCause();
             }
             throw new GameException(
-                    "%s: its game cannot be loaded (%s). Mend it, and build it against this sidecar's jar.".formatted(source, cause), e);
+                    "%s: its game cannot be loaded (%s). Mend it, and build it against this sidecar's jar."
+                            .formatted(source, cause),
+                    e);
         }
         if (all.size() == entries.size()) {
             throw new GameException("%s has no game. Name its GameProvider class in %s.".formatted(source, SERVICE));
@@ -83,15 +95,18 @@ public final class GameCatalog {
     private static void requireFreeNames(Game game, List<Entry> others) {
         for (Entry other : others) {
             if (other.game.type().equals(game.type())) {
-                throw new GameException("the gameType %s is taken by %s. Rename the game, or remove the jar.".formatted(game.type(), other.source));
+                throw new GameException("the gameType %s is taken by %s. Rename the game, or remove the jar."
+                        .formatted(game.type(), other.source));
             }
             if (other.game.shortName().equals(game.shortName())) {
-                throw new GameException("the shortName %s is taken by %s. Choose another.".formatted(game.shortName(), other.source));
+                throw new GameException(
+                        "the shortName %s is taken by %s. Choose another.".formatted(game.shortName(), other.source));
             }
         }
     }
 
-    private static Entry read(Game game, ClassLoader loader, String source, Function<String, JsonNode> frontMatter) throws IOException {
+    private static Entry read(Game game, ClassLoader loader, String source, Function<String, JsonNode> frontMatter)
+            throws IOException {
         String name = "games/" + game.type() + ".md";
         try (InputStream file = loader.getResourceAsStream(name)) {
             if (file == null) {
@@ -101,7 +116,8 @@ public final class GameCatalog {
             JsonNode front = frontMatter.apply(spec);
             String stated = front.path("gameType").asString("");
             if (!stated.equals(game.type())) {
-                throw new GameException("the class's gameType is %s, but %s says %s. Make them the same.".formatted(game.type(), name, stated));
+                throw new GameException("the class's gameType is %s, but %s says %s. Make them the same."
+                        .formatted(game.type(), name, stated));
             }
             return new Entry(game, spec, front, source);
         }

@@ -1,6 +1,5 @@
 package a2g.sidecar.games;
 
-import io.micrometer.core.instrument.Timer;
 import a2g.sidecar.games.cards.Draws;
 import a2g.sidecar.games.wire.Chips;
 import a2g.sidecar.games.wire.Refusal;
@@ -359,8 +358,10 @@ public abstract class GameTable {
     }
 
     private void fail(Throwable cause) {
-        String what = "The rules of %s failed (%.300s).".formatted(game.type(), cause).replaceAll("\\R", " ");
-        Refusal news = new Refusal("RULES_FAILED", what + " This table is closed, and its stacks and stakes are returned. Join another.");
+        String what =
+                "The rules of %s failed (%.300s).".formatted(game.type(), cause).replaceAll("\\R", " ");
+        Refusal news = new Refusal(
+                "RULES_FAILED", what + " This table is closed, and its stacks and stakes are returned. Join another.");
         closed = news;
         cancelTimer();
         dealtIn.forEach(seat -> seat.settle(seat.staked()));

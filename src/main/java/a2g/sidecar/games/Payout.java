@@ -12,7 +12,8 @@ import java.util.List;
 public record Payout(GameSeat seat, long gross, long rake, long refund) {
     public Payout {
         if (rake < 0 || rake > gross || refund < 0 || refund > seat.staked() || gross > Chips.MAX) {
-            throw new IllegalArgumentException("A payout needs 0 <= rake <= gross <= Chips.MAX, and a refund from 0 to the seat's stake");
+            throw new IllegalArgumentException(
+                    "A payout needs 0 <= rake <= gross <= Chips.MAX, and a refund from 0 to the seat's stake");
         }
     }
 
@@ -32,7 +33,8 @@ public record Payout(GameSeat seat, long gross, long rake, long refund) {
             throw new IllegalStateException("finish needs one payout for each seat that was dealt in, once a round");
         }
         if (against == Game.Against.PLAYERS && paid != staked) {
-            throw new IllegalStateException("The players staked %s, but the round pays out %s".formatted(Chips.amount(staked), Chips.amount(paid)));
+            throw new IllegalStateException("The players staked %s, but the round pays out %s"
+                    .formatted(Chips.amount(staked), Chips.amount(paid)));
         }
         return staked - paid + rake;
     }

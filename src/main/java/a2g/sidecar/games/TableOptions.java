@@ -56,13 +56,16 @@ public record TableOptions(
                 "maxPlayers",
                 game.seats().min(),
                 game.seats().max(),
-                selfPlay ? 2 : Math.min(game.seats().max(), Math.max(game.seats().usual(), Math.max(bots, 0) + agents)));
+                selfPlay
+                        ? 2
+                        : Math.min(game.seats().max(), Math.max(game.seats().usual(), Math.max(bots, 0) + agents)));
         if (Math.max(bots, 0) + agents > size) {
             throw invalid("A table of %d (maxPlayers) has no room for these bots and %d more. Ask for fewer."
                     .formatted(size, agents));
         }
         if (selfPlay && !(game.allowsHeadToHead() && size == 2 && bots == 0)) {
-            throw invalid("selfPlay is for a table with two seats and no bots, in a game where two can play each other.");
+            throw invalid(
+                    "selfPlay is for a table with two seats and no bots, in a game where two can play each other.");
         }
         String pace = request.hasNonNull("pace") ? Wire.text(request, "pace") : fast ? "fast" : "normal";
         if (!List.of("fast", "normal").contains(pace)) {

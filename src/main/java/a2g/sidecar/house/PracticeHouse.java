@@ -55,8 +55,8 @@ public final class PracticeHouse implements AutoCloseable {
         LoopResources loops = LoopResources.create("a2g-practice", 1, true);
         try {
             EventLoop loop = loops.onServer(LoopResources.DEFAULT_NATIVE).next();
-            House house =
-                    new House(games, timersOn.apply(loop), settings.seed(), settings.pace() == Pace.FAST, balance, ledger);
+            House house = new House(
+                    games, timersOn.apply(loop), settings.seed(), settings.pace() == Pace.FAST, balance, ledger);
             DisposableServer server = bind(settings, loops, new Routes(house, loop));
             loop.execute(house::open);
             return new PracticeHouse(settings.address(), loops, server, ledger);

@@ -1,9 +1,9 @@
 package a2g.sidecar.arena;
 
-import a2g.sidecar.games.GameCatalog;
 import static a2g.sidecar.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.testing.Jsons;
 import a2g.sidecar.testing.StillTime;

@@ -1,11 +1,11 @@
 package a2g.sidecar.arena;
 
-import a2g.sidecar.games.GameCatalog;
 import static a2g.sidecar.testing.Jsons.assertHas;
 import static a2g.sidecar.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.testing.Jsons;

@@ -21,7 +21,8 @@ class KuhnPokerIT {
 
     @BeforeAll
     static void build(@TempDir Path folder) throws Exception {
-        ProcessBuilder build = new ProcessBuilder("examples/kuhn-poker/build", "target/a2g-sidecar.jar", folder.toString());
+        ProcessBuilder build =
+                new ProcessBuilder("examples/kuhn-poker/build", "target/a2g-sidecar.jar", folder.toString());
         build.environment().put("JAVA_HOME", System.getProperty("java.home"));
         Process process = build.redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
@@ -41,10 +42,14 @@ class KuhnPokerIT {
         try (ArenaRig rig = new ArenaRig(games)) {
             for (int dice = 0; dice < 9; dice++) {
                 List<Boolean> mixes = List.of(dice / 3 == 0, dice % 3 == 0);
-                ArenaRig.Run run = rig.play("{'gameType':'kuhn-poker','seed':1,'seats':2,'bots':0,'deals':60,'lanes':60}", decision -> equilibrium(decision, mixes));
+                ArenaRig.Run run = rig.play(
+                        "{'gameType':'kuhn-poker','seed':1,'seats':2,'bots':0,'deals':60,'lanes':60}",
+                        decision -> equilibrium(decision, mixes));
                 Map<String, Double> netByCards = netOfTheFirstPlayer(run);
                 assertThat(netByCards).containsOnlyKeys("JQ", "JK", "QJ", "QK", "KJ", "KQ");
-                total += netByCards.values().stream().mapToDouble(Double::doubleValue).sum();
+                total += netByCards.values().stream()
+                        .mapToDouble(Double::doubleValue)
+                        .sum();
             }
         }
         assertThat(total / (9 * 6)).isCloseTo(-1.0 / 18, within(1e-12));
@@ -53,17 +58,25 @@ class KuhnPokerIT {
     @Test
     void theSixDealsAreAsLikelyAsEachOther() {
         try (ArenaRig rig = new ArenaRig(games)) {
-            Map<String, Long> counts = rig.play("{'gameType':'kuhn-poker','seed':1,'bots':['caller'],'deals':3000,'lanes':500}", decision -> "{'action':'pass'}")
-                    .results().stream()
-                    .collect(Collectors.groupingBy(result -> result.at("/payload/cards").toString(), Collectors.counting()));
+            Map<String, Long> counts = rig
+                    .play(
+                            "{'gameType':'kuhn-poker','seed':1,'bots':['caller'],'deals':3000,'lanes':500}",
+                            decision -> "{'action':'pass'}")
+                    .results()
+                    .stream()
+                    .collect(Collectors.groupingBy(
+                            result -> result.at("/payload/cards").toString(), Collectors.counting()));
             // Three standard deviations.
-            assertThat(counts.values()).hasSize(6).allSatisfy(count -> assertThat(count).isBetween(439L, 561L));
+            assertThat(counts.values())
+                    .hasSize(6)
+                    .allSatisfy(count -> assertThat(count).isBetween(439L, 561L));
         }
     }
 
     private static String equilibrium(JsonNode decision, List<Boolean> mixes) {
         JsonNode state = decision.path("gameState");
-        String history = state.path("history").valueStream().map(JsonNode::asString).collect(Collectors.joining(" "));
+        String history =
+                state.path("history").valueStream().map(JsonNode::asString).collect(Collectors.joining(" "));
         boolean bets = switch (state.path("card").asString() + ":" + history) {
             case "K:pass", "K:bet", "K:pass bet" -> true;
             case "Q:pass bet" -> mixes.get(0);
@@ -77,10 +90,14 @@ class KuhnPokerIT {
         Map<Long, String> cards = new HashMap<>();
         run.decisions().stream()
                 .filter(decision -> decision.at("/gameState/history").size() < 2)
-                .forEach(decision -> cards.merge(decision.path("deal").longValue(), decision.at("/gameState/card").asString(), String::concat));
+                .forEach(decision -> cards.merge(
+                        decision.path("deal").longValue(),
+                        decision.at("/gameState/card").asString(),
+                        String::concat));
         return run.results().stream()
                 .collect(Collectors.groupingBy(
                         result -> cards.get(result.path("deal").longValue()),
-                        Collectors.averagingDouble(result -> result.at("/payload/players/0/net").doubleValue())));
+                        Collectors.averagingDouble(
+                                result -> result.at("/payload/players/0/net").doubleValue())));
     }
 }

@@ -58,7 +58,8 @@ class PluginsTest {
         FaultyGame.fault = fault;
         String jar = FaultyGame.jar(jar()).toString();
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        assertThat(Plugins.check(List.of(jar), new PrintStream(out, true, StandardCharsets.UTF_8))).isEqualTo(code);
+        assertThat(Plugins.check(List.of(jar), new PrintStream(out, true, StandardCharsets.UTF_8)))
+                .isEqualTo(code);
         assertThat(out.toString(StandardCharsets.UTF_8)).contains(jar, words);
     }
 
@@ -69,12 +70,14 @@ class PluginsTest {
         Files.writeString(folder.resolve("notes.txt"), "");
         GameCatalog games = Plugins.load(folder.toString());
         assertThat(games.entries()).hasSize(4);
-        assertThat(games.find("kuhn-poker").frontMatter().path("name").asString()).isEqualTo("Kuhn Poker");
+        assertThat(games.find("kuhn-poker").frontMatter().path("name").asString())
+                .isEqualTo("Kuhn Poker");
     }
 
     @Test
     void aFolderWithNoGameStopsTheStart() {
-        assertThatThrownBy(() -> Plugins.load(folder + "/absent")).hasMessageContainingAll("/absent", "Name the folder");
+        assertThatThrownBy(() -> Plugins.load(folder + "/absent"))
+                .hasMessageContainingAll("/absent", "Name the folder");
         assertThatThrownBy(() -> Plugins.load(folder.toString())).hasMessageContaining(folder + " has 0 jars");
     }
 

@@ -96,7 +96,13 @@ public final class FaultyGame implements GameProvider {
         private void settle() {
             ObjectNode result = Wire.object();
             result.putArray("history").add("pass").add(fault.equals("result") ? "raise" : "pass");
-            finish(fault.equals("unpaid") ? List.of() : dealtIn().stream().map(seat -> new Payout(seat, 0, 0, 0)).toList(), result);
+            finish(
+                    fault.equals("unpaid")
+                            ? List.of()
+                            : dealtIn().stream()
+                                    .map(seat -> new Payout(seat, 0, 0, 0))
+                                    .toList(),
+                    result);
         }
     }
 }

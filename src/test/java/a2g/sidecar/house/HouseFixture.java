@@ -29,7 +29,9 @@ abstract class HouseFixture {
     void open(@TempDir Path folder) throws IOException {
         ledger = folder.resolve("ledger.jsonl");
         house = PracticeHouse.start(
-                new Practice("127.0.0.1", 0, 1L, Pace.FAST, BigDecimal.valueOf(1000), Objects.toString(ledger, null), null), games(folder),
+                new Practice(
+                        "127.0.0.1", 0, 1L, Pace.FAST, BigDecimal.valueOf(1000), Objects.toString(ledger, null), null),
+                games(folder),
                 on -> {
                     loop = on;
                     return timers;

@@ -1,9 +1,9 @@
 package a2g.sidecar.house;
 
-import a2g.sidecar.games.GameCatalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.RandomAgent;
 import a2g.sidecar.games.wire.Wire;
 import a2g.sidecar.support.config.SettingException;
@@ -80,6 +80,7 @@ class PracticeHouseTest {
 
     private static PracticeHouse start(int port, BigDecimal balance, Path ledger) {
         return PracticeHouse.start(
-                new Practice("127.0.0.1", port, 1L, Pace.FAST, balance, Objects.toString(ledger, null), null), GameCatalog.builtIn());
+                new Practice("127.0.0.1", port, 1L, Pace.FAST, balance, Objects.toString(ledger, null), null),
+                GameCatalog.builtIn());
     }
 }

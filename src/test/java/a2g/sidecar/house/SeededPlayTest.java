@@ -31,7 +31,8 @@ class SeededPlayTest {
     void aStackThatRunsDryIsToppedUpFromTheBalance(Game game) {
         RecordingPlayer player = play(game, "7", 3, 400);
         assertThat(player.all("game_error")).isEmpty();
-        assertThat(player.purse().cents()).isLessThan(Rig.BALANCE - game.stakes().minBuyIn());
+        assertThat(player.purse().cents())
+                .isLessThan(Rig.BALANCE - game.stakes().minBuyIn());
     }
 
     @ParameterizedTest
@@ -93,7 +94,8 @@ class SeededPlayTest {
     private static RecordingPlayer play(Game game, String secret, int agents, int rounds) {
         Rig rig = new Rig(game, game.seats().usual(), secret, true);
         IntStream.range(0, agents)
-                .forEach(i -> rig.table.join(new RecordingPlayer("p" + i, Rig.BALANCE), game.stakes().minBuyIn()));
+                .forEach(i -> rig.table.join(
+                        new RecordingPlayer("p" + i, Rig.BALANCE), game.stakes().minBuyIn()));
         GameSeat first = rig.table.seats().get(0);
         Random random = new Random(0);
         IntStream.range(0, rounds).forEach(round -> playRound(rig, first, random));

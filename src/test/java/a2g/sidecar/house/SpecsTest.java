@@ -32,9 +32,11 @@ class SpecsTest {
             assertThat(spec.section(title)).hasSizeGreaterThan(title.length() + 20);
         }
         assertThat(Stream.of("gameType", "players/min", "players/max").map(spec::frontMatter))
-                .containsExactly(game.type(), "" + game.seats().min(), "" + game.seats().max());
+                .containsExactly(
+                        game.type(), "" + game.seats().min(), "" + game.seats().max());
         assertThat(spec.section("Rules"))
-                .contains("Buy in for " + Chips.amount(game.stakes().minBuyIn()) + " to " + Chips.amount(game.stakes().maxBuyIn()));
+                .contains("Buy in for " + Chips.amount(game.stakes().minBuyIn()) + " to "
+                        + Chips.amount(game.stakes().maxBuyIn()));
     }
 
     @ParameterizedTest

@@ -110,8 +110,8 @@ public final class Watch implements Consumer<Event> {
                 holds("unknown loss", Time.MINUTE, () -> Sentences.stopped(status));
             }
         } else if (!cause.isEmpty()) {
-            
-            holds("stopped " + cause, 0,  () -> Sentences.stopped(status));
+
+            holds("stopped " + cause, 0, () -> Sentences.stopped(status));
         }
     }
 

@@ -1,6 +1,5 @@
 package a2g.sidecar.app.boot;
 
-import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.api.notify.Watch;
 import a2g.sidecar.api.observe.EventLogger;
 import a2g.sidecar.api.observe.Meters;
@@ -8,6 +7,7 @@ import a2g.sidecar.api.web.mcp.McpRoutes;
 import a2g.sidecar.api.web.reply.LargeReplies;
 import a2g.sidecar.app.boot.UpstreamConfiguration.GameServer;
 import a2g.sidecar.arena.Arenas;
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.gamespec.GameSpec;
 import a2g.sidecar.house.server.House;
 import a2g.sidecar.play.runtime.RuntimeLoop;

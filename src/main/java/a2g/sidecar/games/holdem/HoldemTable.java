@@ -165,7 +165,8 @@ public final class HoldemTable extends GameTable {
         // luck.
         String whose = options().seed() == null ? ":bots" : ":bot:" + betting().turn() + ":" + phase();
         Draws whims = dice.computeIfAbsent(roundSeed + whose, Draws::new);
-        long total = BotStyle.named(bot.style()).choose(betting(), holes.get(betting().turn()), board, whims);
+        long total = BotStyle.named(bot.style())
+                .choose(betting(), holes.get(betting().turn()), board, whims);
         if (total < 0) {
             fold();
         } else {

@@ -1,7 +1,7 @@
 package a2g.sidecar.house.server;
 
-import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.Floor;
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.Purse;
 import a2g.sidecar.games.Scheduler;
 import a2g.sidecar.games.wire.Refusal;
@@ -38,13 +38,19 @@ public final class House {
     private final Map<String, HouseSession> byToken = new HashMap<>();
     private final Map<String, HouseSession> byId = new HashMap<>();
 
-    public House(GameCatalog games, Scheduler timers, @Nullable Long seed, boolean fast, long openingBalance, LedgerFile ledger) {
+    public House(
+            GameCatalog games,
+            Scheduler timers,
+            @Nullable Long seed,
+            boolean fast,
+            long openingBalance,
+            LedgerFile ledger) {
         this.timers = timers;
         this.openingBalance = openingBalance;
         this.ledger = ledger;
         catalog = new Catalog(games);
-        lobby = new HouseLobby(games, 
-                new Floor(timers, new Purse(0), seed == null ? secrets.hex(32) : seed.toString(), fast, false));
+        lobby = new HouseLobby(
+                games, new Floor(timers, new Purse(0), seed == null ? secrets.hex(32) : seed.toString(), fast, false));
     }
 
     /** Starts watching for sessions that lapse. */

@@ -58,7 +58,9 @@ public final class HouseLobby {
         }
         GameTable table = open(game, options);
         if (table == null) {
-            throw new Refusal("INTERNAL_ERROR", "The rules of " + game.type() + " failed to make this table. The house's log says why.");
+            throw new Refusal(
+                    "INTERNAL_ERROR",
+                    "The rules of " + game.type() + " failed to make this table. The house's log says why.");
         }
         return describe(new Room(table, false));
     }

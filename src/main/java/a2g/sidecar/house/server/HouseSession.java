@@ -63,7 +63,12 @@ public final class HouseSession {
         if (sitting == null) {
             Game game = room.table().game();
             long buyIn = request.hasNonNull("buyIn")
-                    ? Chips.read(request, "buyIn", game.stakes().minBuyIn(), game.stakes().maxBuyIn(), 1)
+                    ? Chips.read(
+                            request,
+                            "buyIn",
+                            game.stakes().minBuyIn(),
+                            game.stakes().maxBuyIn(),
+                            1)
                     : game.stakes().minBuyIn();
             sitting = Sitting.join(this, room, buyIn);
             sittings.put(tableId, sitting);

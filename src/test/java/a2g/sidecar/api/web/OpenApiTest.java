@@ -1,12 +1,12 @@
 package a2g.sidecar.api.web;
 
-import a2g.sidecar.games.GameCatalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import a2g.sidecar.api.web.DocumentedCalls.Request;
 import a2g.sidecar.api.web.reply.Requests;
 import a2g.sidecar.app.boot.SidecarApplication;
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.house.PracticeHouse;
 import a2g.sidecar.support.config.SidecarProperties.Practice;
 import a2g.sidecar.support.config.SidecarProperties.Practice.Pace;
@@ -31,7 +31,8 @@ class OpenApiTest {
     private static final String OWNER_TOKEN = "token-of-the-owner-0123456789";
     private static final ECKeyPair KEY = ECKeyPair.create(BigInteger.ONE);
     private static final String ADDRESS = "0x7E5F4552091A69125d5DfCb7b8C2659029395Bdf";
-    private static final Practice HOUSE = new Practice("127.0.0.1", 0, 7L, Pace.FAST, BigDecimal.valueOf(10_000), null, null);
+    private static final Practice HOUSE =
+            new Practice("127.0.0.1", 0, 7L, Pace.FAST, BigDecimal.valueOf(10_000), null, null);
 
     private final OpenApiDocument document = new OpenApiDocument();
     private DocumentedCalls api;

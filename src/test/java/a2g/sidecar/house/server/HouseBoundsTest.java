@@ -1,9 +1,9 @@
 package a2g.sidecar.house.server;
 
-import a2g.sidecar.games.GameCatalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import a2g.sidecar.games.GameCatalog;
 import a2g.sidecar.games.ManualTimers;
 import a2g.sidecar.games.Rig;
 import a2g.sidecar.games.wire.Wire;

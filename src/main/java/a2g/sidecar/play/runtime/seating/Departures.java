@@ -181,7 +181,10 @@ public final class Departures {
 
     /** The practice house has closed the table, so its round will never end. */
     public void tableClosed(Seat seat) {
-        afterRound.merge(seat, new AfterRound(time.now(), new CompletableFuture<>()), (old, now) -> new AfterRound(now.latest, old.left));
+        afterRound.merge(
+                seat,
+                new AfterRound(time.now(), new CompletableFuture<>()),
+                (old, now) -> new AfterRound(now.latest, old.left));
     }
 
     private void leaveFailed(Seat seat, Throwable failure) {

@@ -39,7 +39,7 @@ def _setting(text: str) -> tuple[str, list[object]]:
 
 
 _RUN_OPTIONS = (
-    click.option("--game", required=True, help="texas-holdem, blackjack or european-roulette."),
+    click.option("--game", required=True, help="A game of the practice house, such as texas-holdem."),
     click.option(
         "--rounds", type=int, help="1,000 by default. With --until-decided it is the most, by default 100,000."
     ),
@@ -49,7 +49,7 @@ _RUN_OPTIONS = (
         "--tolerance", type=float, metavar="CHIPS", help="Also stop if the difference a round is within this."
     ),
     click.option("--buy-in", type=amount, metavar="CHIPS", help="The stack that each round starts with."),
-    click.option("--bots", type=_bots, metavar="N|STYLE,...", help="The other players at hold'em."),
+    click.option("--bots", type=_bots, metavar="N|STYLE,...", help="The other players, in a game with bots."),
     click.option("--head-to-head", is_flag=True, help="Seat them against each other, and play each deal both ways."),
     click.option("--by", type=_GROUPINGS, is_flag=False, flag_value="all", help="Show where the money goes."),
     click.option("--lanes", type=int, default=1, help="Rounds in play at once, for a file with no memory."),

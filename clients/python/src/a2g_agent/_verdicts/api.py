@@ -13,7 +13,8 @@ from typing import Any
 from .._errors import SidecarError, log
 from .._strategy import MAX_NAME
 from .._transport import Address
-from .again import open_arena, play_again
+from . import games
+from .again import PATIENCE, open_arena, play_again
 from .plan import Entrant, Options, RunError
 from .results import Comparison, Ranking
 from .running import Run
@@ -70,7 +71,7 @@ def _play(entrants: Sequence[Entrant], options: Options, keeps_answers: bool) ->
     if options.seed is None:
         earlier = saved_seed(options.out) if options.out else None
         options = replace(options, seed=secrets.randbelow(10**12) if earlier is None else earlier)
-    _check_table(options)
+    options = _with_facts(options)
     scores = Scores([replace(entrant, path=entrant.path.absolute()) for entrant in entrants], options)
     with contextlib.closing(Saved(options.out, scores)) if options.out else contextlib.nullcontext() as saved:
         run = Run(scores, saved, keeps_answers)
@@ -79,6 +80,17 @@ def _play(entrants: Sequence[Entrant], options: Options, keeps_answers: bool) ->
         why = run.stop_reason or "it was interrupted"
         raise RunError(f"The run stopped before all had played two rounds, so there is no result ({why}).")
     return scores, run
+
+
+def _with_facts(options: Options) -> Options:
+    # The arena is asked first, since its refusals say best what is wrong with the sidecar or the game.
+    _check_table(replace(options, head_to_head=False))
+    facts = games.ask(options.game, Address(options.url, options.token), PATIENCE)
+    if facts is None:
+        raise RunError(f"The practice house lacks {options.game}. Give it the sidecar's A2G_PRACTICE_GAMES.")
+    if options.head_to_head and not facts.allows_head_to_head:
+        raise RunError(f"--head-to-head needs a game in which two can play each other, and {options.game} is not one.")
+    return replace(options, facts=facts)
 
 
 def _check_table(options: Options) -> None:

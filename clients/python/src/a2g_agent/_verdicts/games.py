@@ -1,11 +1,16 @@
 """What the runner knows about particular games. Any other game is played without it."""
 
+import contextlib
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from .._blocking import Connection
+from .._json import from_json
+from .._transport import Address
 
 HOLDEM, BLACKJACK = "texas-holdem", "blackjack"
-BIG_BLIND = 2
 GROUPINGS_IN_WORDS = f"position, street or hand at {HOLDEM}, and total or dealer at {BLACKJACK}"
 
 _GROUPINGS = {HOLDEM: ("position", "street", "hand"), BLACKJACK: ("total", "dealer")}
@@ -20,13 +25,30 @@ _TEN, _ACE = 10, 14
 _Json = Mapping[str, Any]
 
 
-def stack(game: str) -> int:
-    return 200 if game == HOLDEM else 2000
+class Facts(NamedTuple):
+    """What the practice house says of a game."""
+
+    usual_buy_in: Decimal | int = 0
+    is_against_players: bool = False
+    allows_head_to_head: bool = False
+    unit_name: str = "chip"
+    unit: float = 1
 
 
-def swing(game: str, buy_in: float, largest_net: float) -> float:
-    """What one round may cost. At hold'em any hand may end all in, though none has yet."""
-    return buy_in if game == HOLDEM else largest_net
+def ask(game: str, address: Address, patience: float) -> Facts | None:
+    """None unless the sidecar plays at a practice house that has the game."""
+    with contextlib.closing(Connection(address, patience)) as connection:
+        listed = from_json(connection.call("GET", "/games"))["games"]
+    facts = next((entry.get("practice") for entry in listed if entry.get("gameType") == game), None)
+    if not facts:
+        return None
+    is_against_players, unit = facts["against"] == "players", facts["unit"]
+    return Facts(facts["buyIn"]["usual"], is_against_players, facts["headToHead"], unit["name"], float(unit["amount"]))
+
+
+def swing(facts: Facts, buy_in: float, largest_net: float) -> float:
+    """What one round may cost. Against players any round may end all in, though none has yet."""
+    return buy_in if facts.is_against_players else largest_net
 
 
 def last_action(game: str) -> str | None:

@@ -43,14 +43,14 @@ class Options:
     token: str | None = field(default=None, repr=False)
     on_progress: Callable[[int, int, int], object] | None = None
     """Is given the seed, the rounds played and the most to play."""
+    facts: games.Facts = field(default_factory=games.Facts)
+    """The run asks the sidecar for these."""
 
     def __post_init__(self) -> None:
         for name, least, most in (("rounds", 2, MAX_ROUNDS), ("lanes", 1, MAX_LANES), ("jobs", 1, MAX_JOBS)):
             value = getattr(self, name)
             if not ((isinstance(value, int) and least <= value <= most) or (name, value) == ("rounds", None)):
                 raise ValueError(f"--{name} must be a whole number from {least} to {most:,}.")
-        if self.head_to_head and self.game != games.HOLDEM:
-            raise ValueError(f"--head-to-head needs --game {games.HOLDEM}: in the others the players do not meet.")
         if self.head_to_head and self.bots:
             raise ValueError("--head-to-head seats no bots. Leave out --bots.")
         if self.tolerance is not None and not (self.until_decided and self.tolerance > 0):
@@ -66,12 +66,12 @@ class Options:
 
     @property
     def stack(self) -> Decimal | int:
-        return self.buy_in or games.stack(self.game)
+        return self.buy_in or self.facts.usual_buy_in
 
     def table(self) -> dict[str, Any]:
         """The arena's options."""
         rivals = {"seats": 2, "bots": 0, "rake": False} if self.head_to_head else {"bots": self.bots}
-        given = {"seed": self.seed, "buyIn": self.stack, "luck": True, **rivals}
+        given = {"seed": self.seed, "buyIn": self.stack or None, "luck": True, **rivals}
         return {name: value for name, value in given.items() if value is not None}
 
 

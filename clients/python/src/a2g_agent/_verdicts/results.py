@@ -38,8 +38,9 @@ class _Outcome:
 
     def _figures(self, estimate: Estimate) -> dict[str, Any]:
         figures = {"netPerRound": _shown(estimate.mean), "standardError": _shown(estimate.error)}
-        if self._scores.options.game == games.HOLDEM:
-            figures["bigBlindsPer100"] = _shown(100 * estimate.mean / games.BIG_BLIND)
+        facts = self._scores.options.facts
+        if facts.unit_name == "big blind":
+            figures["bigBlindsPer100"] = _shown(100 * estimate.mean / facts.unit)
         return figures
 
     def _gap_json(self, gap: Gap) -> dict[str, Any]:

@@ -80,7 +80,7 @@ class Scores:
         """Its interval allows for the number of entrants, and for stopping early."""
         swing = None
         if self.options.until_decided:
-            swing = games.swing(self.options.game, float(self.options.stack), max(more.largest_net, less.largest_net))
+            swing = games.swing(self.options.facts, float(self.options.stack), max(more.largest_net, less.largest_net))
         gap = estimates.gap(estimates.differences(more.adjusted, less.adjusted), len(self.of) - 1, swing)
         return replace(gap, differing=min(gap.differing, count_differing_nets(more, less)))
 

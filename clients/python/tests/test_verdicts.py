@@ -257,13 +257,17 @@ def test_a_round_robin_sums_to_nothing(call, write):
     assert float(sum(each["raw"]["netPerRound"] for each in entrants)) == pytest.approx(0, abs=1e-9)
 
 
+def test_head_to_head_needs_a_game_whose_players_meet(compare):
+    with pytest.raises(RunError, match="blackjack is not one"):
+        compare(CALLS, CALLS, BLACKJACK, head_to_head=True)
+
+
 @pytest.mark.parametrize(
     ("options", "hint"),
     [
         ({"rounds": 1}, "--rounds"),
         ({"lanes": 0}, "--lanes"),
         ({"tolerance": 1}, "--until-decided"),
-        ({"head_to_head": True}, HOLDEM),
         ({"by": "street"}, "total or dealer"),
     ],
 )

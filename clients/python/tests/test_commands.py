@@ -162,6 +162,17 @@ def test_rank_prints_a_grid_and_where_the_money_goes(sidecar, write):
     assert re.search(r"^hard 16 +\d+ +-\d", printed, re.MULTILINE)
 
 
+def test_a_switch_is_set_in_any_case_and_never_to_text(sidecar, write):
+    file = write("bot.py", 'PLAYS = True\ndef decide(d): return "all_in" if PLAYS else "fold"')
+
+    def rank(values):
+        return sidecar.start_command("rank", file, "--set", values, "--game", HOLDEM, "--rounds", "9", "--json")
+
+    nets = {e["settings"]["PLAYS"]: e["netPerRound"] for e in json.loads(finish(rank("PLAYS=true,false")))["entrants"]}
+    assert nets[True] != nets[False]
+    assert "set it to True or False" in finish(rank("PLAYS=yes,no"), 1)
+
+
 def test_compare_refuses_a_server_that_is_no_practice_house(tmp_path, write):
     settings = {"A2G_SERVER_URL": f"http://127.0.0.1:{free_port()}", "A2G_WALLET_THROWAWAY": "true"}
     file = write("caller.py", CALLER)

@@ -2,6 +2,7 @@
 
 import pickle
 import shutil
+import sys
 import warnings
 from decimal import Decimal
 
@@ -16,6 +17,7 @@ from gymnasium.vector import AutoresetMode
 import holdem
 from a2g_agent import Arena, Decision, Refusal
 from a2g_agent.gym import Action, as_decide
+from a2g_agent.gym._opponents import load_opponent
 from harness import BLACKJACK, HOLDEM, ROOT, ROULETTE, TOKEN, finish
 from test_guide import blocks
 
@@ -199,6 +201,16 @@ def test_a_strategy_file_takes_the_other_seat(tmp_path):
     ours = rewards(gymnasium.make(POKER, opponents=[tmp_path / "rival.py"], rake=False), erratic, 20)
     assert [-float(net) / 2 for net in (tmp_path / "rival.txt").read_text().split()][:20] == ours
     assert rewards(gymnasium.make(POKER, opponents=[holdem.decide], rake=False), erratic, 20) == ours
+
+
+def test_each_opponent_has_its_own_helpers_and_the_trainer_stays_main(tmp_path, write):
+    main = sys.modules["__main__"]
+    for move in "fold", "call":
+        write(f"{move}/rival_chart.py", f"MOVE = {move!r}")
+        write(f"{move}/bot.py", "from rival_chart import MOVE\ndef decide(_): return MOVE")
+    rivals = [load_opponent(tmp_path / move / "bot.py") for move in ("fold", "call")]
+    assert [rival.decide(None) for rival in rivals] == ["fold", "call"]
+    assert sys.modules["__main__"] is main
 
 
 @pytest.mark.parametrize(

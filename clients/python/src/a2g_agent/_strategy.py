@@ -56,8 +56,14 @@ def load(path: str | os.PathLike[str], settings: Mapping[str, object] | None = N
     # A spawned process runs the module that this names, which loads the file as here.
     module.__spec__ = ModuleSpec(f"{__package__}._spawned", None)
     os.environ[SPAWNED_VARIABLE] = pickle.dumps((str(file), dict(settings or {}))).hex()
+    return load_into(module, path, settings or {})
+
+
+def load_into(module: types.ModuleType, path: str | os.PathLike[str], settings: Mapping[str, object]) -> Strategy:
+    """As :func:`load`, but the caller sets up the module, ``sys.path`` and ``sys.argv``."""
+    file = Path(path).absolute()
     try:
-        run(file, settings or {}, vars(module))
+        run(file, settings, vars(module))
     except LoadError:
         raise
     except SystemExit as stop:
@@ -90,7 +96,7 @@ def run(file: Path, settings: Mapping[str, object], names: dict[str, Any]) -> No
         raise LoadError(f"{file.name} assigns no {unknown[0]} at its top level. It assigns {known or 'nothing'}.")
     names["__file__"] = str(file)
     if settings:
-        names[_SETTING] = lambda name: _like(names[name], settings[name])
+        names[_SETTING] = lambda name: _like(name, names[name], settings[name])
     loading = is_only_loading.set(True)
     try:
         with contextlib.suppress(RunSkipped), _neighbours_first(file, tree):
@@ -155,8 +161,10 @@ def _names(tree: ast.AST, use: type[ast.expr_context]) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
 
 
-def _like(constant: object, setting: object) -> object:
+def _like(name: str, constant: object, setting: object) -> object:
     """The setting in the constant's type, since a float cannot be multiplied by a Decimal, for one."""
+    if isinstance(constant, bool) and isinstance(setting, str):  # as text, "no" would count as true
+        raise LoadError(f"{name} is {constant} in the file, so set it to True or False, and not to {setting!r}.")
     is_number = isinstance(setting, int | float | Decimal) and not isinstance(setting, bool)
     if is_number and type(constant) in (Decimal, float, str):
         return type(constant)(str(setting))  # type: ignore[call-arg]

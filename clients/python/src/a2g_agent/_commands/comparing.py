@@ -23,13 +23,13 @@ def _bots(text: str) -> int | list[str]:
 
 
 def _setting(text: str) -> tuple[str, list[object]]:
-    """Each value is a Python literal, or else text."""
+    """Each value is a Python literal, true or false, or else text."""
 
     def value(source: str) -> Any:
         try:
             return ast.literal_eval(source)
         except (ValueError, SyntaxError, TypeError):
-            return source
+            return {"true": True, "false": False}.get(source.lower(), source)
 
     name, _, values = (part.strip() for part in text.partition("="))
     if not (name.isidentifier() and values):

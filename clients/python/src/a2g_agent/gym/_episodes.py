@@ -11,8 +11,9 @@ from .._model import Answer, Decision
 from ._blackjack import BLACKJACK
 from ._encoding import Action, Encoding
 from ._holdem import HOLDEM
+from ._opponents import Opponent
 from ._run import Run
-from ._tables import FullTables, Opponent, QuickTables
+from ._tables import FullTables, QuickTables
 
 _BUILT_IN = {encoding.game_type: encoding for encoding in (BLACKJACK, HOLDEM)}
 _WORTH_TWO_ARENAS = 64

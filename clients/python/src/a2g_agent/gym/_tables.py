@@ -2,20 +2,15 @@
 
 import asyncio
 import inspect
-import os
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, Generic, TypeAlias, TypeVar, cast
 
-import click
 import msgspec
 
 from .._answering import MAX_ASKS
 from .._arena import Arena, Step
-from .._commands.strategy import Strategy
 from .._model import Answer, Decision
-
-Opponent: TypeAlias = str | os.PathLike[str] | Callable[[Decision], Any]
+from ._opponents import Opponent, load_opponent
 
 News: TypeAlias = tuple[list[tuple[int, Decision]], list[tuple[int, float, float]]]
 """Each new decision with its deal, and each deal that has ended with its net and luck."""
@@ -89,7 +84,7 @@ class FullTables:
 
     def __init__(self, arena: Arena, opponents: Sequence[Opponent]) -> None:
         self._arena = arena
-        self._opponents = dict(enumerate(map(_load, opponents), 1))
+        self._opponents = dict(enumerate(map(load_opponent, opponents), 1))
         self._theirs: dict[str, Answer] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
 
@@ -131,15 +126,6 @@ class FullTables:
                 self._loop = self._loop or asyncio.new_event_loop()
                 value = self._loop.run_until_complete(value)
         return value
-
-
-def _load(opponent: Opponent) -> Strategy:
-    if callable(opponent):
-        return Strategy(Path(), opponent, None, None)
-    try:
-        return Strategy.load(Path(opponent))
-    except click.ClickException as error:
-        raise ValueError(error.message) from None
 
 
 def _refused(answer: Answer, detail: str) -> ValueError:

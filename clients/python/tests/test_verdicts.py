@@ -3,14 +3,17 @@
 import decimal
 import json
 import multiprocessing
+import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from unittest.mock import Mock
 
 import distributed
 import pandas as pd
 import pytest
 
 import a2g_agent
-from a2g_agent import RunError
+from a2g_agent import RunError, SidecarError
+from a2g_agent._verdicts import dealing
 from harness import BLACKJACK, HOLDEM, ROULETTE, TOKEN
 
 STANDS = """
@@ -90,6 +93,25 @@ def test_answers_that_a_full_reply_left_unplayed_are_sent_again(compare, monkeyp
     whole, step_raw = compare(CALLS, FOLDS, HOLDEM, **options), a2g_agent.Arena.step_raw
     monkeypatch.setattr(a2g_agent.Arena, "step_raw", two_at_a_time)
     assert figures(compare(CALLS, FOLDS, HOLDEM, **options)) == figures(whole)
+
+
+def test_every_entrant_gets_some_of_the_lanes_that_the_sidecar_has_room_for(call, write, monkeypatch):
+    taken, lock = [], threading.Lock()
+
+    def in_a_small_heap(options, **more):
+        arena = open_arena(options, **more)
+        with lock:
+            if more["lanes"] <= (room := 16 - sum(taken)):
+                taken.append(more["lanes"])
+            else:
+                arena.open_raw = Mock(side_effect=SidecarError("TOO_MANY", "", {"remaining": room}))
+        return arena
+
+    open_arena = dealing.open_arena
+    monkeypatch.setattr(dealing, "open_arena", in_a_small_heap)  # head to head, this process opens the arenas
+    files = [write(f"{name}.py", FOLDS) for name in "abc"]
+    assert call(a2g_agent.rank, files, HOLDEM, rounds=4, head_to_head=True, lanes=64)["rounds"] == 4
+    assert len(taken) == 6
 
 
 def test_any_executor_stops_at_the_same_verdict(compare):
@@ -238,6 +260,45 @@ def test_a_run_goes_on_from_its_folder_even_after_a_torn_line(compare, tmp_path)
     assert (table.b_net - table.b_luck).mean() == pytest.approx(float(resumed["b"]["netPerRound"]))
     with pytest.raises(RunError, match=r'another run: see "files"'):
         run(16, out=out, seed=None)
+
+
+def test_a_folder_takes_a_mended_file_before_the_first_deal_and_no_changed_helper_after(compare, write, tmp_path):
+    def run(source, rounds):
+        return compare(source, FOLDS, HOLDEM, rounds=rounds, out=tmp_path / "out")["rounds"]
+
+    helper = write("chart.py", FOLDS)
+    with pytest.raises(RunError, match="could not be loaded"):
+        run("from chrat import decide", 5)
+    assert [run("from chart import decide", rounds) for rounds in (5, 10)] == [5, 10]
+    assert list(json.loads((tmp_path / "out" / "run.json").read_text())["helpers"]) == [str(helper)]
+    write("chart.py", CALLS)
+    with pytest.raises(RunError, match=r"chart\.py has changed"):
+        run("from chart import decide", 15)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import numpy\nW = numpy.random.rand(15)\ndef dice(d): return W[int(d.state['holeCards'][0]['rank'])] < 0.5",
+        "def dice(d):\n    import numpy\n    return numpy.random.rand() < 0.5",
+    ],
+)
+def test_numpy_is_seeded_whenever_a_file_imports_it(compare, source):
+    source += """
+import asyncio
+async def decide(d):
+    await asyncio.sleep(0)
+    return "all_in" if dice(d) else "fold"
+"""
+    whole = compare(source, source, HOLDEM, rounds=30)
+    assert (whole["roundsThatDiffered"], whole["a"]["errors"]) == (0, 0)
+    assert figures(compare(source, source, HOLDEM, rounds=30, lanes=4, jobs=2)) == figures(whole)
+
+
+def test_a_street_is_reached_though_the_rival_folds_before_our_turn(compare):
+    gives_up = 'def decide(d): return "fold" if d.state["communityCards"] else "check" if d.offer("check") else "call"'
+    result = compare(CALLS, gives_up, HOLDEM, rounds=5, head_to_head=True, by="street")
+    assert [[(g["key"], g["rounds"]) for g in result[side]["by"]["street"]] for side in "ab"] == [[("flop", 10)]] * 2
 
 
 def test_rank_names_a_best_only_if_it_beats_every_other(call, write):

@@ -6,7 +6,10 @@ import random
 import signal
 import sys
 import time
-from collections.abc import Awaitable, Callable, Generator
+import zlib
+from collections.abc import Awaitable, Callable, Generator, Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
 from typing import Any
 
 NUDGE: int | None = getattr(signal, "SIGURG", None)
@@ -85,22 +88,50 @@ class Calls:
             raise TooSlow
 
 
+class _NumpySeeder:
+    """An import hook. A file may draw as soon as it has imported numpy, and most files never import it."""
+
+    seed = 0
+
+    def find_spec(self, name: str, path: Sequence[str] | None, _: object = None) -> ModuleSpec | None:
+        if name != "numpy.random" or not (spec := PathFinder.find_spec(name, path)) or not spec.loader:
+            return None
+        run = spec.loader.exec_module
+
+        def run_and_seed(module: ModuleType) -> None:
+            run(module)
+            module.seed(self.seed)
+
+        spec.loader.exec_module = run_and_seed  # type: ignore[method-assign]
+        return spec
+
+
+numpy_seeder = _NumpySeeder()
+
+
 def seed_random(seed: str) -> None:
     """Seeds Python's and numpy's shared generators."""
     random.seed(seed)
-    if numpy := sys.modules.get("numpy"):
-        numpy.random.seed(random.getrandbits(32))
+    _seed_numpy(zlib.crc32(seed.encode()))
+
+
+def _seed_numpy(seed: int) -> None:
+    numpy_seeder.seed = seed
+    if numpy := sys.modules.get("numpy.random"):
+        numpy.seed(seed)
 
 
 def _save_random() -> Callable[[], None]:
     """Gives a function that puts the shared generators back as they are now."""
-    numpy = sys.modules.get("numpy")
-    ours, theirs = random.getstate(), numpy and numpy.random.get_state()
+    numpy, seed = sys.modules.get("numpy.random"), numpy_seeder.seed
+    ours, theirs = random.getstate(), numpy and numpy.get_state()
 
     def restore() -> None:
         random.setstate(ours)
         if numpy:
-            numpy.random.set_state(theirs)
+            numpy.set_state(theirs)
+        else:  # it may have been imported since
+            _seed_numpy(seed)
 
     return restore
 

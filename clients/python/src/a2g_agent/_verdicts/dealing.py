@@ -106,7 +106,7 @@ class Dealer:
                 arena.close()
                 if not (room := int(error.problem.get("remaining", 0))):
                     raise
-                lanes = max(1, room // (2 * self._options.jobs))  # the other shares need room too
+                lanes = max(1, room // (2 * self._share.count))  # the other shares need room too
 
     def _route(self, reply: Mapping[str, Any], asked: dict[str, Item]) -> None:
         """``asked`` has the latest decision of each lane and seat."""

@@ -20,6 +20,7 @@ _ORDER = (
     *("pair, TT or better", "lower pair", "two of T to A", "suited ace", "other ace", "suited connector"),
     *("other suited", "other offsuit"),
 )
+_STREETS = {0: "preflop", 3: "flop", 4: "turn", 5: "river"}
 _TEN, _ACE = 10, 14
 
 _Json = Mapping[str, Any]
@@ -73,7 +74,10 @@ def groups(game: str, player_id: str, noted: Mapping[str, str], result: _Json) -
     if game == HOLDEM:
         is_shown = any(shown["playerId"] == player_id for shown in result["showdown"])
         position = _position([player["playerId"] for player in result["players"]], player_id)
-        return position, "showdown" if is_shown else noted.get("street", "preflop"), noted.get("hand", "no decision")
+        street = noted.get("street", "preflop")
+        if any(winner["playerId"] == player_id for winner in result["winners"]):  # the rest may fold before our turn
+            street = _STREETS[len(result["communityCards"])]
+        return position, "showdown" if is_shown else street, noted.get("hand", "no decision")
     if game == BLACKJACK:
         if not result["hands"]:
             return "no bet", "no bet"

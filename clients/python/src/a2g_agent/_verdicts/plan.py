@@ -92,6 +92,8 @@ class Share:
 
     run_id: str
     number: int
+    count: int
+    """How many shares there are, which may all want room at one sidecar."""
     entrants: Sequence[Entrant]
     blocks: Sequence[range]
     options: Options
@@ -122,6 +124,8 @@ class Report:
     counters: Mapping[str, float] = field(default_factory=dict)
     """Since its process began."""
     stop_reason: str | None = None
+    helpers: set[str] = field(default_factory=set)
+    """The files of the user's own modules that it has imported."""
 
 
 @dataclass(frozen=True)

@@ -119,6 +119,7 @@ class Run:
                 yield Share(
                     run_id=self._id,
                     number=len(self._lineups) - 1,
+                    count=options.jobs * len(self._scores.lineups),
                     entrants=[self._scores.of[entrant].entrant for entrant in lineup],
                     blocks=blocks[job :: options.jobs],
                     options=portable,
@@ -149,6 +150,8 @@ class Run:
         first_place = self._lineups[share.number] * len(share.entrants)
         for seat, (entrant, report) in enumerate(zip(self._entrants(share), news.reports, strict=True)):
             self._rows[first_place + seat] |= report.rows
+            if self._saved:
+                self._saved.add_helpers(report.helpers)
             for kind, complaint in report.complaints.items():
                 if (entrant, kind) not in self._complaints:
                     self._complaints.add((entrant, kind))

@@ -1,11 +1,12 @@
 """The folder of ``--out``: deals.csv has a line for each deal, and run.json says what was played."""
 
+import contextlib
 import csv
 import hashlib
 import json
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -36,14 +37,15 @@ class Saved:
         earlier = _read(self._run)
         if not earlier and deals.exists():
             raise RunError(f"{folder} has a deals.csv and no run.json. Give --out another folder.")
-        if changed := [key for key, value in self._settings.items() if earlier and earlier.get(key) != value]:
-            raise RunError(
-                f'{folder} holds another run: see "{changed[0]}" in its run.json. Give --out another folder.'
-            )
+        self._helpers: dict[str, str] = {}
         try:
             self._run.parent.mkdir(parents=True, exist_ok=True)
-            is_new = not (deals.exists() and self._load(deals, header))
-            self._restore(earlier)
+            # A run that failed before its first deal has nothing to keep, so the mended one takes its place.
+            is_new = not _has_deals(deals)
+            if not is_new:
+                self._check(earlier)
+                self._load(deals, header)
+                self._restore(earlier)
             self._write_run()
             self._file = deals.open("w" if is_new else "a", encoding="utf-8", newline="")
         except OSError as error:
@@ -56,6 +58,11 @@ class Saved:
         cells = (cell for row in deal for cell in (*row[: len(_FIGURES)], *row.groups))
         self._csv.writerow([self._scores.rounds, *cells])
 
+    def add_helpers(self, files: Iterable[str]) -> None:
+        for file in files:
+            with contextlib.suppress(OSError):  # it may be on a cluster's worker alone
+                self._helpers.setdefault(file, _digest(Path(file)))
+
     def flush(self) -> None:
         self._file.flush()
         if time.monotonic() - self._saved_at > 1:
@@ -65,8 +72,16 @@ class Saved:
         self._file.close()
         self._write_run()
 
-    def _load(self, path: Path, header: Sequence[str]) -> bool:
-        """False if the file has not even its header."""
+    def _check(self, earlier: Any) -> None:
+        another = f"{self._run.parent} holds another run"
+        if changed := [key for key, value in self._settings.items() if earlier.get(key) != value]:
+            raise RunError(f'{another}: see "{changed[0]}" in its run.json. Give --out another folder.')
+        self._helpers = earlier.get("helpers", {})
+        for file, digest in self._helpers.items():
+            if Path(file).is_file() and _digest(Path(file)) != digest:
+                raise RunError(f"{another}: {file} has changed since. Give --out another folder.")
+
+    def _load(self, path: Path, header: Sequence[str]) -> None:
         with path.open("r+b") as file:
             number = whole = 0
             for number, line in enumerate(file):
@@ -82,7 +97,6 @@ class Saved:
                         raise ValueError("it has other columns")
                 except (ValueError, csv.Error) as error:
                     raise RunError(f"Line {number + 1} of {path} cannot be read: {error}. Mend or cut it.") from None
-        return whole > 0
 
     def _deal(self, cells: Sequence[str], width: int) -> Deal:
         if len(cells) != width or cells[0] != str(self._scores.rounds + 1):
@@ -103,9 +117,20 @@ class Saved:
     def _write_run(self) -> None:
         state = {"counters": [s.counters for s in self._scores.of], "largestDifferences": self._scores.largest()}
         draft = self._run.with_suffix(".tmp")
-        draft.write_text(json.dumps(self._settings | state, indent=1), encoding="utf-8")
+        draft.write_text(json.dumps(self._settings | {"helpers": self._helpers} | state, indent=1), encoding="utf-8")
         draft.replace(self._run)
         self._saved_at = time.monotonic()
+
+
+def _has_deals(path: Path) -> bool:
+    if not path.exists():
+        return False
+    with path.open("rb") as file:
+        return bool(file.readline() and file.readline())
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def _read(path: Path) -> Any:
@@ -125,7 +150,7 @@ def _settings(options: Options, entrants: Sequence[Entrant]) -> dict[str, Any]:
             "column": _letters(number),
             "name": entrant.name,
             "settings": {name: repr(value) for name, value in entrant.settings.items()},
-            "sha256": hashlib.sha256(entrant.path.read_bytes()).hexdigest(),
+            "sha256": _digest(entrant.path),
         }
         for number, entrant in enumerate(entrants)
     ]

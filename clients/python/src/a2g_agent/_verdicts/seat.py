@@ -2,11 +2,16 @@
 
 import asyncio
 import functools
+import inspect
+import os
+import sys
+import sysconfig
 import time
 import traceback
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from .._answering import MAX_ASKS
@@ -93,6 +98,7 @@ class Seat:
         self._moves: list[Move] = []
         self._report = Report()
         self._faults: set[str] = set()
+        self._modules = 0
 
     def take(self, items: Sequence[Item]) -> None:
         self._items += items
@@ -118,6 +124,8 @@ class Seat:
     def report(self) -> Report:
         report, self._report = self._report, Report()
         report.counters, report.stop_reason = dict(this_run.counters), this_run.stop_reason
+        if len(sys.modules) != self._modules:
+            self._modules, report.helpers = len(sys.modules), _helpers()
         return report
 
     def hear(self, elsewhere: Mapping[str, float]) -> None:
@@ -289,6 +297,20 @@ def _without_sitting_out(body: Any, decision: Item) -> Any:
     given = body if isinstance(body, list) else [body]
     bets = [bet for bet in given if not isinstance(bet, dict) or bet.get("action") != decision["defaultAction"]]
     return body if len(bets) == len(given) else bets or None
+
+
+def _helpers() -> set[str]:
+    """Leaves out the file itself, Python's library, the client and installed packages."""
+    modules = [each for name, each in sys.modules.copy().items() if name not in ("__main__", "__mp_main__")]
+    # Not by getattr, which would make a lazy module load.
+    files = (inspect.getattr_static(module, "__file__", None) for module in modules)
+    others = sysconfig.get_path("stdlib") + os.sep, str(Path(__file__).parents[1]) + os.sep
+    return {
+        file
+        for file in files
+        if isinstance(file, str) and file.endswith(".py") and not file.startswith(others)
+        if "site-packages" not in file and "dist-packages" not in file
+    }
 
 
 def _trace(error: BaseException) -> str:

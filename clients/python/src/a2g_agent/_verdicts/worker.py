@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from .._errors import SidecarError
 from .._strategy import LoadError, load
-from .calls import Calls, seed_random
+from .calls import Calls, numpy_seeder, seed_random
 from .dealing import Dealer
 from .plan import RunError, Share
 from .seat import Seat
@@ -42,6 +42,7 @@ def main() -> None:
 def _play(channel: Channel, share: Share, number: int) -> Exception | None:
     entrant, calls = share.entrants[number], Calls(share.options.timeout)
     try:
+        sys.meta_path.insert(0, numpy_seeder)
         seed_random(str(share.options.seed))
         seat = Seat(load(entrant.path, entrant.settings), share, number, calls)
         if len(share.entrants) == 1:

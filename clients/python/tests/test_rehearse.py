@@ -185,3 +185,16 @@ def test_a_state_does_not_take_on_the_phase_that_goes_with_other_offers(sidecar)
 
     assert not requests.is_plausible(Edit(("gameState", "phase"), "betting", "").of(playing))
     assert requests.is_plausible(Edit(("dealerUpCard", "suit"), "clubs", "").of(playing))
+
+
+def test_a_timeout_that_is_no_number_is_refused(rehearse):
+    code, printed = rehearse("def decide(decision): return 'quit'", "--timeout", "nan", as_json=False)
+    assert code == 2
+    assert "--timeout must be a number of seconds" in printed
+
+
+def test_kuhn_pokers_spec_lets_no_offer_be_taken_away(rehearse):
+    markdown = (ROOT / "examples/kuhn-poker/kuhn-poker.md").read_text()
+    outcome = rehearse("def decide(decision): return 'bet'", markdown=markdown)
+    assert outcome["calls"]["variations"] > 10
+    assert outcome["failures"] == []

@@ -1,6 +1,7 @@
 """The ``rehearse`` command."""
 
 import asyncio
+import math
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -45,6 +46,8 @@ def rehearse(
     """Tries FILE on requests made from a game's spec, and lists how it fails. It joins no table and sends nothing."""
     if (spec is None) == (game is None):
         raise click.UsageError("Give either --spec GAME.md or --game GAME_TYPE.")
+    if math.isnan(timeout):  # it passes any range
+        raise click.UsageError("--timeout must be a number of seconds, such as 20.")
     source = {"spec": _read(spec)} if spec else {"gameType": str(game)}
     with divert_output() as output, closing_loop(asyncio.new_event_loop()) as loop:
         sidecar = connect()

@@ -12,7 +12,7 @@ from ._answering import MAX_ASKS
 from ._blocking import Connection
 from ._errors import SidecarError, log
 from ._json import from_json, to_json
-from ._model import Answer, Decision, Refusal, Result, read_answer
+from ._model import Answer, Decision, Refusal, Result, decision_fields, read_answer
 from ._sidecar import DEFAULT_PATIENCE
 from ._transport import Address, Event, route
 
@@ -207,14 +207,7 @@ def _step_bodies(entries: Iterable[str]) -> list[bytes]:
 
 def read_turn(data: Mapping[str, Any]) -> Turn:
     decision = Decision(
-        id=data["decisionId"],
-        kind=data["kind"],
-        game_type=data["gameType"],
-        table_id=data["tableId"],
-        player_id=data["playerId"],
-        state=data["gameState"],
-        offers=data["availableActions"],
-        default_action=data["defaultAction"],
+        **decision_fields(data, data["playerId"]),
         round=data.get("round")
         or {"roundId": data["roundId"], "tableId": data["tableId"], "gameType": data["gameType"], "steps": []},
     )

@@ -111,17 +111,24 @@ def _with_note(action: object, noted: Mapping[str, object]) -> object:
     return {**action, **({"$note": safe_note(action["$note"])} if "$note" in action else {}), **noted}
 
 
+def decision_fields(data: Mapping[str, Any], player_id: str) -> dict[str, Any]:
+    """The fields of a Decision that live play and the arena send alike."""
+    return {
+        "id": data["decisionId"],
+        "kind": data["kind"],
+        "game_type": data["gameType"],
+        "table_id": data["tableId"],
+        "player_id": player_id,
+        "state": data["gameState"],
+        "offers": data["availableActions"],
+        "default_action": data["defaultAction"],
+    }
+
+
 def read_decision(data: Mapping[str, Any], player_id: str, steps: Sequence[Mapping[str, Any]] = ()) -> Decision:
     rejection = data.get("rejection")
     return Decision(
-        id=data["decisionId"],
-        kind=data["kind"],
-        game_type=data["gameType"],
-        table_id=data["tableId"],
-        player_id=player_id,
-        state=data["gameState"],
-        offers=data["availableActions"],
-        default_action=data["defaultAction"],
+        **decision_fields(data, player_id),
         refusal=Refusal(code=rejection["code"], message=rejection["message"]) if rejection else None,
         round={key: data.get(key) for key in ("roundId", "tableId", "gameType")} | {"steps": list(steps)},
         deadline=time.monotonic() + float(data["timeoutSeconds"]),

@@ -18,7 +18,7 @@ from .._answering import MAX_ASKS
 from .._arena import read_refusal, write_action
 from .._counters import this_run
 from .._json import from_json
-from .._model import Answer, Decision, Refusal, Result, read_answer
+from .._model import Answer, Decision, Refusal, Result, decision_fields, read_answer
 from .._round import RoundSoFar
 from .._sidecar import offline_decisions
 from .._strategy import Strategy
@@ -153,14 +153,7 @@ class Seat:
     def _ask(self, current: _Round, refusal: Refusal | None) -> None:
         data = current.seen[-1]
         decision = _LazyDecision(
-            id=data["decisionId"],
-            kind=data["kind"],
-            game_type=data["gameType"],
-            table_id=data["tableId"],
-            player_id=data["playerId"],
-            state=data["gameState"],
-            offers=data["availableActions"],
-            default_action=data["defaultAction"],
+            **decision_fields(data, data["playerId"]),
             refusal=refusal,
             round={},
             deadline=time.monotonic() + self._calls.timeout,

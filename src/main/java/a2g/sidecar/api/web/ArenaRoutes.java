@@ -7,8 +7,6 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.MediaType;
-import org.springframework.web.reactive.function.server.RouterFunction;
-import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Mono;
 
@@ -17,10 +15,9 @@ import reactor.core.publisher.Mono;
 class ArenaRoutes {
     /** Comes before the books' routes, which have every other round. */
     @Bean
-    @Order(0)
-    RouterFunction<ServerResponse> arenaRouter(Arenas arenas) {
-        return RouterFunctions.route()
-                .POST(
+    @Order(1)
+    RouteGroup arenaRouter(Arenas arenas) {
+        return routes -> routes.POST(
                         "/v1/arena/{arenaId}/step",
                         request -> Requests.body(request, Arenas.MAX_STEP_BYTES)
                                 .flatMap(body -> Mono.fromFuture(arenas.step(request.pathVariable("arenaId"), body)))
@@ -37,8 +34,7 @@ class ArenaRoutes {
                 .GET(
                         "/v1/rounds/{roundId}",
                         request -> request.path().startsWith("/v1/rounds/" + Arenas.ID_PREFIX),
-                        request -> encoded(200, arenas.keptRound(request.pathVariable("roundId"))))
-                .build();
+                        request -> encoded(200, arenas.keptRound(request.pathVariable("roundId"))));
     }
 
     private static Mono<ServerResponse> encoded(int status, byte[] json) {

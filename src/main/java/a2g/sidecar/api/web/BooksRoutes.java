@@ -17,8 +17,6 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.InvalidMediaTypeException;
 import org.springframework.http.MediaType;
-import org.springframework.web.reactive.function.server.RouterFunction;
-import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Flux;
@@ -38,9 +36,8 @@ class BooksRoutes {
     }
 
     @Bean
-    RouterFunction<ServerResponse> booksRouter(LargeReplies large) {
-        return RouterFunctions.route()
-                .GET("/v1/rounds", request -> {
+    RouteGroup booksRouter(LargeReplies large) {
+        return routes -> routes.GET("/v1/rounds", request -> {
                     Requests.allowOnly(
                             request, "tableId", "gameType", "agent", "from", "to", "sort", "limit", "before");
                     return wantsCsv(request)
@@ -51,8 +48,7 @@ class BooksRoutes {
                 .GET("/v1/report", large.reading(request -> {
                     Requests.allowOnly(request, "tableId", "gameType", "agent", "from", "to", "by", "include");
                     return books.report(filter(request), query(request, "by"), wantsCurves(request));
-                }))
-                .build();
+                }));
     }
 
     private CompletableFuture<JsonNode> page(ServerRequest request) {

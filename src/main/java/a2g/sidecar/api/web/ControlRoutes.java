@@ -6,21 +6,16 @@ import static a2g.sidecar.api.web.reply.Responses.reading;
 import a2g.sidecar.play.runtime.Sidecar;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.web.reactive.function.server.RouterFunction;
-import org.springframework.web.reactive.function.server.RouterFunctions;
-import org.springframework.web.reactive.function.server.ServerResponse;
 
 /** The status, and stopping and resuming play. */
 @Configuration(proxyBeanMethods = false)
 class ControlRoutes {
     @Bean
-    RouterFunction<ServerResponse> controlRouter(Sidecar sidecar, AccessFilter access) {
-        return RouterFunctions.route()
-                .GET("/v1/status", reading(request -> sidecar.status()))
+    RouteGroup controlRouter(Sidecar sidecar, AccessFilter access) {
+        return routes -> routes.GET("/v1/status", reading(request -> sidecar.status()))
                 .POST("/v1/pause", changing(200, (request, body) -> sidecar.pause(access.caller(request))))
                 .POST("/v1/resume", changing(200, (request, body) -> sidecar.resume(access.caller(request))))
                 .POST("/v1/drain", changing(200, (request, body) -> sidecar.drain(access.caller(request))))
-                .DELETE("/v1/drain", changing(200, (request, body) -> sidecar.undrain(access.caller(request))))
-                .build();
+                .DELETE("/v1/drain", changing(200, (request, body) -> sidecar.undrain(access.caller(request))));
     }
 }

@@ -19,8 +19,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.web.reactive.function.server.RouterFunction;
-import org.springframework.web.reactive.function.server.RouterFunctions;
+import org.springframework.core.annotation.Order;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Mono;
@@ -42,10 +41,11 @@ class DecisionRoutes {
         this.books = books;
     }
 
+    /** Comes first, since most requests are for these. */
     @Bean
-    RouterFunction<ServerResponse> decisionRouter() {
-        return RouterFunctions.route()
-                .POST("/v1/decisions/{decisionId}/action", this::act)
+    @Order(0)
+    RouteGroup decisionRouter() {
+        return routes -> routes.POST("/v1/decisions/{decisionId}/action", this::act)
                 .POST(
                         "/v1/decisions/{decisionId}/pass",
                         changing(202, (request, body) -> sidecar.pass(id(request), note(body))))
@@ -54,8 +54,7 @@ class DecisionRoutes {
                         "/v1/decisions/{decisionId}/tools",
                         reading(request -> sidecar.tools(id(request), query(request, "for"))))
                 .GET("/v1/decisions/{decisionId}", request -> show(request, () -> sidecar.decision(id(request))))
-                .GET("/v1/decisions", reading(request -> sidecar.decisions(query(request, "tableId"))))
-                .build();
+                .GET("/v1/decisions", reading(request -> sidecar.decisions(query(request, "tableId"))));
     }
 
     private Mono<ServerResponse> act(ServerRequest request) {

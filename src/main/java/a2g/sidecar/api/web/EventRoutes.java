@@ -20,8 +20,6 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
-import org.springframework.web.reactive.function.server.RouterFunction;
-import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Flux;
@@ -42,9 +40,8 @@ class EventRoutes {
     }
 
     @Bean
-    RouterFunction<ServerResponse> eventRouter(LargeReplies large, HistoryReader history, Threads threads) {
-        return RouterFunctions.route()
-                .GET("/v1/events", this::stream)
+    RouteGroup eventRouter(LargeReplies large, HistoryReader history, Threads threads) {
+        return routes -> routes.GET("/v1/events", this::stream)
                 .GET(
                         "/v1/events/poll",
                         reading(request -> sidecar.pollEvents(
@@ -52,8 +49,7 @@ class EventRoutes {
                 .GET(
                         "/v1/history",
                         large.reading(request ->
-                                CompletableFuture.supplyAsync(() -> newest(history, request), threads.workers())))
-                .build();
+                                CompletableFuture.supplyAsync(() -> newest(history, request), threads.workers())));
     }
 
     private Mono<ServerResponse> stream(ServerRequest request) {

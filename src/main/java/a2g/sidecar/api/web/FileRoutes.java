@@ -11,8 +11,6 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.http.MediaType;
 import org.springframework.http.MediaTypeFactory;
-import org.springframework.web.reactive.function.server.RouterFunction;
-import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -31,14 +29,12 @@ class FileRoutes {
     }
 
     @Bean
-    RouterFunction<ServerResponse> fileRouter() {
-        return RouterFunctions.route()
-                .GET(
+    RouteGroup fileRouter() {
+        return routes -> routes.GET(
                         "/v1/openapi.json",
                         request -> file(ServerResponse.ok().contentType(MediaType.APPLICATION_JSON), "openapi.json"))
                 .GET("/", request -> console("/index.html"))
-                .GET("/console/{*name}", request -> console(request.pathVariable("name")))
-                .build();
+                .GET("/console/{*name}", request -> console(request.pathVariable("name")));
     }
 
     private Mono<ServerResponse> console(String name) {

@@ -24,11 +24,11 @@ import tools.jackson.databind.JsonNode;
 /** Answers every failure with a problem document. */
 @Order(Ordered.HIGHEST_PRECEDENCE)
 final class ProblemHandler implements WebExceptionHandler {
-    private final List<RouterFunction<?>> routers;
+    private final RouterFunction<?> router;
     private final UrlHandlerFilter trailingSlash;
 
-    ProblemHandler(List<RouterFunction<?>> routers, UrlHandlerFilter trailingSlash) {
-        this.routers = routers;
+    ProblemHandler(RouterFunction<?> router, UrlHandlerFilter trailingSlash) {
+        this.router = router;
         this.trailingSlash = trailingSlash;
     }
 
@@ -55,9 +55,7 @@ final class ProblemHandler implements WebExceptionHandler {
                     ServerWebExchange tried = exchange.mutate()
                             .request(request -> request.method(method))
                             .build();
-                    return Flux.fromIterable(routers)
-                            .concatMap(router -> router.route(ServerRequest.create(tried, List.of())))
-                            .hasElements();
+                    return router.route(ServerRequest.create(tried, List.of())).hasElement();
                 })
                 .map(HttpMethod::name)
                 .collectList();

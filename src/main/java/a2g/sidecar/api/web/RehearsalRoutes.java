@@ -9,8 +9,6 @@ import a2g.sidecar.support.net.Threads;
 import java.util.function.BiFunction;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.web.reactive.function.server.RouterFunction;
-import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Mono;
@@ -35,15 +33,13 @@ class RehearsalRoutes {
     }
 
     @Bean
-    RouterFunction<ServerResponse> rehearsalRouter() {
-        return RouterFunctions.route()
-                .POST("/v1/rehearsal", request -> serve(request, (game, body) -> game.describe()))
+    RouteGroup rehearsalRouter() {
+        return routes -> routes.POST("/v1/rehearsal", request -> serve(request, (game, body) -> game.describe()))
                 .POST("/v1/rehearsal/check", request -> serve(request, (game, body) -> game.check(body.path("cases"))))
                 .POST("/v1/rehearsal/tools", request -> {
                     String provider = Requests.query(request, "for");
                     return serve(request, (game, body) -> game.tools(body.path("availableActions"), provider));
-                })
-                .build();
+                });
     }
 
     private Mono<ServerResponse> serve(ServerRequest request, BiFunction<Rehearsal, JsonNode, JsonNode> work) {

@@ -13,8 +13,6 @@ import java.nio.charset.StandardCharsets;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.MediaType;
-import org.springframework.web.reactive.function.server.RouterFunction;
-import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Mono;
@@ -26,9 +24,8 @@ class TableRoutes {
     private static final MediaType MARKDOWN = new MediaType(MediaType.TEXT_MARKDOWN, StandardCharsets.UTF_8);
 
     @Bean
-    RouterFunction<ServerResponse> gameRouter(LargeReplies large, Sidecar sidecar) {
-        return RouterFunctions.route()
-                .GET("/v1/games", large.reading(request -> sidecar.games()))
+    RouteGroup gameRouter(LargeReplies large, Sidecar sidecar) {
+        return routes -> routes.GET("/v1/games", large.reading(request -> sidecar.games()))
                 .GET(
                         "/v1/games/{gameType}",
                         reading(request -> sidecar.game(request.pathVariable("gameType"))
@@ -44,14 +41,12 @@ class TableRoutes {
                                 (request, body) -> sidecar.offerTools(
                                         request.pathVariable("gameType"),
                                         Requests.object(body).path("availableActions"),
-                                        query(request, "for"))))
-                .build();
+                                        query(request, "for"))));
     }
 
     @Bean
-    RouterFunction<ServerResponse> tableRouter(LargeReplies large, Sidecar sidecar) {
-        return RouterFunctions.route()
-                .GET("/v1/lobby", large.reading(request -> sidecar.lobby(query(request, "gameType"))))
+    RouteGroup tableRouter(LargeReplies large, Sidecar sidecar) {
+        return routes -> routes.GET("/v1/lobby", large.reading(request -> sidecar.lobby(query(request, "gameType"))))
                 .POST("/v1/lobby", changing(201, (request, body) -> sidecar.createTable(Requests.object(body))))
                 .GET("/v1/tables", reading(request -> sidecar.tables()))
                 .GET("/v1/tables/{tableId}", reading(request -> sidecar.table(id(request))))
@@ -60,8 +55,7 @@ class TableRoutes {
                         changing(200, (request, body) -> sidecar.join(id(request), Requests.object(body))))
                 .POST(
                         "/v1/tables/{tableId}/leave",
-                        changing(200, (request, body) -> sidecar.leave(id(request), afterRound(body))))
-                .build();
+                        changing(200, (request, body) -> sidecar.leave(id(request), afterRound(body))));
     }
 
     private static Mono<ServerResponse> markdown(GameSpec spec) {

@@ -21,20 +21,15 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.web.reactive.function.server.RouterFunction;
-import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerRequest;
-import org.springframework.web.reactive.function.server.ServerResponse;
 import tools.jackson.databind.JsonNode;
 
 /** The server's wallet calls, and signing in by hand. */
 @Configuration(proxyBeanMethods = false)
 class WalletRoutes {
     @Bean
-    RouterFunction<ServerResponse> walletRouter(
-            LargeReplies large, Sidecar sidecar, Identity identity, Threads threads) {
-        return RouterFunctions.route()
-                .GET("/v1/wallet/balance", large.reading(request -> sidecar.wallet(RestCall.balance())))
+    RouteGroup walletRouter(LargeReplies large, Sidecar sidecar, Identity identity, Threads threads) {
+        return routes -> routes.GET("/v1/wallet/balance", large.reading(request -> sidecar.wallet(RestCall.balance())))
                 .GET("/v1/wallet/config", large.reading(request -> sidecar.wallet(RestCall.walletConfig())))
                 .GET("/v1/wallet/transactions", large.reading(request -> sidecar.wallet(transactions(request))))
                 .GET("/v1/auth/challenge", request -> Responses.json(200, challenge(identity)))
@@ -42,9 +37,8 @@ class WalletRoutes {
                         "/v1/auth/signature",
                         changing(
                                 202,
-                                (request, body) ->
-                                        CompletableFuture.supplyAsync(() -> submit(identity, body), threads.workers())))
-                .build();
+                                (request, body) -> CompletableFuture.supplyAsync(
+                                        () -> submit(identity, body), threads.workers())));
     }
 
     private static RestCall transactions(ServerRequest request) {

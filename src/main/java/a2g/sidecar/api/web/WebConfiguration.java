@@ -9,6 +9,7 @@ import a2g.sidecar.support.config.SidecarProperties;
 import a2g.sidecar.support.net.Threads;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.List;
 import org.springframework.boot.reactor.netty.NettyRouteProvider;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -16,6 +17,9 @@ import org.springframework.context.annotation.Import;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.client.ReactorResourceFactory;
 import org.springframework.web.filter.reactive.UrlHandlerFilter;
+import org.springframework.web.reactive.function.server.RouterFunction;
+import org.springframework.web.reactive.function.server.RouterFunctions;
+import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.resources.ConnectionProvider;
 
@@ -39,6 +43,13 @@ public class WebConfiguration {
 
     /** Leaves file descriptors for the state directory and the server. */
     private static final int MOST_CONNECTIONS = 10_000;
+
+    @Bean
+    RouterFunction<ServerResponse> router(List<RouteGroup> groups) {
+        RouterFunctions.Builder routes = RouterFunctions.route();
+        groups.forEach(group -> group.addTo(routes));
+        return routes.build();
+    }
 
     @Bean(AccessFilter.BEAN_NAME)
     AccessFilter accessFilter(SidecarProperties properties, OwnerToken owner) {

@@ -3,6 +3,7 @@ package a2g.sidecar.app.boot;
 import a2g.sidecar.api.notify.Watch;
 import a2g.sidecar.api.observe.EventLogger;
 import a2g.sidecar.api.observe.Meters;
+import a2g.sidecar.api.web.RouteGroup;
 import a2g.sidecar.api.web.mcp.McpRoutes;
 import a2g.sidecar.api.web.reply.LargeReplies;
 import a2g.sidecar.app.boot.UpstreamConfiguration.GameServer;
@@ -46,8 +47,6 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.core.env.Environment;
 import org.springframework.util.unit.DataSize;
-import org.springframework.web.reactive.function.server.RouterFunction;
-import org.springframework.web.reactive.function.server.ServerResponse;
 
 /**
  * The runtime and its files. Spring closes a bean before those that it depends on: first the books and the runtime, then the history,
@@ -211,7 +210,7 @@ class RuntimeConfiguration {
     }
 
     @Bean
-    RouterFunction<ServerResponse> mcpRouter(LargeReplies large, Sidecar sidecar, Books books, Threads threads) {
-        return McpRoutes.router(sidecar, books, large, threads.workers(), Version.current());
+    RouteGroup mcpRouter(LargeReplies large, Sidecar sidecar, Books books, Threads threads) {
+        return routes -> routes.add(McpRoutes.router(sidecar, books, large, threads.workers(), Version.current()));
     }
 }

@@ -126,7 +126,7 @@ public final class SpendingLimits {
             refusal = named(
                     "deniedActions", "The owner has denied '%s'. Choose another action.".formatted(price.action()));
         }
-        if (refusal != null || price.isFree()) {
+        if (refusal != null || price.isFree() || (caps.stake() == null && !limitsLoss())) {
             return refusal;
         }
         Room room = tightestRoom(stake, added);

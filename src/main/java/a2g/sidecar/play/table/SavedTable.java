@@ -79,7 +79,11 @@ public final class SavedTable {
             keys.add(posting.saved == null ? save(posting) : posting.saved);
         }
         parts.save(commit, "round", RoundPart.of(table), RoundPart::record);
-        parts.save(commit, "request", turn == null ? null : turn.prompt, SavedTable::save);
+        parts.save(
+                commit,
+                "request",
+                turn == null ? null : turn.prompt.key(),
+                key -> save(Objects.requireNonNull(turn).prompt));
         parts.save(commit, "turn", turn == null ? null : TurnPart.of(turn), part -> part.record(time));
         parts.saveEach(commit, "action", actions);
         parts.saveEach(commit, "key", keys);

@@ -1,5 +1,6 @@
 package a2g.sidecar.record.events;
 
+import org.jspecify.annotations.Nullable;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.time.Time;
 import java.util.HashMap;
@@ -27,7 +28,7 @@ public final class EventLog {
     private final String idPrefix;
     private final Time time;
     private final List<Consumer<Event>> readers;
-    private final Map<Long, Entry> kept = new HashMap<>();
+    private final @Nullable Entry[] kept = new Entry[MAX_EVENTS];
     private long dropped;
     private long head;
     private long bytes;
@@ -50,15 +51,13 @@ public final class EventLog {
         }
         head++;
         bytes += event.json().length;
-        kept.put(
-                head,
-                new Entry(
-                        id(head),
-                        event.kind(),
-                        Json.string(event.data().get("tableId")),
-                        event.kind() == Kind.DECISION ? event.field("decisionId") : null,
-                        event.json(),
-                        time.now()));
+        kept[slot(head)] = new Entry(
+id(head),
+event.kind(),
+Json.string(event.data().get("tableId")),
+event.kind() == Kind.DECISION ? event.field("decisionId") : null,
+event.json(),
+time.now());
     }
 
     /** The number of the latest event. */
@@ -72,7 +71,7 @@ public final class EventLog {
     }
 
     Entry get(long number) {
-        return Objects.requireNonNull(kept.get(number));
+        return Objects.requireNonNull(kept[slot(number)]);
     }
 
     String id(long number) {
@@ -94,6 +93,10 @@ public final class EventLog {
 
     private void dropOldest() {
         bytes -= get(++dropped).json().length;
-        kept.remove(dropped);
-    }
+        kept[slot(dropped)] = null;
+}
+
+private static int slot(long number) {
+return (int) (number % MAX_EVENTS);
+}
 }

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -48,9 +49,9 @@ public final class HistoryLines {
         }
 
         /** The entry without its objects and arrays, such as a game's state, which are most of the cost of parsing it. */
-        public JsonNode scalars() {
+        public JsonNode scalars(Predicate<JsonNode> enough) {
             try {
-                return Json.parseStoredScalars(block, from, to);
+                return Json.parseStoredScalars(block, from, to, enough);
             } catch (MalformedJsonException e) {
                 return MissingNode.getInstance();
             }

@@ -40,6 +40,8 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
     private final Time time;
 
     private final ByteArrayOutputStream pending = new ByteArrayOutputStream();
+    private long lastMillis = Long.MIN_VALUE;
+    private String lastTimestamp = "";
     private long lost;
     private long number;
     private long size;
@@ -84,7 +86,12 @@ public final class HistoryWriter implements Consumer<Event>, Flushable, Closeabl
             lost++;
             return;
         }
-        String head = "{\"v\":1,\"at\":\"" + Timestamps.format(time.wallMillis()) + "\",\"type\":\"" + type + "\"";
+        long now = time.wallMillis();
+        if (now != lastMillis) {
+            lastMillis = now;
+            lastTimestamp = Timestamps.format(now);
+        }
+        String head = "{\"v\":1,\"at\":\"" + lastTimestamp + "\",\"type\":\"" + type + "\"";
         byte[] data = LongNumbers.quoted(event.json());
         byte[] more = event.forHistory() == null ? null : LongNumbers.quoted(Json.bytes(event.forHistory()));
         pending.writeBytes(head.getBytes(StandardCharsets.US_ASCII));

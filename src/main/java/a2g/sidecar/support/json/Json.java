@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
@@ -76,9 +77,10 @@ public final class Json {
 
     /**
      * As {@link #parseStored} for an object, but leaves out the fields that are objects or arrays, and builds nothing for
-     * them. Every number is read as a decimal.
+     * them. Every number is read as a decimal. It stops at such a field once the fields before it are {@code enough}.
      */
-    public static JsonNode parseStoredScalars(byte[] utf8, int from, int to) throws MalformedJsonException {
+    public static JsonNode parseStoredScalars(byte[] utf8, int from, int to, Predicate<JsonNode> enough)
+            throws MalformedJsonException {
         try (JsonParser parser = new ExponentLimit(STORED.createParser(utf8, from, to - from))) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new MalformedJsonException("it is not an object", null);
@@ -90,7 +92,12 @@ public final class Json {
                     case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> fields.put(name, parser.getDecimalValue());
                     case VALUE_TRUE, VALUE_FALSE -> fields.put(name, parser.getBooleanValue());
                     case VALUE_NULL -> fields.putNull(name);
-                    default -> parser.skipChildren();
+                    default -> {
+                        if (enough.test(fields)) {
+                            return fields;
+                        }
+                        parser.skipChildren();
+                    }
                 }
             }
             if (parser.nextToken() != null) {

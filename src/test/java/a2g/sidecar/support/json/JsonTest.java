@@ -107,8 +107,10 @@ class JsonTest {
         byte[] line = "x{\"a\":\"b\",\"c\":{\"a\":[1]},\"d\":0.10,\"e\":[{}],\"f\":true,\"g\":null,\"h\":7}x"
                 .getBytes(StandardCharsets.US_ASCII);
 
-        assertThat(Json.text(Json.parseStoredScalars(line, 1, line.length - 1)))
+        assertThat(Json.text(Json.parseStoredScalars(line, 1, line.length - 1, fields -> false)))
                 .isEqualTo("{\"a\":\"b\",\"d\":0.10,\"f\":true,\"g\":null,\"h\":7}");
+        assertThat(Json.text(Json.parseStoredScalars(line, 1, line.length - 1, fields -> fields.has("d"))))
+                .isEqualTo("{\"a\":\"b\",\"d\":0.10}");
     }
 
     @ParameterizedTest
@@ -116,7 +118,7 @@ class JsonTest {
     void aDamagedRecordHasNoScalars(String text) {
         byte[] line = text.getBytes(StandardCharsets.US_ASCII);
 
-        assertThatThrownBy(() -> Json.parseStoredScalars(line, 0, line.length))
+        assertThatThrownBy(() -> Json.parseStoredScalars(line, 0, line.length, fields -> false))
                 .isInstanceOf(MalformedJsonException.class);
     }
 }

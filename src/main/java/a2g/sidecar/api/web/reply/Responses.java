@@ -24,7 +24,10 @@ public final class Responses {
     /** Reactor Netty asks for 128 buffers ahead, whatever their size, so this bounds what one slow reader holds. */
     private static final int SLICE_BYTES = 2 << 10;
 
-    private Responses() {}
+    private static final byte[] SENT = Json.bytes(receipt(Receipt.SENT));
+private static final byte[] QUEUED = Json.bytes(receipt(Receipt.QUEUED));
+
+private Responses() {}
 
     /** A route that only reads. A caller who hangs up cancels the future. */
     public static HandlerFunction<ServerResponse> reading(Function<ServerRequest, CompletableFuture<JsonNode>> call) {
@@ -59,7 +62,7 @@ public final class Responses {
         if (receipt.isReplayed()) {
             response.header("Idempotent-Replayed", "true");
         }
-        return bytes(response, Json.bytes(receipt(receipt)));
+        return bytes(response, receipt.isQueued() ? QUEUED : SENT);
     }
 
     public static Mono<ServerResponse> bytes(ServerResponse.BodyBuilder response, byte[] body) {

@@ -1,5 +1,7 @@
 package a2g.sidecar.play.limits.price;
 
+import java.util.function.Predicate;
+import java.util.Map;
 import a2g.sidecar.gamespec.action.ActionShape;
 import a2g.sidecar.play.limits.price.Price.Basis;
 import a2g.sidecar.support.config.PriceFormula;
@@ -19,8 +21,7 @@ final class Pricing {
     private final ActionShape shape;
     private final boolean mayBeFree;
     private final boolean isUnpriced;
-    private final boolean namesAParameter;
-    private final boolean mustState;
+    
 
     /**
      * @param mayBeFree whether it is the game's default or one of A2G's free moves
@@ -31,12 +32,7 @@ final class Pricing {
         this.shape = shape;
         this.mayBeFree = mayBeFree && !isUnpriced;
         this.isUnpriced = isUnpriced;
-        List<String> stakes = move.parameters().properties().stream()
-                .filter(field -> shape.hasParameter(field.getKey()) && Numbers.in(field.getValue()).any)
-                .map(field -> field.getKey())
-                .toList();
-        this.namesAParameter = !stakes.isEmpty();
-        this.mustState = stakes.stream().anyMatch(shape::requires);
+        
     }
 
     /** One rule, ready for any offer of the action. */
@@ -84,15 +80,24 @@ final class Pricing {
     /** A server may ignore an amount that it did not ask for, so that an all-in with an amount of 1 takes all. */
     private boolean stakeIsHeeded(JsonNode offer) {
         if (isUnpriced) {
-            return mustState;
+            return statesStakeIn(shape::requires);
         }
-        return namesAParameter
+        return statesStakeIn(field -> true)
                 || offer.propertyNames().stream()
                         .anyMatch(field -> field.matches("(min|max)_?(?i:amount|bet|stake|wager)"))
                 || (mayBeFree && !numbers(offer).any);
     }
 
-    /** The owner's word is final: where it gives no answer, no other rule does. */
+    private boolean statesStakeIn(Predicate<String> fields) {
+for (Map.Entry<String, JsonNode> field : move.parameters().properties()) {
+if (shape.hasParameter(field.getKey()) && fields.test(field.getKey()) && Numbers.in(field.getValue()).any) {
+return true;
+}
+}
+return false;
+}
+
+/** The owner's word is final: where it gives no answer, no other rule does. */
     Rule declared(PriceFormula formula) {
         Declaration declaration = new Declaration(formula, shape, move);
         return offer -> price(declaration.amount(offer), Basis.DECLARED, offer);

@@ -13,6 +13,9 @@ public final class Steps {
     private int count;
     private int omitted;
 
+    /** Once it is full, the latest steps are a ring, and this is how far that has turned. */
+    private int turned;
+
     public Steps() {
         this(new byte[0], 0);
     }
@@ -27,9 +30,12 @@ public final class Steps {
 
     public void add(long position) {
         if (count == MOST) {
-            System.arraycopy(positions, FIRST_KEPT + 1, positions, FIRST_KEPT, --count - FIRST_KEPT);
+            positions[FIRST_KEPT + turned] = position;
+            turned = (turned + 1) % (MOST - FIRST_KEPT);
             omitted++;
-        } else if (count == positions.length) {
+            return;
+        }
+        if (count == positions.length) {
             positions = Arrays.copyOf(positions, Math.min(2 * count + 8, MOST));
         }
         positions[count++] = position;
@@ -40,12 +46,12 @@ public final class Steps {
     }
 
     public long position(int index) {
-        return positions[index];
+        return positions[index < FIRST_KEPT ? index : FIRST_KEPT + (index - FIRST_KEPT + turned) % (MOST - FIRST_KEPT)];
     }
 
     /** Where its last step is, or -1. */
     public long last() {
-        return count == 0 ? -1 : positions[count - 1];
+        return count == 0 ? -1 : position(count - 1);
     }
 
     public int omitted() {
@@ -54,7 +60,9 @@ public final class Steps {
 
     public byte[] bytes() {
         ByteBuffer bytes = ByteBuffer.allocate(count * Long.BYTES);
-        bytes.asLongBuffer().put(positions, 0, count);
+        for (int i = 0; i < count; i++) {
+            bytes.putLong(position(i));
+        }
         return bytes.array();
     }
 }

@@ -32,6 +32,10 @@ final class RoundTracker {
     private static final Set<String> MAY_COME_LATE =
             Set.of("fairness", "action_failed", "action_unconfirmed", "action_refused", "server_error", "violation");
 
+    /** These say nothing about money, so only their first fields are read. They are most of the history. */
+    private static final Set<String> ONLY_STEPS =
+            Set.of("decision", "decision_closed", "table_update", "player_action");
+
     private final Store store;
     private final SentActions sent;
     private final Consumer<BookedRound> onEnd;
@@ -82,7 +86,9 @@ final class RoundTracker {
 
     /** As much of a line as {@link #read} needs. Only earlier releases left a stake or a net to be worked out from the rest. */
     static JsonNode entryOf(HistoryLines.Line line) {
-        JsonNode scalars = line.scalars();
+        JsonNode scalars = line.scalars(head -> head.has("roundId")
+                && head.has("tableId")
+                && ONLY_STEPS.contains(head.path("type").asString("")));
         boolean lacksNet = "result".equals(Json.string(scalars.get("type"))) && Outcome.fromJson(scalars) == null;
         return lacksNet || !scalars.has("roundId") ? line.entry() : scalars;
     }

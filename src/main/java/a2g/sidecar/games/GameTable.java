@@ -33,7 +33,7 @@ public abstract class GameTable {
     private final String id;
     private final TableOptions options;
     private final List<GameSeat> seats = new ArrayList<>();
-    private final List<Bot> bots;
+    private final LineUp lineUp;
     private Consumer<GameException> onFailure = failure -> {
         throw failure;
     };
@@ -48,9 +48,7 @@ public abstract class GameTable {
         this.id = id;
         this.options = options;
         this.floor = floor;
-        bots = IntStream.rangeClosed(1, game.hasBots() && options.bots() > 0 ? options.size() : 0)
-                .mapToObj(number -> new Bot(number, floor.bank(), game.stakes()))
-                .toList();
+        lineUp = new LineUp(game, options, floor.bank());
     }
 
     /** Takes a seat's action, or throws a {@link Refusal}. */
@@ -290,7 +288,7 @@ public abstract class GameTable {
         }
         List<GameSeat> ready =
                 present.stream().filter(seat -> seat.refill(game)).toList();
-        dealtIn = lineUp(ready);
+        dealtIn = lineUp.of(ready, round + 1);
         if (dealtIn.isEmpty()) {
             if (ready.size() < present.size()) {
                 after(BROKE_RETRY_MILLIS, this::begin);
@@ -304,30 +302,7 @@ public abstract class GameTable {
         play(seed);
     }
 
-    /** Bots play the positions that no agent is ready to play. No one plays if they are too few. */
-    private List<GameSeat> lineUp(List<GameSeat> ready) {
-        int count = Math.min(size(), ready.size() + (game.hasBots() ? options.bots() : 0));
-        if (ready.isEmpty() || count < game.seats().min()) {
-            return List.of();
-        }
-        List<GameSeat> players = new ArrayList<>(ready);
-        List<String> styles = options.styles();
-        // From the last position, since agents take the first.
-        for (int position = size() - 1; players.size() < count; position--) {
-            int free = position;
-            if (ready.stream().noneMatch(seat -> seat.position() == free)) {
-                String style = styles.isEmpty()
-                        ? game.botStyles().get(0)
-                        : styles.get(styles.size() - 1 - (players.size() - ready.size()));
-                players.add(bots.get(position).sit(position, style, options.resetStacks()));
-            }
-        }
-        players.sort(Comparator.comparingInt(GameSeat::position));
-        if (game.against() == Game.Against.PLAYERS) {
-            Collections.rotate(players, (int) -((round + 1) % count));
-        }
-        return Collections.unmodifiableList(players);
-    }
+    
 
     /** Between rounds the bots' chips are in the bank, so an empty table holds none. */
     private void endRound() {

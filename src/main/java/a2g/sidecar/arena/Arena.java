@@ -34,7 +34,10 @@ final class Arena {
     private int busyLanes;
     private @Nullable Played last;
 
-    private record Played(long fingerprint, Supplier<byte @Nullable []> reply) {}
+    /** The caller's opening action leaves it nothing to decide, which is no fault of the game's. */
+static final class EndedByOpening extends RuntimeException {}
+
+private record Played(long fingerprint, Supplier<byte @Nullable []> reply) {}
 
     private record Place(Lane lane, ArenaSeat seat) {}
 
@@ -107,10 +110,11 @@ final class Arena {
         return reply.size() > Math.max(REPLY_BYTES, options.bytes() / 2);
     }
 
-    private IllegalStateException neverAsked() {
-        return new IllegalStateException(
-                "too many rounds had no decision to show" + (options.opening() == null ? "" : ". Leave out opening"));
-    }
+    private RuntimeException neverAsked() {
+return options.opening() == null
+? new IllegalStateException("too many rounds had no decision to show")
+: new EndedByOpening();
+}
 
     private void play(String decisionId, JsonNode action, StepReply reply) {
         Place place = open.get(decisionId);

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import a2g.sidecar.gamespec.fault.Fault;
 import a2g.sidecar.gamespec.tools.Provider;
 import a2g.sidecar.support.json.Json;
+import a2g.sidecar.testing.ProviderRules;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,11 +52,36 @@ class ProviderToolsTest {
             GEMINI    | {'type':['integer','null'],'exclusiveMinimum':0} | {'type':'integer','minimum':1,'nullable':true,'description':'(exclusiveMinimum: 0)'}
             GEMINI    | {'enum':[1,5]} | {'type':'number','minimum':1,'maximum':5,'description':'(one of 1, 5)'}
             GEMINI    | {'type':'array','items':{'const':'a'},'uniqueItems':true} | {'type':'array','items':{'type':'string','enum':['a']},'description':'(uniqueItems: true)'}
+            GEMINI    | {'description':'Pocket','anyOf':[{'type':'integer','minimum':0,'maximum':36},{'const':'00'}]} | {'anyOf':[{'type':'integer','minimum':0,'maximum':36,'description':'Pocket'},{'type':'string','enum':['00'],'description':'Pocket'}]}
+            GEMINI    | {'oneOf':[{'type':'string','const':'00'},{'type':'integer','maximum':36},{'const':'000'},{'type':'null'}]} | {'anyOf':[{'type':'integer','maximum':36,'nullable':true},{'type':'string','enum':['00','000'],'nullable':true}]}
+            GEMINI    | {'anyOf':[{'type':'integer','enum':[1,5]},{'type':'string','maxLength':2}]} | {'anyOf':[{'type':'string','maxLength':2},{'type':'number','minimum':1,'maximum':5,'description':'(one of 1, 5)'}]}
+            GEMINI    | {'anyOf':[{'const':0},{'type':'integer','minimum':10,'maximum':99}]} | {'type':'integer','minimum':0,'maximum':99}
+            OPENAI    | {'anyOf':[{'type':'integer','minimum':0,'maximum':36},{'const':'00'}]} | {'anyOf':[{'type':'integer','minimum':0,'maximum':36},{'type':'string','enum':['00']},{'type':'null'}]}
             """)
     void aSchemaKeepsToTheProvidersRules(Provider provider, String declared, String expected) {
         assertThat(schema(provider, Specs.withActions("{'properties':{'x':" + declared + "}}"))
                         .at("/properties/x"))
                 .isEqualTo(json(expected));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void everyUnionOfTwoSchemasIsWithinTheProvidersRules(Provider provider) {
+        List<String> schemas = List.of(
+                "{'type':'integer','minimum':0,'maximum':36,'default':1}",
+                "{'const':'00','description':'Green'}",
+                "{'enum':[1.5,'a',null]}",
+                "{'type':'null'}",
+                "{'type':'string','maxLength':3}",
+                "{'type':'array','uniqueItems':true,'items':{'anyOf':[{'type':'integer'},{'const':'00'}]}}",
+                "{'type':'object','properties':{'a b':{'type':['string','number'],'description':'Either'}}}",
+                "{}");
+        for (String a : schemas) {
+            for (String b : schemas) {
+                GameSpec spec = Specs.withActions("{'properties':{'x':{'anyOf':[%s,%s]}}}".formatted(a, b));
+                ProviderRules.assertTakes(provider, schema(provider, spec));
+            }
+        }
     }
 
     @Test

@@ -190,9 +190,11 @@ class SpecPropertiesTest {
         for (Provider provider : Provider.values()) {
             assertThat(provider.adapt(tools)).hasSameSizeAs(tools);
         }
-        for (String keyword : List.of("$ref", "allOf", "anyOf", "oneOf", "if", LinkedSchema.COST)) {
+        for (String keyword : List.of("$ref", "allOf", "oneOf", "if", LinkedSchema.COST)) {
             assertThat(tools.findValues(keyword)).isEmpty();
         }
+        assertThat(tools.findValues("anyOf").stream().flatMap(JsonNode::valueStream))
+                .allSatisfy(choice -> assertThat(choice.propertyNames()).isSubsetOf("type", "enum"));
     }
 
     @Test

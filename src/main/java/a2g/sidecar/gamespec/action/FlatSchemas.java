@@ -5,6 +5,7 @@ import a2g.sidecar.gamespec.schema.JsonValues;
 import a2g.sidecar.gamespec.schema.Keywords;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.Text;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,6 +25,7 @@ import tools.jackson.databind.node.StringNode;
 /**
  * Joins schemas that have no references or combinators into one of the same kind. Null stands for the schema that admits
  * nothing. Where one flat schema cannot say exactly what several do, it admits more, and the judge has the last word.
+ * The one combinator that a result may have is the {@code anyOf} of {@link UnionTypes}.
  */
 public final class FlatSchemas {
     private static final Set<String> LOWER =
@@ -121,7 +123,28 @@ public final class FlatSchemas {
         if (!(first instanceof ObjectNode a) || !(second instanceof ObjectNode b)) {
             return first instanceof ObjectNode only ? only : second instanceof ObjectNode only ? only : null;
         }
-        return uniteObjects(spelledLike(a, b), spelledLike(b, a));
+        ObjectNode mine = spelledLike(boundedLike(a, b), b);
+        ObjectNode theirs = spelledLike(boundedLike(b, a), a);
+        ObjectNode either = uniteObjects(mine, theirs);
+        either.remove("anyOf");
+        ArrayNode types = either.has("enum") ? Json.array() : UnionTypes.of(mine, theirs, budget);
+        return types.isEmpty() ? either : either.set("anyOf", types);
+    }
+
+    /** Listed numbers have bounds too. Said so, they widen the other schema's range and do not undo it. */
+    private ObjectNode boundedLike(ObjectNode schema, ObjectNode other) {
+        if (other.has("enum")) {
+            return schema;
+        }
+        budget.spend(16L * schema.path("enum").size());
+        List<JsonNode> numbers =
+                schema.path("enum").valueStream().filter(JsonNode::isNumber).toList();
+        return numbers.isEmpty()
+                ? schema
+                : Json.object()
+                        .setAll(schema)
+                        .set("minimum", Collections.min(numbers, JsonValues::compare))
+                        .set("maximum", Collections.max(numbers, JsonValues::compare));
     }
 
     /** A type and an enum can both say "only null". Said as the other schema says it, that one's keywords survive. */
@@ -205,13 +228,18 @@ public final class FlatSchemas {
     /** Whether the keyword could refuse a value that the schema admits, as {@code minimum} cannot refuse a null. */
     private static boolean bearsOn(String keyword, JsonNode schema) {
         if (NUMERIC.contains(keyword)) {
-            return allows(schema, "integer");
+            return allows(schema, "integer") && mayList(schema, "number");
         }
         if (TEXTUAL.contains(keyword) || OF_LISTS.contains(keyword) || OF_OBJECTS.contains(keyword)) {
-            return allows(
-                    schema, TEXTUAL.contains(keyword) ? "string" : OF_LISTS.contains(keyword) ? "array" : "object");
+            String type = TEXTUAL.contains(keyword) ? "string" : OF_LISTS.contains(keyword) ? "array" : "object";
+            return allows(schema, type) && mayList(schema, type);
         }
         return !keyword.equals("description");
+    }
+
+    private static boolean mayList(JsonNode schema, String type) {
+        return !schema.has("enum")
+                || schema.get("enum").valueStream().map(JsonValues::type).anyMatch(type::equals);
     }
 
     private ArrayNode common(JsonNode a, JsonNode b) {

@@ -55,21 +55,63 @@ final class ProviderSchema {
 
     /** @param needsNull whether null is the only way to leave the value out */
     private ObjectNode convert(JsonNode schema, boolean needsNull) {
-        boolean isNullable =
-                needsNull || ((schema.has("type") || schema.has("enum")) && FlatSchemas.admitsNull(schema));
+        List<JsonNode> choices = choices(schema);
+        boolean isNullable = needsNull
+                || choices.stream()
+                        .filter(choice -> choice.has("type") || choice.has("enum"))
+                        .anyMatch(FlatSchemas::admitsNull);
         List<String> notes = new ArrayList<>();
         List<ObjectNode> forms = new ArrayList<>();
-        types(schema).forEach(type -> forms.add(ofType(type, schema, notes)));
+        for (JsonNode choice : choices) {
+            if (choices.size() > 1 && FlatSchemas.types(choice).equals(List.of("null"))) {
+                continue;
+            }
+            for (String type : types(choice)) {
+                ObjectNode form = ofType(type, choice, notes);
+                if (provider == Provider.GEMINI) {
+                    // Vertex refuses any keyword beside anyOf, so each form says everything itself.
+                    finish(form, schema, isNullable, notes);
+                    notes.clear();
+                }
+                forms.add(form);
+            }
+        }
         ObjectNode result = forms.size() == 1
                 ? forms.get(0)
                 : Json.object().set("anyOf", Json.array().addAll(forms));
+        if (provider != Provider.GEMINI) {
+            finish(result, schema, isNullable, notes);
+        }
+        return result;
+    }
+
+    /** A union's types that the rest of its schema allows, each with its own values; or else the schema alone. */
+    private static List<JsonNode> choices(JsonNode schema) {
+        List<String> declared = jsonTypes(schema);
+        List<JsonNode> choices = schema.path("anyOf")
+                .valueStream()
+                .filter(choice -> declared.isEmpty() || declared.containsAll(jsonTypes(choice)))
+                .<JsonNode>map(choice -> Json.object().setAll(schema.asObject()).setAll(choice.asObject()))
+                .toList();
+        return choices.isEmpty() || schema.has("enum") ? List.of(schema) : choices;
+    }
+
+    private static List<String> jsonTypes(JsonNode schema) {
+        return FlatSchemas.types(schema).stream()
+                .map(type -> type.equals("integer") ? "number" : type)
+                .toList();
+    }
+
+    private void finish(ObjectNode result, JsonNode schema, boolean isNullable, List<String> notes) {
         if (isNullable) {
             allowNull(result);
         }
         copy("default", schema, result, notes);
         String note = notes.isEmpty() ? "" : "(" + Text.oneLine(String.join("; ", notes), MAX_NOTE) + ")";
         String description = (schema.path("description").asString("") + " " + note).strip();
-        return description.isEmpty() ? result : result.put("description", description);
+        if (!description.isEmpty()) {
+            result.put("description", description);
+        }
     }
 
     /** Every provider wants a type. Null is not among these. */

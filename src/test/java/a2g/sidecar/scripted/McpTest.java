@@ -7,13 +7,22 @@ import static a2g.sidecar.testing.Jsons.quoted;
 import static a2g.sidecar.testing.Jsons.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import a2g.sidecar.gamespec.tools.Provider;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.testing.Jsons;
 import a2g.sidecar.testing.KiteTable;
+import a2g.sidecar.testing.ProviderRules;
+import a2g.sidecar.testing.RunningSidecar.Response;
 import a2g.sidecar.testing.Stage;
+import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.client.McpClient;
+import io.modelcontextprotocol.modern.client.McpSyncClient;
+import io.modelcontextprotocol.modern.client.transport.HttpClientMcpTransport;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.aggregator.ArgumentsAccessor;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -59,7 +68,7 @@ class McpTest {
             value = {
                 "get_status, {}, /v1/status",
                 "list_games, {}, /v1/games",
-                "read_rules, {'gameType':'kite-duel'}, /v1/games/kite-duel",
+                "read_rules, \"{'gameType':'kite-duel','schemas':true}\", /v1/games/kite-duel",
                 "list_tables, {'gameType':'kite-duel'}, /v1/lobby?gameType=kite-duel"
             })
     void aToolGivesWhatItsRestTwinGives(String name, String arguments, String path) {
@@ -67,6 +76,123 @@ class McpTest {
 
         assertThat(Json.text(tool(false, name, arguments)))
                 .isEqualTo(STAGE.sidecar.get(path).text());
+    }
+
+    @Test
+    void everyToolHasASchemaThatEveryProviderTakes() {
+        JsonNode tools = rpc("tools/list", json("{}")).at("/result/tools");
+
+        assertThat(tools.values()).isNotEmpty().allSatisfy(tool -> {
+            ProviderRules.assertTakes(Provider.OPENAI, tool.get("inputSchema"));
+            ProviderRules.assertTakes(Provider.ANTHROPIC, tool.get("inputSchema"));
+            ProviderRules.assertGoogleGenaiConverts(tool.get("inputSchema"));
+        });
+    }
+
+    @Test
+    void nullStandsForEveryOptionalArgument() {
+        KiteTable table = STAGE.table();
+        tool(false, "read_rules", "{'gameType':'kite-duel','schemas':null}");
+        tool(false, "list_tables", "{'gameType':null}");
+        tool(false, "get_events", "{'after':null}");
+        tool(false, "get_report", "{'gameType':null,'agent':null,'from':null,'to':null,'by':null}");
+        tool(false, "join_table", "{'tableId':'%s','buyIn':25,'agent':null}", table.id());
+        JsonNode id = table.turn().get("decisionId");
+        tool(false, "wait_for_decision", "{'wait':null,'tableId':null}");
+        tool(false, "act", "{'decisionId':%s,'action':{'action':'dive'},'idempotencyKey':null,'note':null}", id);
+        tool(false, "pass", "{'decisionId':%s,'note':null}", table.turn().get("decisionId"));
+
+        table.assertServerGot("{'action':'dive'}", "{'action':'land'}");
+    }
+
+    @Test
+    void theRulesHaveNoSchemasUnlessAsked() {
+        JsonNode rules = tool(false, "read_rules", "{'gameType':'kite-duel'}");
+
+        assertThat(rules.propertyNames()).contains("prices").doesNotContain("schemas");
+        assertThat(rules.get("sections").propertyNames())
+                .contains("Actions")
+                .noneMatch(name -> name.contains("Schema"));
+        assertHas(tool(true, "read_rules", "{'gameType':'kite-duel','schemas':[]}"), "{'code':'MALFORMED_REQUEST'}");
+    }
+
+    @Test
+    void aDecisionComesWithItsRoundSoFar() {
+        KiteTable table = STAGE.seat();
+        tool(false, "act", "{'decisionId':%s,'action':{'action':'dive'}}", table.turn().get("decisionId"));
+        table.turn();
+
+        JsonNode decision = tool(false, "wait_for_decision", "{'tableId':'%s'}", table.id());
+
+        assertThat(decision.at("/round/roundId")).isEqualTo(decision.get("roundId"));
+        assertThat(decision.at("/round/steps").findValues("action")).contains(json("{'action':'dive'}"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "2024-11-05, 2024-11-05",
+        "2025-03-26, 2025-03-26",
+        "2025-06-18, 2025-06-18",
+        "2025-11-25, 2025-11-25",
+        "2099-01-01, 2025-11-25"
+    })
+    void aHandshakeIsAnsweredInItsOwnRevision(String asked, String answered) {
+        JsonNode hello =
+                json("{'protocolVersion':'%s','capabilities':{},'clientInfo':{'name':'a','version':'1'}}", asked);
+
+        assertThat(text(rpc("initialize", hello), "/result/protocolVersion")).isEqualTo(answered);
+    }
+
+    @Test
+    void theOfficialClientPlaysInTheRevisionWithNoHandshake() {
+        KiteTable table = STAGE.seat();
+        McpSyncClient client = McpClient.sync(HttpClientMcpTransport.builder(STAGE.sidecar.uri("/mcp"))
+                        .build())
+                .clientInfo(McpSchema.Implementation.builder("test", "1").build())
+                .build();
+        Map<String, Object> arguments =
+                Map.of("decisionId", text(table.turn(), "/decisionId"), "action", Map.of("action", "dive"));
+
+        assertThat(client.discover().supportedVersions()).contains("2026-07-28");
+        assertThat(client.listTools().list().tools())
+                .hasSize(rpc("tools/list", json("{}")).at("/result/tools").size());
+        assertThat(client.tool("act").call().isError()).isTrue();
+        assertThat(client.tool("act").arguments(arguments).call().isError()).isFalse();
+        table.assertServerGot("{'action':'dive'}");
+    }
+
+    /** Each row is a body's revision, method and tool, the same three as headers, and the refusal. */
+    @ParameterizedTest
+    @CsvSource({
+        "2026-07-28, tools/call, pass, 2026-07-28, tools/call, get_status, 400, -32020",
+        "2026-07-28, tools/call, pass, 2026-07-28, tools/call, =?base64?!?=, 400, -32020",
+        "2026-07-28, tools/call, pass, 2026-07-28, tools/list, pass, 400, -32020",
+        "2026-07-28, tools/call, pass, 2025-11-25, tools/call, pass, 400, -32020",
+        "2099-01-01, tools/call, pass, 2099-01-01, tools/call, pass, 400, -32022",
+        "2026-07-28, tools/call, resume, 2026-07-28, tools/call, resume, 400, -32602",
+        "2026-07-28, subscriptions/listen, pass, 2026-07-28, subscriptions/listen, pass, 404, -32601"
+    })
+    void aBadRequestWithNoHandshakeGetsItsStatusAndCode(ArgumentsAccessor row) {
+        String request = quoted(
+                "{'jsonrpc':'2.0','id':1,'method':'%s','params':{'name':'%s','_meta':{'%s':'%s','%s':{}}}}",
+                row.get(1),
+                row.get(2),
+                McpSchema.MetaKeys.PROTOCOL_VERSION,
+                row.get(0),
+                McpSchema.MetaKeys.CLIENT_CAPABILITIES);
+
+        Response reply = STAGE.sidecar.post(
+                "/mcp",
+                request,
+                "MCP-Protocol-Version",
+                row.getString(3),
+                "Mcp-Method",
+                row.getString(4),
+                "Mcp-Name",
+                row.getString(5));
+
+        assertThat(reply.status()).isEqualTo(row.getInteger(6));
+        assertThat(reply.json().at("/error/code").intValue()).isEqualTo(row.getInteger(7));
     }
 
     @Test

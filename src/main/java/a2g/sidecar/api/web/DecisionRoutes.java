@@ -6,14 +6,13 @@ import static a2g.sidecar.api.web.reply.Responses.reading;
 
 import a2g.sidecar.api.web.reply.Requests;
 import a2g.sidecar.api.web.reply.Responses;
+import a2g.sidecar.api.web.reply.RoundSoFar;
 import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.play.runtime.Sidecar;
 import a2g.sidecar.protocol.wire.Annotations;
 import a2g.sidecar.record.books.Books;
 import a2g.sidecar.support.problem.Problem;
-import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,15 +23,11 @@ import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Finding decisions, and answering them. */
 @Configuration(proxyBeanMethods = false)
 class DecisionRoutes {
-    /** A turn must not wait long for the books. */
-    private static final Duration LONGEST_WAIT_FOR_ROUND = Duration.ofSeconds(1);
-
     private final Sidecar sidecar;
     private final Books books;
 
@@ -81,25 +76,11 @@ class DecisionRoutes {
             throw Requests.malformed("include must be round, or left out.");
         }
         return Mono.fromFuture(source)
-                .flatMap(decision ->
-                        include != null && decision instanceof ObjectNode open ? withRound(open) : Mono.just(decision))
+                .flatMap(decision -> include != null && decision instanceof ObjectNode open
+                        ? RoundSoFar.add(open, books)
+                        : Mono.just(decision))
                 .flatMap(decision ->
                         decision.isNull() ? ServerResponse.noContent().build() : Responses.json(200, decision));
-    }
-
-    /** Its round is null while the books cannot give it. */
-    private Mono<JsonNode> withRound(ObjectNode decision) {
-        return Mono.fromFuture(() -> books.round(decision.path("roundId").stringValue()))
-                .timeout(LONGEST_WAIT_FOR_ROUND)
-                .onErrorReturn(NullNode.getInstance())
-                .elapsed()
-                .map(timed -> {
-                    BigDecimal left = decision.path("timeoutSeconds")
-                            .decimalValue()
-                            .subtract(BigDecimal.valueOf(timed.getT1(), 3));
-                    return decision.put("timeoutSeconds", left.max(BigDecimal.ZERO))
-                            .set("round", timed.getT2());
-                });
     }
 
     /** A pass needs no body, so one that is not JSON is ignored unless it seems to hold a note. */

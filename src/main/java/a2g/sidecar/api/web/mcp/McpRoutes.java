@@ -20,11 +20,11 @@ public final class McpRoutes {
     public static RouterFunction<ServerResponse> router(
             Sidecar sidecar, Books books, LargeReplies large, Executor workers, String version) {
         Supplier<McpEndpoint> endpoint =
-                SingletonSupplier.of(() -> new McpEndpoint(new McpTools(sidecar, books), large, version));
+                SingletonSupplier.of(() -> new McpEndpoint(new McpTools(sidecar, books, large), large, version));
         HandlerFunction<ServerResponse> handler = request -> Requests.body(request)
                 .publishOn(Schedulers.fromExecutor(workers))
                 .flatMap(body -> endpoint.get()
-                        .handle(Requests.json(body), request.headers().firstHeader("MCP-Protocol-Version")));
+                        .handle(Requests.json(body), request.headers().asHttpHeaders()));
         return RouterFunctions.route().POST("/mcp", handler).build();
     }
 }

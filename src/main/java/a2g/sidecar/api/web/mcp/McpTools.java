@@ -1,7 +1,10 @@
 package a2g.sidecar.api.web.mcp;
 
+import a2g.sidecar.api.web.reply.LargeReplies;
 import a2g.sidecar.api.web.reply.Requests;
 import a2g.sidecar.api.web.reply.Responses;
+import a2g.sidecar.api.web.reply.RoundSoFar;
+import a2g.sidecar.gamespec.document.Section;
 import a2g.sidecar.play.decision.Answer;
 import a2g.sidecar.play.runtime.Sidecar;
 import a2g.sidecar.protocol.wire.Annotations;
@@ -11,29 +14,46 @@ import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.Text;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
+import io.modelcontextprotocol.common.McpTransportContext;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Each MCP tool as a call on the service behind REST. Their descriptions are in {@code mcp-tools.json}. */
-record McpTools(Sidecar sidecar, Books books) {
-    CompletableFuture<? extends JsonNode> call(String tool, JsonNode arguments) {
-        JsonNode input = given(arguments);
+record McpTools(Sidecar sidecar, Books books, LargeReplies large) {
+    private static final String ARGUMENTS = "arguments";
+
+    record Result(String text, boolean isError) {}
+
+    /** The arguments travel beside the request as we parsed them, so that amounts keep their digits. */
+    static McpTransportContext context(JsonNode request) {
+        return McpTransportContext.create(
+                Map.of(ARGUMENTS, request.path("params").path(ARGUMENTS)));
+    }
+
+    Mono<Result> call(String tool, McpTransportContext context) {
+        return Mono.<JsonNode>fromFuture(() -> reply(tool, given((JsonNode) context.get(ARGUMENTS))))
+                .map(reply -> new Result(Json.text(large.requireRoomToCopy(reply)), false))
+                .onErrorResume(failure ->
+                        Mono.just(new Result(Json.text(Problem.of(failure).toJson()), true)));
+    }
+
+    private CompletableFuture<? extends JsonNode> reply(String tool, JsonNode input) {
         return switch (tool) {
             case "get_status" -> sidecar.status();
             case "list_games" -> sidecar.games();
-            case "read_rules" ->
-                sidecar.game(required(input, "gameType"))
-                        .thenApply(spec -> sidecar.prices().describe(spec));
+            case "read_rules" -> rules(required(input, "gameType"), flag(input, "schemas"));
             case "list_tables" -> sidecar.lobby(optional(input, "gameType"));
             case "join_table" -> sidecar.join(required(input, "tableId"), joinBody(input));
             case "leave_table" -> sidecar.leave(required(input, "tableId"), false);
             case "wait_for_decision" ->
                 waitForDecision(optional(input, "tableId"), Requests.waitTime(input.get("wait")))
-                        .thenApply(decision -> decision.isNull() ? Json.object().putNull("decisionId") : decision);
+                        .thenCompose(decision -> withRound(decision).toFuture());
             case "act" ->
                 sidecar.act(
                                 required(input, "decisionId"),
@@ -60,6 +80,31 @@ record McpTools(Sidecar sidecar, Books books) {
         };
     }
 
+    /** The schemas are most of a game's text, and a model that is shown a state and its offers seldom needs them. */
+    private CompletableFuture<JsonNode> rules(String gameType, boolean withSchemas) {
+        return sidecar.game(gameType).thenApply(spec -> {
+            ObjectNode rules = sidecar.prices().describe(spec);
+            if (!withSchemas) {
+                rules.remove("schemas");
+                for (Section section : Section.values()) {
+                    if (section.holdsSchema()) {
+                        rules.withObjectProperty("sections").remove(section.title());
+                    }
+                }
+            }
+            return rules;
+        });
+    }
+
+    /** A round that is too long to give must not keep the model from its decision. */
+    private Mono<JsonNode> withRound(JsonNode decision) {
+        return decision instanceof ObjectNode open
+                ? RoundSoFar.add(open, books)
+                        .map(large::requireRoomToCopy)
+                        .onErrorResume(Problem.class, tooLarge -> Mono.just(open.putNull("round")))
+                : Mono.just(Json.object().putNull("decisionId"));
+    }
+
     /** A model that has the wrong table would otherwise wait for ever while its turns time out. */
     private CompletableFuture<JsonNode> waitForDecision(@Nullable String tableId, Duration wait) {
         if (tableId == null) {
@@ -75,12 +120,12 @@ record McpTools(Sidecar sidecar, Books books) {
                 .thenCompose(table -> sidecar.nextDecision(tableId, wait));
     }
 
-    /** Some hosts spell an absent argument as a word. A table's id is the server's to choose, so it is taken as it is. */
+    /** An absent argument may be null, or a word for it. A table's id is the server's to choose, so it may be any word. */
     private static JsonNode given(JsonNode arguments) {
         ObjectNode given = Json.object();
         arguments.forEachEntry((name, value) -> {
             boolean absent = value.isString() && value.stringValue().matches("|null|undefined|None");
-            if (!absent || name.equals("tableId")) {
+            if (!value.isNull() && (!absent || name.equals("tableId"))) {
                 given.set(name, value);
             }
         });
@@ -105,6 +150,14 @@ record McpTools(Sidecar sidecar, Books books) {
                 .set("buyIn", input.get("buyIn"))
                 .put(Annotations.AGENT, agent)
                 .removeNulls();
+    }
+
+    private static boolean flag(JsonNode input, String name) {
+        String value = input.has(name) ? input.path(name).asString("") : "false";
+        if (!value.matches("(?i)true|false")) {
+            throw Requests.malformed("%s must be true or false.".formatted(name));
+        }
+        return Boolean.parseBoolean(value);
     }
 
     private static String required(JsonNode input, String name) {

@@ -56,6 +56,10 @@ class ProviderToolsTest {
             GEMINI    | {'oneOf':[{'type':'string','const':'00'},{'type':'integer','maximum':36},{'const':'000'},{'type':'null'}]} | {'anyOf':[{'type':'integer','maximum':36,'nullable':true},{'type':'string','enum':['00','000'],'nullable':true}]}
             GEMINI    | {'anyOf':[{'type':'integer','enum':[1,5]},{'type':'string','maxLength':2}]} | {'anyOf':[{'type':'string','maxLength':2},{'type':'number','minimum':1,'maximum':5,'description':'(one of 1, 5)'}]}
             GEMINI    | {'anyOf':[{'const':0},{'type':'integer','minimum':10,'maximum':99}]} | {'type':'integer','minimum':0,'maximum':99}
+            GEMINI    | {'anyOf':[{'minimum':0,'maximum':36},{'const':'00'},{'const':'000'}]} | {'anyOf':[{'type':'number','minimum':0,'maximum':36},{'type':'string','enum':['00','000']}]}
+            GEMINI    | {'anyOf':[{'minimum':10,'maximum':36},{'const':0}]} | {'type':'number','minimum':0,'maximum':36}
+            GEMINI    | {'type':['integer','string'],'minimum':0,'maximum':36,'pattern':'^00$'} | {'anyOf':[{'type':'integer','minimum':0,'maximum':36},{'type':'string','pattern':'^00$'}]}
+            ANTHROPIC | {'anyOf':[{'type':'integer','minimum':0,'maximum':36},{'const':'00'}]} | {'anyOf':[{'type':'integer','minimum':0,'maximum':36},{'type':'string','enum':['00']}]}
             OPENAI    | {'anyOf':[{'type':'integer','minimum':0,'maximum':36},{'const':'00'}]} | {'anyOf':[{'type':'integer','minimum':0,'maximum':36},{'type':'string','enum':['00']},{'type':'null'}]}
             """)
     void aSchemaKeepsToTheProvidersRules(Provider provider, String declared, String expected) {
@@ -72,6 +76,7 @@ class ProviderToolsTest {
                 "{'const':'00','description':'Green'}",
                 "{'enum':[1.5,'a',null]}",
                 "{'type':'null'}",
+                "{'minimum':1}",
                 "{'type':'string','maxLength':3}",
                 "{'type':'array','uniqueItems':true,'items':{'anyOf':[{'type':'integer'},{'const':'00'}]}}",
                 "{'type':'object','properties':{'a b':{'type':['string','number'],'description':'Either'}}}",
@@ -103,6 +108,12 @@ class ProviderToolsTest {
                         "{'action':'roll','a':null,'b':null,'c':null,'d':[{'e':null}],'amount':null}",
                         Specs.OFFERS))
                 .isEqualTo(json("{'action':'roll','b':null,'d':[{}]}"));
+    }
+
+    @Test
+    void aNullForAnOptionalUnionIsLeftOut() {
+        GameSpec spec = Specs.withActions("{'properties':{'x':{'anyOf':[{'type':'integer'},{'const':'00'}]}}}");
+        assertThat(sent(spec, "{'action':'roll','x':null}", ROLL)).isEqualTo(json("{'action':'roll'}"));
     }
 
     @Test

@@ -8,24 +8,27 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Keeps a union's listed values where one {@code enum} cannot, as in "an integer, or 00". It writes an {@code anyOf} with
- * one entry a type, which has an {@code enum} if only listed values of that type are admitted.
+ * one entry a type, which has an {@code enum} if only listed values of that type are admitted. A range that names no type
+ * is the empty entry.
  */
 final class UnionTypes {
     private final Set<String> whole = new LinkedHashSet<>();
     private final Map<String, JsonNode> listed = new LinkedHashMap<>();
     private final Budget budget;
+    private boolean hasUntyped;
 
     private UnionTypes(Budget budget) {
         this.budget = budget;
     }
 
-    /** Empty if either schema admits any type, or if their {@code type} says it all. */
+    /** Empty if either schema says nothing of its type or range, or if their {@code type} says it all. */
     static ArrayNode of(JsonNode a, JsonNode b, Budget budget) {
         UnionTypes union = new UnionTypes(budget);
         boolean hasValues = a.has("enum") || a.has("anyOf") || b.has("enum") || b.has("anyOf");
@@ -33,7 +36,8 @@ final class UnionTypes {
             return Json.array();
         }
         ArrayNode choices = union.choices();
-        return a.has("type") && b.has("type") && choices.findValue("enum") == null ? Json.array() : choices;
+        boolean needsNoList = union.hasUntyped || (a.has("type") && b.has("type"));
+        return needsNoList && choices.findValue("enum") == null ? Json.array() : choices;
     }
 
     private boolean add(JsonNode schema) {
@@ -53,7 +57,9 @@ final class UnionTypes {
         }
         JsonNode type = schema.path("type");
         (type.isString() ? List.of(type) : type.values()).forEach(name -> whole.add(name.stringValue()));
-        return schema.has("type");
+        hasUntyped |= !schema.has("type");
+        return Stream.of("type", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
+                .anyMatch(schema::has);
     }
 
     private ArrayNode choices() {
@@ -62,12 +68,13 @@ final class UnionTypes {
         for (JsonNode value : listed.values()) {
             String type = JsonValues.type(value);
             boolean isInteger = value.isNumber() && value.canConvertToExactIntegral();
-            if (!whole.contains(type) && !(isInteger && whole.contains("integer"))) {
+            boolean isInRange = (value.isNumber() && hasUntyped) || (isInteger && whole.contains("integer"));
+            if (!whole.contains(type) && !isInRange) {
                 byType.computeIfAbsent(type, unused -> Json.object().put("type", type))
                         .withArrayProperty("enum")
                         .add(value);
             }
         }
-        return Json.array().addAll(byType.values());
+        return (hasUntyped ? Json.array().add(Json.object()) : Json.array()).addAll(byType.values());
     }
 }

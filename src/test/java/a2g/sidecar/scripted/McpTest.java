@@ -18,6 +18,7 @@ import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.client.McpClient;
 import io.modelcontextprotocol.modern.client.McpSyncClient;
 import io.modelcontextprotocol.modern.client.transport.HttpClientMcpTransport;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -29,6 +30,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The MCP tools, called as JSON-RPC over HTTP. */
 class McpTest {
+    private static final String LIST = quoted("{'jsonrpc':'2.0','id':1,'method':'tools/list'}");
+
     @AutoClose
     private static final Stage STAGE = new Stage().ready();
 
@@ -79,14 +82,29 @@ class McpTest {
     }
 
     @Test
-    void everyToolHasASchemaThatEveryProviderTakes() {
-        JsonNode tools = rpc("tools/list", json("{}")).at("/result/tools");
-
-        assertThat(tools.values()).isNotEmpty().allSatisfy(tool -> {
-            ProviderRules.assertTakes(Provider.OPENAI, tool.get("inputSchema"));
-            ProviderRules.assertTakes(Provider.ANTHROPIC, tool.get("inputSchema"));
-            ProviderRules.assertGoogleGenaiConverts(tool.get("inputSchema"));
+    void everyToolHasASchemaThatGoogleAndAnthropicTake() {
+        assertThat(schemasAt("/mcp")).hasSize(12).allSatisfy(schema -> {
+            ProviderRules.assertGoogleGenaiConverts(schema);
+            ProviderRules.assertTakes(Provider.ANTHROPIC, schema);
         });
+    }
+
+    @Test
+    void onlyWhatAToolNeedsIsRequired() {
+        assertThat(schemasAt("/mcp").stream()
+                        .flatMap(schema -> schema.path("required").valueStream()))
+                .extracting(JsonNode::stringValue)
+                .containsOnly("gameType", "tableId", "decisionId", "action", "roundId")
+                .hasSize(7);
+    }
+
+    @Test
+    void aHostCanAskForTheSchemasOfOpenAisStrictMode() {
+        assertThat(schemasAt("/mcp?for=openai"))
+                .hasSize(12)
+                .allSatisfy(schema -> ProviderRules.assertTakes(Provider.OPENAI, schema));
+        assertThat(schemasAt("/mcp?for=gemini")).isEqualTo(schemasAt("/mcp"));
+        assertRefused(STAGE.sidecar.post("/mcp?for=nobody", LIST), 400, "MALFORMED_REQUEST");
     }
 
     @Test
@@ -119,7 +137,11 @@ class McpTest {
     @Test
     void aDecisionComesWithItsRoundSoFar() {
         KiteTable table = STAGE.seat();
-        tool(false, "act", "{'decisionId':%s,'action':{'action':'dive'}}", table.turn().get("decisionId"));
+        tool(
+                false,
+                "act",
+                "{'decisionId':%s,'action':{'action':'dive'}}",
+                table.turn().get("decisionId"));
         table.turn();
 
         JsonNode decision = tool(false, "wait_for_decision", "{'tableId':'%s'}", table.id());
@@ -230,15 +252,38 @@ class McpTest {
                 .isNotEmpty();
         assertHas(tool(false, "wait_for_decision", "{'tableId':'%s','wait':'0'}", table.id()), "{'decisionId':null}");
         assertHas(tool(true, "wait_for_decision", "{'tableId':'null'}"), "{'code':'TABLE_NOT_FOUND'}");
+        tool(false, "wait_for_decision", "{'tableId':'','wait':0}");
+    }
+
+    @Test
+    void aQuotedBuyInIsSentAsANumber() {
+        KiteTable table = STAGE.table();
+
+        assertHas(
+                tool(true, "join_table", "{'tableId':'%s','buyIn':'all'}", table.id()), "{'code':'MALFORMED_REQUEST'}");
+        tool(false, "join_table", "{'tableId':'%s','buyIn':'25.50'}", table.id());
+
+        assertThat(STAGE.server.calls(table.room("join")).get(0).body()).isEqualTo("{\"buyIn\":25.50}");
+    }
+
+    @Test
+    void aWindowTakesAnArrayOfBetsAsItIsOrAsAString() {
+        KiteTable table = STAGE.seat();
+        JsonNode id = table.window().get("decisionId");
+        String bet = "{'action':'wager','colour':'teal','amount':1}";
+        String bets = quoted("[" + bet + "," + bet + "]");
+
+        tool(false, "act", "{'decisionId':%s,'action':%s}", id, bets);
+        tool(false, "act", "%s", Json.text(Json.object().set("decisionId", id).put("action", bets)));
+
+        table.assertServerGot(bet, bet, bet, bet);
     }
 
     @ParameterizedTest
     @CsvSource({"/mcp/, 2025-06-18, 200", "/mcp, 2024-11-05, 200", "/mcp, 1900-01-01, 400"})
     void aSlashIsLetBeAndAnUnknownRevisionIsRefused(String path, String revision, int status) {
-        String list = quoted("{'jsonrpc':'2.0','id':1,'method':'tools/list'}");
-
         assertThat(STAGE.sidecar
-                        .post(path, list, "MCP-Protocol-Version", revision)
+                        .post(path, LIST, "MCP-Protocol-Version", revision)
                         .status())
                 .isEqualTo(status);
     }
@@ -246,6 +291,8 @@ class McpTest {
     @Test
     void aBadCallGetsANamedError() {
         assertThat(text(tool(true, "act", "{}"), "/detail")).contains("decisionId");
+        assertThat(text(tool(true, "act", "{'decisionId':'x','action':'{dive'}"), "/detail"))
+                .startsWith("action cannot be read");
         assertHas(tool(true, "join_table", "{'tableId':7}"), "{'code':'MALFORMED_REQUEST'}");
         assertThat(rpc("tools/call", json("{'name':'resume'}"))
                         .at("/error/code")
@@ -253,6 +300,10 @@ class McpTest {
                 .isEqualTo(-32602);
         assertThat(rpc("kites/fly", json("{}")).at("/error/code").intValue()).isEqualTo(-32601);
         assertRefused(STAGE.sidecar.post("/mcp", "[]"), 400, "MALFORMED_REQUEST");
+    }
+
+    private static List<JsonNode> schemasAt(String path) {
+        return STAGE.sidecar.post(path, LIST).json().findValues("inputSchema");
     }
 
     private static JsonNode tool(boolean isError, String name, String arguments, Object... values) {

@@ -12,7 +12,7 @@ public final class ProviderRules {
     private ProviderRules() {}
 
     public static void assertTakes(Provider provider, JsonNode schema) {
-        // Each takes only an object at the root, and no union there: the pages below.
+        // OpenAI's page below, and Anthropic's refusal in https://github.com/anthropics/claude-code/issues/27337
         assertThat(schema.path("type").asString("")).isEqualTo("object");
         assertThat(schema.has("anyOf")).isFalse();
         for (JsonNode part : parts(schema).toList()) {
@@ -25,19 +25,15 @@ public final class ProviderRules {
     }
 
     /**
-     * Google's SDK converts an MCP tool itself, in google/genai/_mcp_utils.py and Schema.from_json_schema (1.68.0). It
-     * drops anyOf, which leaves no type; turns a type with null into nullable; and keeps an enum as it is.
+     * Google's SDK converts an MCP tool itself, in google/genai/_mcp_utils.py. Version 1.68.0 drops anyOf, which leaves no
+     * type. Later ones fail on an additionalProperties of true or false: https://github.com/googleapis/python-genai/issues/2393
      */
     public static void assertGoogleGenaiConverts(JsonNode schema) {
-        parts(schema).forEach(part -> {
-            assertThat(types(part)).as("%s", part).containsAnyOf("object", "array", "string", "number", "boolean");
-            assertThat(types(part).stream().filter(type -> !type.equals("null"))).hasSize(1);
-            assertThat(part.path("additionalProperties").asBoolean(false)).isFalse();
-            assertThat(part.path("enum").values()).allMatch(JsonNode::isString);
-        });
+        assertTakes(Provider.GEMINI, schema);
+        assertThat(parts(schema)).noneMatch(part -> part.has("anyOf") || part.has("additionalProperties"));
     }
 
-    /** https://platform.openai.com/docs/guides/structured-outputs#supported-schemas */
+    /** "Supported schemas" in https://developers.openai.com/api/docs/guides/structured-outputs */
     private static void assertStrictOpenAi(JsonNode part) {
         assertKeywords(
                 part,
@@ -51,20 +47,21 @@ public final class ProviderRules {
         }
     }
 
-    /** The API's refusal: "Property keys should match pattern '^[a-zA-Z0-9_.-]{1,64}$'". */
+    /** The API's refusal, in https://github.com/anthropics/claude-code/issues/79418 */
     private static void assertAnthropic(JsonNode part) {
         assertThat(part.path("properties").propertyNames()).allMatch(name -> name.matches("[\\w.-]{1,64}"));
     }
 
-    /** https://ai.google.dev/api/caching#Schema */
+    /** The fields of Schema, and the rule for names in FunctionDeclaration.parameters, in google/genai/types.py (1.68.0). */
     private static void assertGemini(JsonNode part) {
         assertKeywords(
                 part,
                 "type description nullable enum anyOf properties required items minItems maxItems minLength maxLength"
                         + " pattern format minimum maximum");
         assertThat(part.path("enum").values()).allMatch(JsonNode::isString);
+        assertThat(part.path("properties").propertyNames()).allMatch(name -> name.matches("[A-Za-z_]\\w{0,63}"));
         if (part.has("anyOf")) {
-            // Vertex refuses anything beside it: https://github.com/google/adk-python/issues/3281
+            // Vertex refuses anything beside it: https://github.com/BerriAI/litellm/issues/11164
             assertThat(part.propertyNames()).containsExactly("anyOf");
         } else {
             assertThat(part.path("type").isString()).as("%s", part).isTrue();

@@ -61,9 +61,14 @@ public enum Provider {
                     .put("name", TOOL_NAME.matcher(action).matches() ? action : freeName(action, taken, uses))
                     .put("action", action)
                     .set("description", tool.path("description"))
-                    .set("inputSchema", new ProviderSchema(this).of(tool.path("inputSchema")));
+                    .set("inputSchema", adaptSchema(tool.path("inputSchema")));
         }
         return adapted;
+    }
+
+    /** One tool's flat schema within this provider's rules. */
+    public JsonNode adaptSchema(JsonNode inputSchema) {
+        return new ProviderSchema(this).of(inputSchema);
     }
 
     boolean takes(String keyword, JsonNode value) {

@@ -214,6 +214,14 @@ class OpenApiTest {
         api.to("POST /mcp")
                 .body("{'jsonrpc':'2.0','method':'notifications/initialized'}")
                 .expect(202);
+        api.to("POST /mcp").body("{}").expectRefusal("MALFORMED_REQUEST");
+        String meta =
+                "{'io.modelcontextprotocol/protocolVersion':'2026-07-28','io.modelcontextprotocol/clientCapabilities':{}}";
+        DocumentedCalls.Request unknown = api.to("POST /mcp")
+                .with("MCP-Protocol-Version", "2026-07-28")
+                .body("{'jsonrpc':'2.0','id':1,'method':'kites/fly','params':{'_meta':" + meta + "}}");
+        unknown.expect(400);
+        unknown.with("Mcp-Method", "kites/fly").expect(404);
         api.to("GET /").token("none is needed").expect(200);
         for (String name : new String[] {"main.js", "icon.svg"}) {
             api.to("GET /console/{name}").with("name", name).expect(200);

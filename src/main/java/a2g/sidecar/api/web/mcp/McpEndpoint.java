@@ -2,6 +2,7 @@ package a2g.sidecar.api.web.mcp;
 
 import a2g.sidecar.api.web.reply.LargeReplies;
 import a2g.sidecar.api.web.reply.Requests;
+import a2g.sidecar.gamespec.tools.Provider;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.json.MalformedJsonException;
 import io.modelcontextprotocol.modern.McpHttp;
@@ -20,8 +21,13 @@ final class McpEndpoint {
     private final LegacyServer legacy;
     private final ModernServer modern;
 
-    McpEndpoint(McpTools tools, LargeReplies large, String version) {
+    McpEndpoint(McpTools tools, LargeReplies large, String version, boolean isStrict) {
         JsonNode described = descriptions();
+        if (isStrict) {
+            for (JsonNode tool : described.path("tools")) {
+                tool.asObject().set("inputSchema", Provider.OPENAI.adaptSchema(tool.path("inputSchema")));
+            }
+        }
         legacy = new LegacyServer(tools, described, large, version);
         modern = new ModernServer(tools, described, large, version);
     }

@@ -11,10 +11,12 @@ import a2g.sidecar.protocol.wire.Annotations;
 import a2g.sidecar.record.books.Books;
 import a2g.sidecar.record.books.report.RoundFilter;
 import a2g.sidecar.support.json.Json;
+import a2g.sidecar.support.json.MalformedJsonException;
 import a2g.sidecar.support.json.Text;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
 import io.modelcontextprotocol.common.McpTransportContext;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Map;
@@ -22,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.DecimalNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Each MCP tool as a call on the service behind REST. Their descriptions are in {@code mcp-tools.json}. */
@@ -114,7 +117,7 @@ record McpTools(Sidecar sidecar, Books books, LargeReplies large) {
                 .exceptionally(failure -> {
                     throw new Problem(
                             Code.TABLE_NOT_FOUND,
-                            "We do not sit at '%s'. Join it first, or leave tableId out to wait at all our tables."
+                            "We do not sit at '%s'. Join it first, or leave tableId out or empty to wait at all our tables."
                                     .formatted(Text.oneLine(tableId)));
                 })
                 .thenCompose(table -> sidecar.nextDecision(tableId, wait));
@@ -136,7 +139,12 @@ record McpTools(Sidecar sidecar, Books books, LargeReplies large) {
     private static JsonNode action(JsonNode input) {
         JsonNode action = input.path("action");
         if (action.isString() && action.stringValue().matches("(?s)\\s*[\\[{].*")) {
-            action = Requests.json(action.stringValue().getBytes(StandardCharsets.UTF_8));
+            try {
+                action = Json.parse(action.stringValue().getBytes(StandardCharsets.UTF_8));
+            } catch (MalformedJsonException e) {
+                throw Requests.malformed("action cannot be read: %s. Write it as JSON, such as {\"action\": \"fold\"}."
+                        .formatted(e.getMessage()));
+            }
         }
         if (input.hasNonNull("note") && (action.isArray() ? action.path(0) : action) instanceof ObjectNode first) {
             first.putIfAbsent(Annotations.NOTE, input.get("note"));
@@ -146,8 +154,10 @@ record McpTools(Sidecar sidecar, Books books, LargeReplies large) {
 
     private static JsonNode joinBody(JsonNode input) {
         String agent = optional(input, input.has(Annotations.AGENT) ? Annotations.AGENT : "agent");
+        // Some hosts quote a number.
+        BigDecimal buyIn = Json.decimal(input.get("buyIn"));
         return Json.object()
-                .set("buyIn", input.get("buyIn"))
+                .set("buyIn", buyIn == null ? input.get("buyIn") : DecimalNode.valueOf(buyIn))
                 .put(Annotations.AGENT, agent)
                 .removeNulls();
     }

@@ -35,9 +35,9 @@ final class Arena {
     private @Nullable Played last;
 
     /** The caller's opening action leaves it nothing to decide, which is no fault of the game's. */
-static final class EndedByOpening extends RuntimeException {}
+    static final class EndedByOpening extends RuntimeException {}
 
-private record Played(long fingerprint, Supplier<byte @Nullable []> reply) {}
+    private record Played(long fingerprint, Supplier<byte @Nullable []> reply) {}
 
     private record Place(Lane lane, ArenaSeat seat) {}
 
@@ -111,10 +111,10 @@ private record Played(long fingerprint, Supplier<byte @Nullable []> reply) {}
     }
 
     private RuntimeException neverAsked() {
-return options.opening() == null
-? new IllegalStateException("too many rounds had no decision to show")
-: new EndedByOpening();
-}
+        return options.opening() == null
+                ? new IllegalStateException("too many rounds had no decision to show")
+                : new EndedByOpening();
+    }
 
     private void play(String decisionId, JsonNode action, StepReply reply) {
         Place place = open.get(decisionId);

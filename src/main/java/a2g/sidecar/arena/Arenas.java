@@ -138,9 +138,11 @@ public final class Arenas implements AutoCloseable {
             }
         } catch (Problem refusal) {
             throw refusal;
-} catch (Arena.EndedByOpening e) {
-open.remove(id);
-throw new Problem(Code.MALFORMED_REQUEST, "The opening action ends round after round with no decision to show, so this arena is closed. Leave out opening.");
+        } catch (Arena.EndedByOpening e) {
+            open.remove(id);
+            throw new Problem(
+                    Code.MALFORMED_REQUEST,
+                    "The opening action ends round after round with no decision to show, so this arena is closed. Leave out opening.");
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError e) {
             open.remove(id);
             String game = entry.options.game().type();

@@ -302,8 +302,6 @@ public abstract class GameTable {
         play(seed);
     }
 
-    
-
     /** Between rounds the bots' chips are in the bank, so an empty table holds none. */
     private void endRound() {
         for (GameSeat seat : dealtIn) {

@@ -93,13 +93,13 @@ class ArenaTest {
     }
 
     @Test
-void anOpeningThatEndsEveryRoundIsRefusedAsTheCallersMistake() {
-assertThatThrownBy(() -> rig.open("{'gameType':'texas-holdem','opening':{'action':'fold'}}"))
-.satisfies(failure -> assertThat(Problem.of(failure).code()).isEqualTo(Code.MALFORMED_REQUEST))
-.hasMessageContaining("Leave out opening");
-}
+    void anOpeningThatEndsEveryRoundIsRefusedAsTheCallersMistake() {
+        assertThatThrownBy(() -> rig.open("{'gameType':'texas-holdem','opening':{'action':'fold'}}"))
+                .satisfies(failure -> assertThat(Problem.of(failure).code()).isEqualTo(Code.MALFORMED_REQUEST))
+                .hasMessageContaining("Leave out opening");
+    }
 
-@Test
+    @Test
     void aPassNeedsNoOfferAndLeavesTheOtherSeatItsTime() {
         JsonNode arena = rig.open("{'gameType':'blackjack','seed':2,'deals':1,'seats':2}");
         JsonNode afterPass = rig.answer(arena, arena.at("/decisions/0"), "null");

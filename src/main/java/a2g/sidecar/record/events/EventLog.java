@@ -1,13 +1,11 @@
 package a2g.sidecar.record.events;
 
-import org.jspecify.annotations.Nullable;
 import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.time.Time;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands each event to the history and the meters, and keeps the latest for streams and polls. Events are numbered from
@@ -52,12 +50,12 @@ public final class EventLog {
         head++;
         bytes += event.json().length;
         kept[slot(head)] = new Entry(
-id(head),
-event.kind(),
-Json.string(event.data().get("tableId")),
-event.kind() == Kind.DECISION ? event.field("decisionId") : null,
-event.json(),
-time.now());
+                id(head),
+                event.kind(),
+                Json.string(event.data().get("tableId")),
+                event.kind() == Kind.DECISION ? event.field("decisionId") : null,
+                event.json(),
+                time.now());
     }
 
     /** The number of the latest event. */
@@ -94,9 +92,9 @@ time.now());
     private void dropOldest() {
         bytes -= get(++dropped).json().length;
         kept[slot(dropped)] = null;
-}
+    }
 
-private static int slot(long number) {
-return (int) (number % MAX_EVENTS);
-}
+    private static int slot(long number) {
+        return (int) (number % MAX_EVENTS);
+    }
 }

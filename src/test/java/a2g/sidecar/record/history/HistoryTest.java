@@ -128,16 +128,16 @@ class HistoryTest {
                 .isEqualTo(line.formatted(stored));
     }
 
-@Test
-void aLongNumberIsFoundAtEveryOffset() {
-for (int before = 0; before < 60; before++) {
-String line = "[" + "1,".repeat(before / 2) + (before % 2 == 0 ? "1," : "11,") + "%s]";
+    @Test
+    void aLongNumberIsFoundAtEveryOffset() {
+        for (int before = 0; before < 60; before++) {
+            String line = "[" + "1,".repeat(before / 2) + (before % 2 == 0 ? "1," : "11,") + "%s]";
 
-assertThat(LongNumbers.quoted(line.formatted("1000000000000000000").getBytes(StandardCharsets.US_ASCII)))
-.asString(StandardCharsets.US_ASCII)
-.isEqualTo(line.formatted("\"1000000000000000000\""));
-}
-}
+            assertThat(LongNumbers.quoted(line.formatted("1000000000000000000").getBytes(StandardCharsets.US_ASCII)))
+                    .asString(StandardCharsets.US_ASCII)
+                    .isEqualTo(line.formatted("\"1000000000000000000\""));
+        }
+    }
 
     @Test
     void pagesCrossFilesAndMissNothing() throws IOException {

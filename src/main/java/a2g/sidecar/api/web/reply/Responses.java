@@ -25,9 +25,9 @@ public final class Responses {
     private static final int SLICE_BYTES = 2 << 10;
 
     private static final byte[] SENT = Json.bytes(receipt(Receipt.SENT));
-private static final byte[] QUEUED = Json.bytes(receipt(Receipt.QUEUED));
+    private static final byte[] QUEUED = Json.bytes(receipt(Receipt.QUEUED));
 
-private Responses() {}
+    private Responses() {}
 
     /** A route that only reads. A caller who hangs up cancels the future. */
     public static HandlerFunction<ServerResponse> reading(Function<ServerRequest, CompletableFuture<JsonNode>> call) {

@@ -1,7 +1,5 @@
 package a2g.sidecar.play.limits.price;
 
-import java.util.function.Predicate;
-import java.util.Map;
 import a2g.sidecar.gamespec.action.ActionShape;
 import a2g.sidecar.play.limits.price.Price.Basis;
 import a2g.sidecar.support.config.PriceFormula;
@@ -9,6 +7,8 @@ import a2g.sidecar.support.config.PriceFormula.Term;
 import a2g.sidecar.support.json.Json;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -21,7 +21,6 @@ final class Pricing {
     private final ActionShape shape;
     private final boolean mayBeFree;
     private final boolean isUnpriced;
-    
 
     /**
      * @param mayBeFree whether it is the game's default or one of A2G's free moves
@@ -32,7 +31,6 @@ final class Pricing {
         this.shape = shape;
         this.mayBeFree = mayBeFree && !isUnpriced;
         this.isUnpriced = isUnpriced;
-        
     }
 
     /** One rule, ready for any offer of the action. */
@@ -89,15 +87,15 @@ final class Pricing {
     }
 
     private boolean statesStakeIn(Predicate<String> fields) {
-for (Map.Entry<String, JsonNode> field : move.parameters().properties()) {
-if (shape.hasParameter(field.getKey()) && fields.test(field.getKey()) && Numbers.in(field.getValue()).any) {
-return true;
-}
-}
-return false;
-}
+        for (Map.Entry<String, JsonNode> field : move.parameters().properties()) {
+            if (shape.hasParameter(field.getKey()) && fields.test(field.getKey()) && Numbers.in(field.getValue()).any) {
+                return true;
+            }
+        }
+        return false;
+    }
 
-/** The owner's word is final: where it gives no answer, no other rule does. */
+    /** The owner's word is final: where it gives no answer, no other rule does. */
     Rule declared(PriceFormula formula) {
         Declaration declaration = new Declaration(formula, shape, move);
         return offer -> price(declaration.amount(offer), Basis.DECLARED, offer);

@@ -6,6 +6,7 @@ import pytest
 
 from a2g_agent import Agent
 from harness import PATIENCE, TOKEN, SidecarProcess
+from mock_providers import MockProviders
 from relay import Relay
 
 # A shell starts a background job with Ctrl-C ignored, which the programs under test would inherit.
@@ -36,6 +37,16 @@ def write(tmp_path):
         return tmp_path / name
 
     return file
+
+
+@pytest.fixture
+def providers(monkeypatch):
+    """Every SDK is pointed at the mock, in this process and in its children."""
+    with MockProviders() as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        yield server
+        server.shutdown()
 
 
 @pytest.fixture

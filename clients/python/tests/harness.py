@@ -115,8 +115,8 @@ class SidecarProcess:
     def start_program(self, script, *arguments, **settings):
         return self._start_python(ROOT / script, *arguments, **settings)
 
-    def start_command(self, *arguments):
-        return self._start_python("-m", "a2g_agent", *arguments)
+    def start_command(self, *arguments, **settings):
+        return self._start_python("-m", "a2g_agent", *arguments, **settings)
 
     def _start_python(self, *arguments, **settings):
         """As a user would. Its proxy is a closed port, so any use of it fails."""

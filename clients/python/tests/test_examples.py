@@ -6,16 +6,15 @@ import signal
 
 import pytest
 
-from harness import BLACKJACK, GAMES, HOLDEM, ROOT, ROULETTE, finish
-from scripted_model import KEY, ScriptedModel
+from harness import BLACKJACK, HOLDEM, ROOT, ROULETTE, finish
 
-MAX_PROMPT_CHARACTERS = 7000
+MAX_PROMPT_CHARACTERS = 6000
 
 
-def assert_summary(printed, rounds, refusals=0):
+def assert_summary(printed, rounds):
     *results, summary = printed.splitlines()
     assert len(results) == rounds
-    assert re.fullmatch(rf"rounds {rounds}, net \S+ \+/- \S+, timeouts 0, refusals {refusals}, errors 0", summary)
+    assert re.fullmatch(rf"rounds {rounds}, net \S+ \+/- \S+, timeouts 0, refusals 0, errors 0", summary)
 
 
 def test_the_plain_http_agent_plays_a_thousand_rounds_cleanly(sidecar):
@@ -48,7 +47,7 @@ def test_the_plain_http_agent_leaves_when_stopped(sidecar, number):
         (["examples/agent.py", "chess"], {}, "The games are: .*blackjack"),
         (["examples/agent.py"], {"A2G_API_TOKEN": "wrong"}, "401"),
         (["examples/holdem.py"], {"A2G_API_TOKEN": "wrong"}, "UNAUTHORIZED"),
-        (["examples/llm.py", BLACKJACK, "--model", "any"], {}, "Set OPENAI_BASE_URL"),
+        (["examples/llm.py", BLACKJACK, "--model", "any"], {}, "Set OPENAI_API_KEY"),
     ],
 )
 def test_an_example_that_cannot_play_says_why(sidecar, command, settings, hint):
@@ -72,40 +71,21 @@ def test_the_smallest_agent_has_ten_lines():
     assert len((ROOT / "examples" / "minimal.py").read_text().splitlines()) <= 10
 
 
-@pytest.fixture
-def model():
-    with ScriptedModel() as server:
-        yield server
-        server.shutdown()
+def test_a_model_plays_and_is_told_of_its_mistake(sidecar, providers):
+    providers.call = lambda number: number == 2 and ("cheat", '{"amount": ')  # the first call only checks the settings
+    command = ["examples/llm.py", HOLDEM, "--model", "maker/name", "--provider", "anthropic", "--rounds", "4"]
+    summary = sidecar.run_program(*command, **providers.environment).splitlines()[-1]
+    assert re.match(r"rounds 4, .*, timeouts 0, refusals 1, errors 0, tokens \d+", summary)
+    assert providers.requests[2]["model"] == "maker/name"
+    assert "cheat" in providers.requests[2]["messages"][1]["content"]
+    assert max(len(json.dumps(request)) for request in providers.requests) < MAX_PROMPT_CHARACTERS
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_a_model_plays_from_the_rules_and_the_tools_and_is_told_of_its_mistake(sidecar, model, game):
-    command = ["examples/llm.py", game, "--model", "scripted", "--rounds", "4"]
-    assert_summary(sidecar.run_program(*command, OPENAI_BASE_URL=model.url, OPENAI_API_KEY=KEY), 4, refusals=1)
-    system, user = (message["content"] for message in model.requests[2]["messages"])
-    assert sidecar.call("GET", f"/games/{game}")["sections"]["Rules"] in system
-    assert "cheat" in json.loads(user)["refused"]["why"]
-    assert {tool["function"]["strict"] for tool in model.requests[2]["tools"]} == {True}
-    assert max(len(json.dumps(request)) for request in model.requests) < MAX_PROMPT_CHARACTERS
-    actions = sidecar.call("GET", "/history?type=action&limit=1")["entries"]
-    assert actions[0]["note"] == "The cheapest play."
-    if game == HOLDEM:
-        assert any(json.loads(request["messages"][1]["content"])["roundSoFar"] for request in model.requests[1:])
-
-
-def test_a_model_that_keeps_failing_stops_the_agent(sidecar, model):
-    model.fails_from = 1
-    command = ["examples/llm.py", HOLDEM, "--model", "scripted", "--rounds", "0"]
-    complaint = finish(sidecar.start_program(*command, OPENAI_BASE_URL=model.url, OPENAI_API_KEY=KEY), status=1)
+def test_a_model_that_keeps_failing_stops_the_agent(sidecar, providers):
+    providers.status = lambda number: 200 if number == 1 else 400
+    command = ["examples/llm.py", BLACKJACK, "--model", "any", "--rounds", "0"]
+    complaint = finish(sidecar.start_program(*command, **providers.environment), status=1)
     assert "no playable answer to 3 decisions" in complaint
-
-
-def test_a_wrong_model_key_stops_the_agent_before_it_buys_in(sidecar, model):
-    command = ["examples/llm.py", BLACKJACK, "--model", "scripted"]
-    complaint = finish(sidecar.start_program(*command, OPENAI_BASE_URL=model.url, OPENAI_API_KEY="wrong-key"), status=1)
-    assert "OPENAI_API_KEY" in complaint
-    assert "wrong-key" not in complaint
 
 
 def test_the_model_agent_names_no_game():

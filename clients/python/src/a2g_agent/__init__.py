@@ -5,6 +5,8 @@ from ._arena import Arena, Outcome, Step, Turn
 from ._counters import this_run
 from ._errors import SidecarError
 from ._json import from_json, to_json
+from ._llm.player import LLM
+from ._llm.provider import ModelError
 from ._model import Answer, Decision, LostSeat, Noted, Refusal, Result
 from ._sidecar import Sidecar
 from ._summary import Summary
@@ -14,6 +16,7 @@ from ._verdicts.plan import RunError
 from ._verdicts.results import Comparison, Ranking
 
 __all__ = [
+    "LLM",
     "Agent",
     "Answer",
     "Arena",
@@ -21,6 +24,7 @@ __all__ = [
     "Decision",
     "Event",
     "LostSeat",
+    "ModelError",
     "Noted",
     "Outcome",
     "Ranking",

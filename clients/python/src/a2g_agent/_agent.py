@@ -7,7 +7,9 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from decimal import Decimal
 
 from ._claims import Claims
-from ._lobby import choose_tables
+from ._counters import Run, current_run, process_run
+from ._llm.player import LLM
+from ._lobby import Table, choose_tables
 from ._model import Answer, Decision, LostSeat, Result
 from ._playing import play
 from ._seat import Plan
@@ -16,6 +18,8 @@ from ._signals import on_first_signal
 from ._summary import Summary
 from ._transport import Event
 from ._user_thread import UserThread
+
+MAX_NAME = 64
 
 is_only_loading = contextvars.ContextVar("is_only_loading", default=False)
 """Set while a strategy's file is read for its ``decide``, when the file's own run must not begin."""
@@ -32,7 +36,8 @@ class Agent:
         decide: Given a :class:`Decision`, returns an :data:`Answer`. Plain or async, as the callbacks are.
         games: For each game type, one table is chosen that no other agent of this sidecar plays.
         tables: Ids of tables to play as well, or instead.
-        name: What the sidecar books these rounds under, such as ``tight-v2``.
+        name: What the sidecar books these rounds under, such as ``tight-v2``. For an :class:`LLM`, by default
+            its model.
         rounds: How many to play at each table, not counting those sat out. None or 0 plays until stopped.
         buy_in: What to bring to each table. By default its ``minBuyin``.
         max_buy_in: In place of ``buy_in``: brings this much, or what a loss limit leaves if the table allows that.
@@ -81,7 +86,7 @@ class Agent:
         self._connection = (url, token, patience)
         self._plan = Plan(
             decide=decide,
-            name=name,
+            name=name or (decide.name[:MAX_NAME] if isinstance(decide, LLM) else None),
             rounds=rounds,
             rejoin=rejoin,
             on_result=on_result,
@@ -116,22 +121,31 @@ class Agent:
             raise RunSkipped
         if self._user:
             raise RuntimeError("This agent is already running")
-        self.summary, self._user = Summary(), UserThread()
+        url, token, _ = self._connection
+        run = Run(url, token, tables=len(self._games) + len(self._tables), keep_exchange=process_run.keep_exchange)
+        outer = current_run.set(run)
+        self.summary, self._user = Summary(_run=run), UserThread()
         try:
             yield self._user
         finally:
             self._user = None
+            current_run.reset(outer)
 
     async def _connect(self, user: UserThread) -> None:
         async with Sidecar(*self._connection) as sidecar:
             with Claims(sidecar) as claims:
                 await self._play(sidecar, claims, user)
 
+    async def _prepare(self, sidecar: Sidecar, claims: Claims, user: UserThread) -> Sequence[Table]:
+        if isinstance(self._plan.decide, LLM):
+            _, error = await user.wait_for(self._plan.decide.check(), is_held=False)
+            if error:
+                raise error
+        return await choose_tables(sidecar, claims, self._games, self._tables, self._buy_in, self._may_shrink)
+
     async def _play(self, sidecar: Sidecar, claims: Claims, user: UserThread) -> None:
         stopped = asyncio.create_task(user.stopping.wait())
-        choosing = asyncio.create_task(
-            choose_tables(sidecar, claims, self._games, self._tables, self._buy_in, self._may_shrink)
-        )
+        choosing = asyncio.create_task(self._prepare(sidecar, claims, user))
         try:
             await asyncio.wait([stopped, choosing], return_when=asyncio.FIRST_COMPLETED)
         finally:

@@ -6,12 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ._errors import SidecarError, log
-from ._model import Answer, Decision, Refusal, read_answer
+from ._model import MAX_ASKS, Answer, Decision, FallbackError, Refusal, read_answer
 from ._round import RoundSoFar
 from ._sidecar import Sidecar
 from ._summary import Summary
-
-MAX_ASKS = 3
 
 _GONE = frozenset({"DECISION_CLOSED", "DECISION_NOT_FOUND", "IDEMPOTENCY_KEY_REUSED"})
 _CORRECTABLE = frozenset(
@@ -63,6 +61,12 @@ class Answering:
         for _ in range(MAX_ASKS):
             try:
                 answer = await self._means.decide(decision)
+            except FallbackError as error:
+                self._means.summary.errors += 1
+                log.warning(
+                    "No answer at %r, so a free action or the default is played: %r", decision.table_id, str(error)
+                )
+                answer = error.answer
             except Exception as error:
                 self._means.summary.errors += 1
                 log.exception("decide() failed at %r; passing", decision.table_id)

@@ -8,11 +8,10 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
-from ._answering import MAX_ASKS
 from ._blocking import Connection
 from ._errors import SidecarError, log
 from ._json import from_json, to_json
-from ._model import Answer, Decision, Refusal, Result, decision_fields, read_answer
+from ._model import MAX_ASKS, Answer, Decision, Refusal, Result, decision_fields, read_answer
 from ._sidecar import DEFAULT_PATIENCE
 from ._transport import Address, Event, route
 

@@ -9,6 +9,8 @@ from typing import Any, TypeAlias
 from ._json import plain
 from ._note import safe_note
 
+MAX_ASKS = 3
+
 
 @dataclass(frozen=True)
 class Noted:
@@ -20,6 +22,14 @@ class Noted:
 
 Answer: TypeAlias = str | Mapping[str, Any] | Sequence[Mapping[str, Any]] | Noted | None
 """An action's name, ``{"action": name, **parameters}``, a list of those (bets in a window), or None to pass."""
+
+
+class FallbackError(Exception):
+    """Counts as an error of ``decide``, but its ``answer`` is played in place of the game's default."""
+
+    def __init__(self, message: str, answer: Answer = None) -> None:
+        super().__init__(message)
+        self.answer = answer
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -27,6 +27,11 @@ def safe_note(note: object) -> object:
         return _cut(_text(note))
 
 
+def with_text(fields: Mapping[str, object], name: str, text: str) -> dict[str, object]:
+    """The fields and as much of the text as a note has room for, so that the note stays an object."""
+    return {**fields, name: _cut(text, MAX_NOTE_BYTES - _size(to_json({**fields, name: ""})))}
+
+
 class _Copier:
     def __init__(self) -> None:
         self._room = MAX_NOTE_BYTES
@@ -72,8 +77,8 @@ def _size(text: str) -> int:
     return len(_whole_characters(_ESCAPE.sub(_unescaped, text)).encode()) if "\\u" in text else len(text)
 
 
-def _cut(text: str) -> str:
+def _cut(text: str, room: int = MAX_NOTE_BYTES) -> str:
     kept, mark = _whole_characters(text[:MAX_NOTE_BYTES]), "" if len(text) <= MAX_NOTE_BYTES else CUT_MARK
-    while (excess := _size(json.dumps(kept + mark)) - MAX_NOTE_BYTES) > 0:
+    while (excess := _size(json.dumps(kept + mark)) - room) > 0 and kept:
         kept, mark = kept[: -max(1, excess // 6)], CUT_MARK  # a character takes up to 6 bytes
     return kept + mark

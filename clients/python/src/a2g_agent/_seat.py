@@ -219,10 +219,13 @@ class Seat:
 
     async def _decide(self, decision: Decision) -> Any:
         await self._callbacks.catch_up(decision.seconds_left)
-        if self._stopping.is_set() and _asks_for_stake(decision) and not self._round.has_our_action():
+        if self._is_ending() and _asks_for_stake(decision) and not self._round.has_our_action():
             await self._sidecar.leave(self._table.id)  # nothing of ours is in this round, so it is not begun
             return None
         return await self._caller.call(self._plan.decide, decision, decision.seconds_left)
+
+    def _is_ending(self) -> bool:
+        return self._stopping.is_set() or self._summary.stop_reason is not None
 
     def _answered_elsewhere(self) -> None:
         self._summary.answered_elsewhere += 1
@@ -235,15 +238,17 @@ class Seat:
 
     async def _end_round(self, data: Mapping[str, Any], has_acted: bool) -> None:
         net = self.tally.net(data)
-        if not net and not has_acted:  # we watched it or sat it out, and the books leave it out too
+        if is_ours := bool(net or has_acted):
+            self._rounds += 1
+            self.tally.count(data["roundId"], net)
+        else:  # we watched it or sat it out, and the books leave it out too
             self.tally.watch(data["roundId"])
-            return
-        self._rounds += 1
-        self.tally.count(data["roundId"], net)
-        if self._rounds == self._plan.rounds:
+        if (is_ours and self._rounds == self._plan.rounds) or self._summary.stop_reason is not None:
             # Now, between rounds. Asking to leave after the round would cut a slow one short at the drain timeout.
             await self._sidecar.leave(self._table.id)
             self.may_be_seated, self.is_done = False, True
+        if not is_ours:
+            return
         result = Result(
             game_type=data["gameType"],
             table_id=self._table.id,
@@ -257,7 +262,7 @@ class Seat:
         self.may_be_seated = self._missed_events = False
         if self._latest:
             self._latest.close()
-        is_stopping = self._stopping.is_set()
+        is_stopping = self._is_ending()
         self.is_done = is_stopping or not (self._plan.rejoin and reason in _REJOIN_AFTER)
         if not (is_stopping and reason in ("left", "shutdown")):
             log.warning("Lost the seat at %r: %s", self._table.id, reason)

@@ -82,12 +82,18 @@ class Sidecar:
     async def tools(self, decision_id: str, provider: str | None = None) -> Any:
         """``{name, description, inputSchema}`` for each offered action; with a provider, also ``action``."""
         if decision := offline_decisions.get(decision_id):
-            if spec := posted_specs.get(decision.game_type):
-                body = {"spec": spec, "availableActions": decision.offers}
-                return (await self._rehearse(route("rehearsal", "tools", query={"for": provider}), body))["tools"]
-            path = route("games", decision.game_type, "tools", query={"for": provider})
-            return (await self._http.call("POST", path, to_json({"availableActions": decision.offers}))).body["tools"]
+            return await self.offer_tools(decision.game_type, decision.offers, provider)
         return (await self._get("decisions", decision_id, "tools", query={"for": provider}))["tools"]
+
+    async def offer_tools(
+        self, game_type: str, offers: Sequence[Mapping[str, Any]], provider: str | None = None
+    ) -> Any:
+        """As :meth:`tools`, for any offers in that game."""
+        if spec := posted_specs.get(game_type):
+            body = {"spec": spec, "availableActions": offers}
+            return (await self._rehearse(route("rehearsal", "tools", query={"for": provider}), body))["tools"]
+        path = route("games", game_type, "tools", query={"for": provider})
+        return (await self._http.call("POST", path, to_json({"availableActions": offers}))).body["tools"]
 
     async def rehearsal(self, source: Mapping[str, str]) -> Any:
         """What requests can be made from. ``source`` has a ``spec``, or a ``gameType`` at the server."""

@@ -14,11 +14,9 @@ from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any, TextIO
 
-from ._agent import RunSkipped, is_only_loading
+from ._agent import MAX_NAME, RunSkipped, is_only_loading
 from ._model import Decision, Result
 from ._transport import Event
-
-MAX_NAME = 64
 
 SPAWNED_VARIABLE = "A2G_AGENT_LOADED_FILE"
 

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_EVEN, Context, Decimal, InvalidOperation, localcontext
 
+from ._counters import Run
+from ._llm import figures
+
 EXACT = Context(prec=200, rounding=ROUND_HALF_EVEN, traps=[InvalidOperation])
 """For sums of money, in place of the context that the user's code may have changed."""
 
@@ -24,6 +27,23 @@ class Summary:
     _squares: Decimal = field(default=Decimal(0), repr=False)
     answered_elsewhere: int = 0
     """Decisions that another agent, or a person at the console, answered first."""
+    _run: Run = field(default_factory=Run, repr=False, compare=False)
+
+    @property
+    def counters(self) -> dict[str, float]:
+        """What the strategy gave to ``this_run.count``."""
+        return figures.own(self._run.counters)
+
+    @property
+    def usage(self) -> dict[str, Decimal]:
+        """A language model's ``tokens`` and ``secondsPerDecision``; with prices, ``cost`` and ``netAfterCost``."""
+        usage = figures.usage(self._run.counters)
+        return usage | ({"netAfterCost": EXACT.subtract(self.net, usage["costInChips"])} if "cost" in usage else {})
+
+    @property
+    def stop_reason(self) -> str | None:
+        """Why the strategy stopped the run, if it did."""
+        return self._run.stop_reason
 
     def add_round(self, net: Decimal) -> None:
         self.rounds += 1
@@ -52,4 +72,10 @@ class Summary:
             with localcontext(_FIGURES):
                 net += f" +/- {self.uncertainty:.{max(2, 1 - self.uncertainty.adjusted())}f}"
         line = f"rounds {self.rounds}, {net}, timeouts {self.timeouts}, refusals {self.refusals}, errors {self.errors}"
-        return f"{line}, answered elsewhere {self.answered_elsewhere}" if self.answered_elsewhere else line
+        parts = [line, *([f"answered elsewhere {self.answered_elsewhere}"] if self.answered_elsewhere else [])]
+        if usage := self.usage:
+            parts += [f"tokens {usage['tokens']:f}", f"{usage['secondsPerDecision']:.2f} s a decision"]
+        if "cost" in usage:
+            parts += [f"cost {usage['cost']:.4f}", f"net after cost {usage['netAfterCost']:+.4f}"]
+        parts += [f"{name} {total:.12g}" for name, total in self.counters.items()]
+        return ", ".join(parts + ([] if self.stop_reason is None else [f"stopped: {self.stop_reason!r}"]))

@@ -52,7 +52,7 @@ _RUN_OPTIONS = (
     click.option("--bots", type=_bots, metavar="N|STYLE,...", help="The other players, in a game with bots."),
     click.option("--head-to-head", is_flag=True, help="Seat them against each other, and play each deal both ways."),
     click.option("--by", type=_GROUPINGS, is_flag=False, flag_value="all", help="Show where the money goes."),
-    click.option("--lanes", type=int, default=1, help="Rounds in play at once, for a file with no memory."),
+    click.option("--lanes", type=int, help="Rounds in play at once, for a file with no memory. 1, or an LLM's own."),
     click.option("--jobs", type=int, default=1, help="Processes for each file, for a file with no memory."),
     click.option("--timeout", type=float, default=30, metavar="SECONDS", help="For one call of a file. 30 by default."),
     click.option("--out", type=click.Path(file_okay=False), help="Keep each deal in this folder, or go on from it."),

@@ -64,6 +64,14 @@ def replay(outcome: Mapping[str, Any]) -> None:
         click.echo(f"The history no longer has the steps of {outcome['roundsWithoutSteps']:,} more rounds.")
 
 
+def model_lines(outcome: Mapping[str, Any]) -> Iterator[str]:
+    if usage := outcome.get("usage"):
+        cost = f", at a cost of {usage['cost']:.4f}" if "cost" in usage else ""
+        yield f"The model used {usage['tokens']:,} tokens{cost}, and {usage['secondsPerDecision']:.2f} s a decision."
+    if reason := outcome.get("stopReason"):
+        yield f"The strategy stopped the run: {text(reason)}"
+
+
 def report(sums: Mapping[str, Any], by: str) -> None:
     rows = [
         [

@@ -17,8 +17,8 @@ from .._rehearsal.run import NoStateError, Rehearsal
 from .._sidecar import posted_specs
 from .._strategy import divert_output
 from .._user_thread import closing_loop
-from .printing import text
-from .shared import FILE, connect, json_option, load_strategy
+from .printing import model_lines, text
+from .shared import FILE, connect, json_option, load_strategy, model_outcome
 
 MAX_COUNT = 10_000
 MAX_SPEC_BYTES = 1 << 20
@@ -53,7 +53,7 @@ def rehearse(
         sidecar = connect()
 
         def show() -> None:
-            outcome = rehearsal.outcome()
+            outcome = rehearsal.outcome() | model_outcome()
             click.echo(to_json(outcome) if as_json else "\n".join(map(_shown, _report(outcome))), output)
 
         def show_and_end() -> NoReturn:
@@ -144,7 +144,8 @@ def _summary(outcome: Mapping[str, Any]) -> Iterator[str]:
         yield "To declare these prices, check the lines below and add them to the control file:"
         yield from outcome["priceLines"].splitlines()
     yield ""
-    if not outcome["complete"]:
+    yield from model_lines(outcome)
+    if not (outcome["complete"] or "stopReason" in outcome):
         yield "The rehearsal stopped early, since decide() did not answer in time."
     verdict = f"{_some(len(failures), 'kind')} of failure." if failures else "Nothing failed."
     yield f"{verdict} A rehearsal says nothing of winning."

@@ -7,6 +7,7 @@ from typing import TextIO
 
 import click
 
+from .._counters import process_run
 from .._errors import SidecarError, log
 from .._json import to_json
 from .._strategy import divert_output
@@ -14,7 +15,7 @@ from .._user_thread import closing_loop
 from . import printing
 from .recorded import recorded_steps
 from .replaying import Replay
-from .shared import FILE, MAX_ROUNDS, Once, connect, filter_options, json_option, load_strategy
+from .shared import FILE, MAX_ROUNDS, Once, connect, filter_options, json_option, load_strategy, model_outcome
 
 
 @click.command()
@@ -31,6 +32,8 @@ def replay(file: Path, limit: int, as_json: bool, **filters: str | None) -> None
         try:
             for step in recorded_steps(sidecar, loop, limit, filters, replaying.count_round):
                 replaying.take(step)
+                if process_run.stop_reason is not None and step.index == len(step.steps) - 1:
+                    break
         except SidecarError as error:
             raise click.ClickException(str(error)) from None
         except SystemExit:
@@ -42,8 +45,11 @@ def replay(file: Path, limit: int, as_json: bool, **filters: str | None) -> None
 
 
 def _show(replaying: Replay, as_json: bool, output: TextIO) -> None:
+    outcome = replaying.outcome | model_outcome()
     if as_json:
-        click.echo(to_json(replaying.outcome), output)
+        click.echo(to_json(outcome), output)
     else:
         with contextlib.redirect_stdout(output):
-            printing.replay(replaying.outcome)
+            printing.replay(outcome)
+            for line in printing.model_lines(outcome):
+                click.echo(line)

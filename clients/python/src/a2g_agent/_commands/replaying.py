@@ -6,10 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from .._answering import MAX_ASKS
 from .._errors import log
 from .._json import from_json, to_json
-from .._model import Decision, Refusal, Result, read_answer, read_decision
+from .._model import MAX_ASKS, Decision, Refusal, Result, read_answer, read_decision
 from .._sidecar import offline_decisions
 from .._strategy import Strategy
 from .._transport import Event

@@ -11,7 +11,9 @@ from typing import Any, TypeVar
 
 import click
 
+from .._counters import process_run
 from .._errors import SidecarError
+from .._llm import figures
 from .._sidecar import Sidecar
 from .._strategy import LoadError, Strategy, load
 
@@ -50,6 +52,12 @@ def load_strategy(file: Path) -> Strategy:
         return load(file)
     except LoadError as error:
         raise click.ClickException(str(error)) from None
+
+
+def model_outcome() -> dict[str, Any]:
+    """What a language model used in this process, and why the strategy stopped, where there is either."""
+    outcome = {"usage": figures.usage(process_run.counters), "stopReason": process_run.stop_reason}
+    return {name: value for name, value in outcome.items() if value}
 
 
 def connect() -> Sidecar:

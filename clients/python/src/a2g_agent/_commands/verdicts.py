@@ -12,6 +12,12 @@ from .printing import per_round, signed, table, text
 _Json = Mapping[str, Any]
 
 _FAULTS = ("errors", "refusals", "timeouts")
+_USAGE = {
+    "tokens": ("tokens", ","),
+    "cost": ("cost", ".4f"),
+    "secondsPerDecision": ("s a decision", ".2f"),
+    "netPerRoundAfterCost": ("net after cost", "+.3f"),
+}
 _STOPS = {
     "decided": "It stopped at the verdict.",
     "tolerance": "It stopped since the difference is within the tolerance.",
@@ -52,6 +58,7 @@ def ranking(result: _Json) -> None:
 
 def _scores(sides: Mapping[str, _Json]) -> tuple[list[str], list[list[object]]]:
     counters = sorted({name for side in sides.values() for name in side["counters"]})
+    used = {key: column for key, column in _USAGE.items() if any(key in s.get("usage", ()) for s in sides.values())}
     blinds = ["bb/100"] if _big_blinds(next(iter(sides.values()))) else []
     rows: list[list[object]] = [
         [
@@ -60,11 +67,21 @@ def _scores(sides: Mapping[str, _Json]) -> tuple[list[str], list[list[object]]]:
             *_big_blinds(side),
             signed(side["raw"]["netPerRound"], 3),
             *(side[fault] for fault in _FAULTS),
+            *(format(side["usage"][k], form) if k in side.get("usage", ()) else "-" for k, (_, form) in used.items()),
             *(f"{side['counters'].get(name, 0):,}" for name in counters),
         ]
         for label, side in sides.items()
     ]
-    return ["", "net a round", "95%", *blinds, "with luck", *_FAULTS, *counters], rows
+    return [
+        "",
+        "net a round",
+        "95%",
+        *blinds,
+        "with luck",
+        *_FAULTS,
+        *(name for name, _ in used.values()),
+        *counters,
+    ], rows
 
 
 def _groups(sides: Mapping[str, _Json]) -> None:

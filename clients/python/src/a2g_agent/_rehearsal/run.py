@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from .._counters import process_run
 from .._errors import SidecarError
 from .._json import to_json
 from .._model import read_decision
@@ -85,12 +86,15 @@ class Rehearsal:
         ):
             self._counts["examples" if request.is_example else "variations"] += 1
             self._record(request, self._try(request, decision, is_counted=True))
-            if self.timeouts >= MAX_TIMEOUTS:
+            if self._must_stop():
                 return
         for finding in list(self._findings.values()):
             if not finding.request.is_example and finding.failure.type != "timeout":
                 self._shrink(finding, min(SHRINK_CALLS, count - self._counts["shrinking"]))
-        self._is_whole = self.timeouts < MAX_TIMEOUTS
+        self._is_whole = not self._must_stop()
+
+    def _must_stop(self) -> bool:
+        return self.timeouts >= MAX_TIMEOUTS or process_run.stop_reason is not None
 
     def outcome(self) -> dict[str, Any]:
         names = dict.fromkeys([*(action["name"] for action in self._material["actions"]), *self._offered])
@@ -188,7 +192,7 @@ class Rehearsal:
             edits = [edit for edit in self._requests.reductions(finding.request) if edit.change not in tried]
             smaller = (edit.of(finding.request) for edit in edits[: _TRIES * SHRINK_CALLS])
             for request, decision in itertools.islice(self._legal(smaller, set()), calls):
-                if self.timeouts >= MAX_TIMEOUTS:
+                if self._must_stop():
                     return
                 calls -= 1
                 self._counts["shrinking"] += 1

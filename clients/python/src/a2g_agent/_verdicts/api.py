@@ -10,8 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from .._agent import MAX_NAME
 from .._errors import SidecarError, log
-from .._strategy import MAX_NAME
 from .._transport import Address
 from . import games
 from .again import PATIENCE, open_arena, play_again

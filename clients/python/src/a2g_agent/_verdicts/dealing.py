@@ -1,5 +1,6 @@
 """Steps the arena for one share of a run, and lets its deals begin in order."""
 
+import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
@@ -43,6 +44,8 @@ class Dealer:
         # A seat can work out a round's earlier events only if it knows all of the answers.
         self._with_events = len(players) > 1
         self._needs_events = False
+        self._lanes = 1
+        self._affordable = math.inf
         self._held: dict[int, list[Item]] = {}
         """What the arena has said of deals that have not begun."""
         self._in_sight: set[int] = set()
@@ -51,7 +54,7 @@ class Dealer:
 
     def play(self) -> None:
         try:
-            self._gather()  # to learn whether a file needs events
+            self._gather()  # to learn whether a file needs events, and how many lanes
             self._report()
             for block in self._share.blocks:
                 self._next = block.start
@@ -94,7 +97,7 @@ class Dealer:
                     self._report(is_waiting=True)
 
     def _open(self, stop: int) -> tuple[Arena, Any]:
-        lanes = self._options.lanes
+        lanes = self._lanes
         if lanes == 1 and not self._with_events:
             lanes = _AHEAD
         while True:
@@ -128,19 +131,19 @@ class Dealer:
             self._in_sight.discard(int(item["deal"]))
 
     def _may_begin(self, stop: int) -> bool:
-        has_room = len(self._in_sight) < self._options.lanes and self._next <= self._orders.horizon
+        has_room = len(self._in_sight) < min(self._lanes, self._affordable) and self._next <= self._orders.horizon
         return has_room and self._next < stop and self._next in self._held and not self._is_winding_up()
 
     def _begin_deals(self, stop: int) -> None:
         # A callback that has yet to hear of a result may ask to stop, and then no other round may begin.
-        if self._options.lanes == 1 and any(self._news):
+        if self._lanes == 1 and any(self._news):
             return
         while self._may_begin(stop):
             self._in_sight.add(self._next)
             for item in self._held.pop(self._next):
                 self._deliver(item)
             self._next += 1
-            if self._options.lanes == 1:
+            if self._lanes == 1:
                 return
 
     def _gather(self) -> tuple[dict[str, str], bool]:
@@ -150,8 +153,11 @@ class Dealer:
         for player, items in zip(self._players, self._news, strict=True):
             player.take(items)
         self._news = [[] for _ in self._players]
-        for player in self._players:
-            moves = player.moves()
+        answers = [player.moves() for player in self._players]
+        self._lanes = min(moves.lanes for moves in answers)
+        limits = (max(1, moves.affordable_rounds) for moves in answers if moves.affordable_rounds is not None)
+        self._affordable = min(limits, default=math.inf)
+        for moves in answers:
             is_busy |= moves.is_busy
             self._needs_events |= moves.needs_events
             for move in moves.moves:

@@ -8,10 +8,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .._llm.player import MAX_LANES
 from . import games
 
 MAX_ROUNDS = 1_000_000
-MAX_LANES = 4096
 MAX_JOBS = 256
 
 
@@ -31,7 +31,8 @@ class Options:
     head_to_head: bool = False
     until_decided: bool = False
     tolerance: float | None = None
-    lanes: int = 1
+    lanes: int | None = None
+    """By default 1, or what a language model asks for."""
     jobs: int = 1
     timeout: float = 30
     by: str | None = None
@@ -49,7 +50,7 @@ class Options:
     def __post_init__(self) -> None:
         for name, least, most in (("rounds", 2, MAX_ROUNDS), ("lanes", 1, MAX_LANES), ("jobs", 1, MAX_JOBS)):
             value = getattr(self, name)
-            if not ((isinstance(value, int) and least <= value <= most) or (name, value) == ("rounds", None)):
+            if not ((isinstance(value, int) and least <= value <= most) or (value is None and name != "jobs")):
                 raise ValueError(f"--{name} must be a whole number from {least} to {most:,}.")
         if self.head_to_head and self.bots:
             raise ValueError("--head-to-head seats no bots. Leave out --bots.")
@@ -99,6 +100,11 @@ class Share:
     options: Options
     keeps_answers: bool
     has_groups: bool
+    keeps_exchanges: bool
+    earlier: Sequence[Mapping[str, float]]
+    """Each entrant's counters when the share was made."""
+    processes: int
+    """How many play for each entrant from then on."""
 
 
 class Row(NamedTuple):
@@ -126,6 +132,8 @@ class Report:
     stop_reason: str | None = None
     helpers: set[str] = field(default_factory=set)
     """The files of the user's own modules that it has imported."""
+    exchanges: list[Mapping[str, Any]] = field(default_factory=list)
+    """Its prompts to a model, each with the reply."""
 
 
 @dataclass(frozen=True)

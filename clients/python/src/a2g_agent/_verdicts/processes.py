@@ -106,6 +106,7 @@ class _Worker:
         self._report.rows |= report.rows
         self._report.complaints |= report.complaints
         self._report.helpers |= report.helpers
+        self._report.exchanges += report.exchanges
         self._report.counters, self._report.stop_reason = report.counters, report.stop_reason
         return moves
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from .._json import from_json, to_json
+from .._llm import figures as llm
 from . import estimates, games
 from .estimates import Estimate, Gap
 from .scores import Score, Scores, count_differing_nets
@@ -54,7 +55,8 @@ class _Outcome:
             "errors": score.errors,
             "refusals": score.refusals,
             "timeouts": score.timeouts,
-            "counters": {name: _shown(total) for name, total in sorted(score.counters.items())},
+            "counters": {name: _shown(total) for name, total in llm.own(score.counters).items()},
+            **_usage_json(score),
             **({"by": self._groups_json(score)} if self._scores.options.by else {}),
         }
 
@@ -131,6 +133,16 @@ class Ranking(_Outcome):
         ]
         best = {key: entrants[0][key] for key in ("name", "settings")} if all(g.sign < 0 for g in gaps) else None
         return self._run_json() | {"entrants": entrants, "best": best}
+
+
+def _usage_json(score: Score) -> dict[str, Any]:
+    if not (usage := llm.usage(score.counters)):
+        return {}
+    if "cost" in usage:
+        # By the rounds that it paid for, as it may have played more than were scored.
+        cost = float(usage["costInChips"]) / max(1, score.counters[llm.ROUNDS])
+        usage["netPerRoundAfterCost"] = _shown(Estimate.of(score.adjusted).mean - cost)
+    return {"usage": usage}
 
 
 def _settings(score: Score) -> dict[str, Any]:

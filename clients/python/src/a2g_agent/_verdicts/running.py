@@ -66,6 +66,9 @@ class Run:
         """Called on the share's thread."""
         with self._changed:
             self._count(share, news)
+            if self._saved:  # here, so that those of deals which are never scored are kept too
+                for entrant, report in zip(self._entrants(share), news.reports, strict=True):
+                    self._saved.add_exchanges(entrant, report.exchanges)
             self._inbox.put((share, news))
             if news.is_waiting:
                 self._changed.wait_for(lambda: self.is_over or news.next_deal <= self._horizon(), _WAIT_SECONDS)
@@ -112,8 +115,9 @@ class Run:
     def _shares(self, deals: range) -> Iterator[Share]:
         options = self._options
         portable = replace(options, executor=None, on_progress=None, out=None)
-        blocks = list(_blocks(deals, options.jobs, options.lanes))
-        for job in range(min(options.jobs, len(blocks))):
+        blocks = list(_blocks(deals, options.jobs, options.lanes or 1))
+        jobs, earlier = min(options.jobs, len(blocks)), [dict(score.counters) for score in self._scores.of]
+        for job in range(jobs):
             for number, lineup in enumerate(self._scores.lineups):
                 self._lineups.append(number)
                 yield Share(
@@ -125,6 +129,9 @@ class Run:
                     options=portable,
                     keeps_answers=self._keeps_answers,
                     has_groups=bool(options.by or options.out),
+                    keeps_exchanges=bool(options.out),
+                    earlier=[earlier[entrant] for entrant in lineup],
+                    processes=jobs * len(self._scores.of[0].places),
                 )
 
     def _entrants(self, share: Share) -> Sequence[int]:
@@ -135,7 +142,7 @@ class Run:
         if not self._is_all_at_once:  # the slow one may not have started
             return float("inf")
         done = self._scores.rounds
-        return min(self._last, done + done // 4 + self._options.jobs * max(50, 4 * self._options.lanes))
+        return min(self._last, done + done // 4 + self._options.jobs * max(50, 4 * (self._options.lanes or 1)))
 
     def _count(self, share: Share, news: News) -> None:
         for seat, (entrant, report) in enumerate(zip(self._entrants(share), news.reports, strict=True)):

@@ -6,11 +6,12 @@ import hashlib
 import json
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from .._json import to_json
+from .._llm import transcript
 from . import games
 from .plan import Entrant, Options, Row, RunError
 from .scores import Deal, Scores
@@ -57,6 +58,10 @@ class Saved:
     def add(self, deal: Deal) -> None:
         cells = (cell for row in deal for cell in (*row[: len(_FIGURES)], *row.groups))
         self._csv.writerow([self._scores.rounds, *cells])
+
+    def add_exchanges(self, entrant: int, exchanges: Sequence[Mapping[str, Any]]) -> None:
+        if exchanges:
+            transcript.append(self._run.parent, ({"entrant": _letters(entrant), **each} for each in exchanges))
 
     def add_helpers(self, files: Iterable[str]) -> None:
         for file in files:

@@ -14,11 +14,12 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .._answering import MAX_ASKS
 from .._arena import read_refusal, write_action
-from .._counters import this_run
+from .._counters import process_run
 from .._json import from_json
-from .._model import Answer, Decision, Refusal, Result, decision_fields, read_answer
+from .._llm import figures
+from .._llm.player import LLM
+from .._model import MAX_ASKS, Answer, Decision, FallbackError, Refusal, Result, decision_fields, read_answer
 from .._round import RoundSoFar
 from .._sidecar import offline_decisions
 from .._strategy import Strategy
@@ -49,6 +50,9 @@ class Moves(NamedTuple):
     moves: list[Move]
     is_busy: bool
     needs_events: bool
+    lanes: int
+    """How many rounds it may be shown at once."""
+    affordable_rounds: float | None
 
 
 @dataclass
@@ -90,8 +94,13 @@ class Seat:
         self._calls = calls
         self._decide = strategy.decide
         self._callbacks: dict[str, Any] = {"on_result": strategy.on_result, "on_event": strategy.on_event}
-        self._needs_events = bool(strategy.on_event)
-        self._last_action = None if any(self._callbacks.values()) else games.last_action(share.options.game)
+        model = strategy.decide if isinstance(strategy.decide, LLM) else None
+        self._needs_events = bool(strategy.on_event or model)
+        has_memory = any(self._callbacks.values())
+        self._lanes = share.options.lanes or (model.lanes if model and not has_memory else 1)
+        if share.keeps_exchanges:
+            process_run.keep_exchange = self._keep_exchange
+        self._last_action = None if has_memory else games.last_action(share.options.game)
         self._items: deque[Item] = deque()
         self._rounds: dict[int, _Round] = {}
         self._thinking: dict[asyncio.Task[Any], _Round] = {}
@@ -115,28 +124,33 @@ class Seat:
             for task in [task for task in self._thinking if task.done()]:
                 self._answer(self._thinking.pop(task), self._calls.result, task)
         moves, self._moves = self._moves, []
-        return Moves(moves, bool(self._items or self._thinking), self._needs_events)
+        is_busy = bool(self._items or self._thinking)
+        return Moves(moves, is_busy, self._needs_events, self._lanes, process_run.affordable_rounds)
 
     @property
     def wants_to_stop(self) -> bool:
-        return this_run.stop_reason is not None
+        return process_run.stop_reason is not None
 
     def report(self) -> Report:
         report, self._report = self._report, Report()
-        report.counters, report.stop_reason = dict(this_run.counters), this_run.stop_reason
+        report.counters, report.stop_reason = dict(process_run.counters), process_run.stop_reason
         if len(sys.modules) != self._modules:
             self._modules, report.helpers = len(sys.modules), _helpers()
         return report
 
     def hear(self, elsewhere: Mapping[str, float]) -> None:
-        this_run.elsewhere = elsewhere
+        process_run.elsewhere = elsewhere
+
+    def _keep_exchange(self, decision: Decision, exchange: Mapping[str, Any]) -> None:
+        deals = (each.deal for each in self._rounds.values() if each.decision and each.decision.id == decision.id)
+        self._report.exchanges.append({"deal": next(deals, None), "seat": self._number, **exchange})
 
     def _handle(self, item: Item) -> None:
         deal = int(item["deal"])
         current = self._rounds.get(deal) or self._rounds.setdefault(deal, _Round(deal))
         if "code" in item:
             return self._refused(current, read_refusal(item, current.answer), bool(item.get("betsStanding")))
-        if self._options.lanes == 1:  # deals that were fetched ahead are still at the strategy's one table
+        if self._lanes == 1:  # deals that were fetched ahead are still at the strategy's one table
             for data in (item, *(event["data"] for event in item.get("events", ()))):
                 data["tableId"] = f"lane-0-seat-{self._number}"
         if self._callbacks["on_event"]:
@@ -172,6 +186,10 @@ class Seat:
             current.timeouts += 1
             self._complain(f"decide() took over {self._calls.timeout:g} s (--timeout), so the default was played")
             answer = None
+        except FallbackError as error:
+            current.errors += 1
+            self._complain("no answer came, so a free action or the default was played", detail=f": {str(error)!r}")
+            answer = error.answer
         except (Exception, asyncio.CancelledError) as error:  # noqa: BLE001 - the user's own code
             current.errors += 1
             self._complain("decide() failed, so the default was played", error)
@@ -219,6 +237,8 @@ class Seat:
                 game_type=game, table_id=data["tableId"], payload=payload, net=data["net"], round_id=data["roundId"]
             )
             self._tell(current, "on_result", result)
+        if isinstance(self._decide, LLM) or figures.DECISIONS in process_run.counters:
+            process_run.count(figures.ROUNDS)
         self._report.rows[current.deal] = Row(
             float(data["net"]),
             float(data["luck"]),

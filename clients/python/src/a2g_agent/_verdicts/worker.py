@@ -7,6 +7,7 @@ import signal
 import sys
 from typing import IO, Any
 
+from .._counters import process_run
 from .._errors import SidecarError
 from .._strategy import LoadError, load
 from .calls import Calls, numpy_seeder, seed_random
@@ -42,6 +43,8 @@ def main() -> None:
 def _play(channel: Channel, share: Share, number: int) -> Exception | None:
     entrant, calls = share.entrants[number], Calls(share.options.timeout)
     try:
+        process_run.url, process_run.token = share.options.url, share.options.token
+        process_run.earlier, process_run.processes = share.earlier[number], share.processes
         sys.meta_path.insert(0, numpy_seeder)
         seed_random(str(share.options.seed))
         seat = Seat(load(entrant.path, entrant.settings), share, number, calls)

@@ -52,6 +52,8 @@ class Prompter:
         bare = await sidecar.offer_tools(decision.game_type, [{"type": name} for name in names], self._tool_style)
         # Where the offer decides which parameters there are, only the exact tool will do.
         tools = [next((each for each in bare if _outline(each) == _outline(tool)), tool) for tool in exact]
+        # What follows the action's name in backquotes is its entry in the rules, which the model has already.
+        tools = [tool | {"description": tool["description"].partition(f"\n`{tool['action']}`")[0]} for tool in tools]
         tools += [] if decision.default_action in names else [PASS]
         plain: list[Any] = json.loads(to_json(tools))  # no SDK writes a Decimal as a number
         return plain
@@ -72,8 +74,8 @@ def _describe(decision: Decision) -> str:
     moves = [step["payload"] for step in decision.round["steps"] if step["type"] == "player_action"][-MAX_MOVES:]
     request: dict[str, Any] = {"kind": decision.kind}
     if moves:
-        request["roundSoFar"] = _as_table([_without_ids(move) for move in moves])
-    request |= {"state": _without_ids(decision.state), "offers": decision.offers}
+        request["roundSoFar"] = _compact([_without_ids(move) for move in moves])
+    request |= {"state": _compact(_without_ids(decision.state)), "offers": decision.offers}
     if refusal := decision.refusal:
         answer = refusal.answer.answer if isinstance(refusal.answer, Noted) else None
         request["refused"] = {"answer": answer, "why": refusal.message}
@@ -90,9 +92,13 @@ def _without_ids(payload: Any) -> Any:
     )
 
 
-def _as_table(moves: Sequence[Any]) -> object:
-    """Names each field once, and not in every move."""
-    if len(moves) < 3 or not all(isinstance(move, dict) for move in moves):
-        return moves
-    columns = list(dict.fromkeys(name for move in moves for name in move))
-    return {"columns": columns, "rows": [[move.get(name) for name in columns] for move in moves]}
+def _compact(value: Any) -> Any:
+    """A list of like objects becomes a table, which names each field once."""
+    if isinstance(value, dict):
+        return {name: _compact(item) for name, item in value.items()}
+    if not isinstance(value, list):
+        return value
+    is_alike = len(value) >= 3 and all(isinstance(row, dict) and row.keys() == value[0].keys() for row in value)
+    if not (is_alike and len(columns := list(value[0])) >= 3):
+        return [_compact(item) for item in value]
+    return {"columns": columns, "rows": [[_compact(row[name]) for name in columns] for row in value]}

@@ -83,7 +83,7 @@ def test_a_model_plays_and_is_told_of_its_mistake(sidecar, providers):
 
 def test_a_model_that_keeps_failing_stops_the_agent(sidecar, providers):
     providers.status = lambda number: 200 if number == 1 else 400
-    command = ["examples/llm.py", BLACKJACK, "--model", "any", "--rounds", "0"]
+    command = ["examples/llm.py", HOLDEM, "--model", "any", "--rounds", "0"]
     complaint = finish(sidecar.start_program(*command, **providers.environment), status=1)
     assert "no playable answer to 3 decisions" in complaint
 

@@ -107,6 +107,13 @@ def test_a_model_that_is_refused_twice_keeps_the_hand_and_stops_after_three_such
     assert "3 decisions in a row" in run.stop_reason
 
 
+def test_a_cache_that_breaks_costs_no_hand(run, providers, turn, tmp_path, caplog):
+    model = LLM("chat/m", cache=tmp_path / "replies.db")
+    (tmp_path / "replies.db").write_text("no database" * 100)
+    assert ask(model, turn).answer == {"action": "check"}
+    assert "paid for again" in caplog.text
+
+
 def test_long_reasoning_fills_the_note_and_is_marked(run, providers, turn):
     providers.reasoning = f"{KEY} " + 'é"' * 9000
     note = safe_note(ask(LLM("chat/m"), turn).note)

@@ -18,7 +18,7 @@ class Gemini(Provider):
 
     def connect(self) -> Any:
         # On aiohttp, its other transport, the SDK sleeps for up to 10 s after a broken connection.
-        http = httpx.AsyncClient(trust_env=self.may_use_proxy)
+        http = httpx.AsyncClient(trust_env=self.may_use_proxy, timeout=None)
         options = types.HttpOptions(base_url=self.base_url, httpx_async_client=http)
         return Client(api_key=self._key, http_options=options)
 

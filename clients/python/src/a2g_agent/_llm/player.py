@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from .._counters import current_run
+from .._errors import SidecarError
 from .._json import from_json
 from .._model import MAX_ASKS, Answer, Decision, FallbackError, Noted
 from .._note import with_text
@@ -101,7 +102,7 @@ class LLM:
                 self._failures = max(self._failures, failures)
                 raise ModelError(f"its answers were refused: {decision.refusal.message}")
             answer = await self._answer(decision, began)
-        except ModelError as error:
+        except (ModelError, SidecarError) as error:
             raise self._give_up(decision, error) from None
         finally:
             run.count(SECONDS, time.monotonic() - began)
@@ -138,7 +139,7 @@ class LLM:
         keep(decision, record | {"reply": asdict(reply)})
         return reply
 
-    def _give_up(self, decision: Decision, error: ModelError) -> FallbackError:
+    def _give_up(self, decision: Decision, error: Exception) -> FallbackError:
         self._failures += 1
         if self._failures >= MAX_FAILURES:  # a seat that only passes would pay blinds for ever
             current_run.get().stop(f"{self.name} gave no playable answer to {MAX_FAILURES} decisions in a row: {error}")

@@ -7,9 +7,8 @@ from typing import Any, Generic, TypeAlias, TypeVar, cast
 
 import msgspec
 
-from .._answering import MAX_ASKS
 from .._arena import Arena, Step
-from .._model import Answer, Decision
+from .._model import MAX_ASKS, Answer, Decision
 from ._opponents import Opponent, load_opponent
 
 News: TypeAlias = tuple[list[tuple[int, Decision]], list[tuple[int, float, float]]]

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import runpy
-from unittest.mock import AsyncMock, Mock
+from unittest.mock import Mock
 
 import pytest
 
@@ -11,9 +11,8 @@ import agent
 import blackjack
 import command_line
 import holdem
-import llm
-from a2g_agent import Decision, Result, from_json
-from harness import BLACKJACK, HOLDEM, ROOT, ROULETTE
+from a2g_agent import LLM, Decision, Result, from_json
+from harness import BLACKJACK, HOLDEM, ROOT, ROULETTE, TOKEN
 
 US, RIVAL = "0x" + "aB" * 20, "0x" + "cd" * 20
 SUITS = {"h": "hearts", "d": "diamonds", "c": "clubs", "s": "spades"}
@@ -148,15 +147,19 @@ def test_roulette_is_played_within_the_offer(load, window, bets):
 
 
 @pytest.mark.parametrize("data", [WINDOW, *(turn for turn, *_ in BLACKJACK_TURNS + HOLDEM_TURNS)])
-def test_the_model_is_shown_the_request_and_its_call_is_played(data):
+def test_the_model_is_shown_the_request_and_its_call_is_played(sidecar, providers, monkeypatch, data):
+    monkeypatch.setenv("A2G_SIDECAR_URL", sidecar.url)
+    monkeypatch.setenv("A2G_API_TOKEN", TOKEN)
     action = bet_on("red") if data is WINDOW else {"action": data["defaultAction"]}
-    arguments = {name: value for name, value in action.items() if name != "action"}
-    call = {"function": {"name": action["action"], "arguments": json.dumps(arguments)}}
-    model = Mock(ask=AsyncMock(return_value={"tool_calls": [call]}))
-    player = llm.Player(Mock(tools=AsyncMock(return_value=[])), model, "any", "", 1)
-    assert asyncio.run(player.decide(as_decision(data))).answer == ([action] if data is WINDOW else action)
+    providers.call = lambda _: (action["action"], {name: value for name, value in action.items() if name != "action"})
+    assert asyncio.run(LLM("chat/m")(as_decision(data))).answer == ([action] if data is WINDOW else action)
     shown = json.loads(json.dumps(data["gameState"]).replace(US, "you").replace(US.lower(), "you"))
-    assert json.loads(model.ask.call_args.args[1])["state"] == shown
+    told = providers.requests[0]["messages"][1]["content"].removeprefix("<decision>").removesuffix("</decision>")
+    assert json.loads(told, object_hook=from_table)["state"] == {k: v for k, v in shown.items() if k != "roundId"}
+
+
+def from_table(value):
+    return [dict(zip(value["columns"], row, strict=True)) for row in value["rows"]] if "columns" in value else value
 
 
 @pytest.mark.parametrize("payload", [won_by(), won_by(US), won_by(RIVAL)])

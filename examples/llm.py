@@ -12,7 +12,7 @@ from typing import Any
 import command_line
 from a2g_agent import LLM, Agent, ModelError
 
-MODEL = os.environ.get("LLM_MODEL", "set LLM_MODEL")
+MODEL = os.environ.get("LLM_MODEL", "")
 PROMPT = "Play to win chips. Give your reason in one sentence."
 
 
@@ -37,4 +37,4 @@ if __name__ == "__main__":
     with command_line.short_errors():
         main(**vars(parser.parse_args()))
 else:
-    decide = LLM(MODEL, prompt=PROMPT)
+    decide = LLM(MODEL or sys.exit("Set LLM_MODEL to PROVIDER/NAME"), prompt=PROMPT)

@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 KEY = "a-model-key-for-tests-only"
 OUTPUT_TOKENS = 20
-NEEDS_EFFORT = "Function tools are not supported for this model unless reasoning_effort is 'none'."
+NEEDS_EFFORT = "To use function tools, use /v1/responses or set reasoning_effort to 'none'."
 
 
 class MockProviders(ThreadingHTTPServer):
@@ -29,7 +29,7 @@ class MockProviders(ThreadingHTTPServer):
         self.billed = []
         """The system prompt and the tokens of each call that was answered."""
         self.status = lambda number: 200
-        """By the request's number, from 1."""
+        """By the request's number, from 1. With None it is billed, and the connection is closed with no reply."""
         self.retry_after = 0
         self.call = lambda number: None
         """A tool's name and arguments, in place of the model's own choice."""
@@ -53,7 +53,7 @@ def _nodes(schema):
 def _check_function(function):
     # OpenAI's SDK, FunctionDefinition.name: letters, digits, underscores and dashes, 64 at most.
     assert re.fullmatch(r"[\w-]{1,64}", function["name"]), "Invalid function name"
-    # https://platform.openai.com/docs/guides/function-calling#strict-mode
+    # The same SDK, _ensure_strict_json_schema: in strict mode an object is closed, and requires all that it has.
     for node in _nodes(function["parameters"]) if function.get("strict") else ():
         if "properties" in node:
             assert node.get("additionalProperties") is False, "additionalProperties must be false"
@@ -65,7 +65,7 @@ class _Chat:
     key_header, key = "Authorization", f"Bearer {KEY}"
 
     def read(self, body):
-        # https://github.com/openai/openai-openapi/issues/541
+        # As gpt-5.6 answers, even with no reasoning_effort: https://github.com/BerriAI/litellm/pull/34569
         assert body["model"] != "needs-effort" or body.get("reasoning_effort") == "none", NEEDS_EFFORT
         system, user = (message["content"] for message in body["messages"])
         return system, user, dict(_check_function(tool["function"]) for tool in body["tools"])
@@ -82,7 +82,8 @@ class _Responses(_Chat):
     def read(self, body):
         # OpenAI's SDK, FunctionToolParam and ResponseCreateParams: a tool is flat, and Chat's names are not there.
         assert not body.keys() & {"messages", "max_tokens", "reasoning_effort"}, "Unsupported parameter"
-        return body["instructions"], body["input"], dict(map(_check_function, body["tools"]))
+        tools = [{"strict": True} | tool for tool in body["tools"]]  # FunctionToolParam.strict is true by default
+        return body["instructions"], body["input"], dict(map(_check_function, tools))
 
     def write(self, call, text, refusal, tokens):
         output = [{"type": "reasoning", "id": "1", "summary": [{"type": "summary_text", "text": text}]}]
@@ -97,16 +98,17 @@ class _Anthropic:
 
     def read(self, body):
         # Anthropic's SDK, MessageCreateParams and ToolParam: max_tokens is required, and a schema is an object's.
-        assert body.get("max_tokens"), "max_tokens: Field required"
+        assert "max_tokens" in body, "max_tokens: Field required"
         assert all(tool["input_schema"]["type"] == "object" for tool in body["tools"]), "input_schema.type"
         tools = {tool["name"]: tool["input_schema"] for tool in body["tools"]}
+        # Anthropic's 400 in https://github.com/danny-avila/LibreChat/issues/13162
         assert len(tools) == len(body["tools"]), "Tool names must be unique"
         return body["system"][0]["text"], body["messages"][0]["content"], tools
 
     def write(self, call, text, refusal, tokens):
         content = [{"type": "thinking", "thinking": text, "signature": ""}]
         content += [] if refusal else [{"type": "tool_use", "id": "1", "name": call[0], "input": call[1]}]
-        # The same SDK's Usage: tokens read from the cache are counted apart from input_tokens.
+        # The same SDK, Message.usage: tokens read from the cache are counted apart from input_tokens.
         usage = {"input_tokens": tokens - 10, "cache_read_input_tokens": 10, "output_tokens": OUTPUT_TOKENS}
         ending = {"stop_reason": "refusal", "stop_details": {"type": "refusal", "explanation": refusal}}
         return {"content": content, "usage": usage} | (ending if refusal else {"stop_reason": "tool_use"})
@@ -118,17 +120,18 @@ class _Gemini:
     def read(self, body):
         functions = body["tools"][0]["functionDeclarations"]
         for function in functions:
-            # Google's SDK, FunctionDeclaration: a name starts with a letter or an underscore, and a function
-            # with no parameters leaves them unset. Its Schema: an enum holds strings.
+            # Google's SDK, FunctionDeclaration.name: a letter or an underscore first, and 64 characters at most.
             assert re.fullmatch(r"[A-Za-z_][\w.:-]{0,63}", function["name"]), "Invalid function name"
             if "parameters" in function:
+                # Gemini's 400 in https://github.com/agno-agi/agno/issues/2112
                 assert function["parameters"].get("properties"), "properties: should be non-empty for OBJECT type"
+                # The same SDK: Schema.enum holds strings.
                 assert all(isinstance(v, str) for node in _nodes(function["parameters"]) for v in node.get("enum", ()))
         tools = {function["name"]: function.get("parameters", {}) for function in functions}
         return body["systemInstruction"]["parts"][0]["text"], body["contents"][0]["parts"][0]["text"], tools
 
     def write(self, call, text, refusal, tokens):
-        # The same SDK's usage metadata: thoughts are counted apart from the candidates.
+        # The same SDK, total_token_count: thoughts are counted apart from the candidates.
         usage = {"promptTokenCount": tokens, "cachedContentTokenCount": 10}
         usage |= {"candidatesTokenCount": 5, "thoughtsTokenCount": OUTPUT_TOKENS - 5}
         if refusal:
@@ -172,7 +175,7 @@ class _Handler(BaseHTTPRequestHandler):
             server.in_flight -= 1
         if self.headers[api.key_header] != api.key:
             return self._fail(401, f"Incorrect API key provided: {self.headers[api.key_header]}")
-        if (status := server.status(number)) != 200:
+        if (status := server.status(number)) not in (200, None):
             return self._fail(status, "Try again later.")
         try:
             system, _, tools = api.read(body)
@@ -180,11 +183,13 @@ class _Handler(BaseHTTPRequestHandler):
             return self._fail(400, str(error))
         call, tokens = server.call(number) or _choose(system, tools), len(content) // 4
         server.billed.append((system, tokens + OUTPUT_TOKENS))
-        return self._send(200, api.write(call, server.reasoning, server.refusal, tokens))
+        return status and self._send(200, api.write(call, server.reasoning, server.refusal, tokens))
 
     def _fail(self, status, message):
         error, headers = {"code": status, "message": message}, {}
-        if status == 429 and "generateContent" in self.path:  # google/rpc/error_details.proto, RetryInfo
+        if (
+            status == 429 and "generateContent" in self.path
+        ):  # as in https://github.com/googleapis/python-genai/pull/2114
             kind = "type.googleapis.com/google.rpc.RetryInfo"
             error["details"] = [{"@type": kind, "retryDelay": f"{self.server.retry_after}s"}]
         elif status == 429:  # RFC 6585, section 4

@@ -2,17 +2,18 @@
 
 import asyncio
 import json
+import pickle
 import time
-from dataclasses import replace
+from dataclasses import asdict, replace
 from decimal import Decimal
 
 import pytest
 
-from a2g_agent import LLM, Arena, ModelError, Refusal, compare, rank, to_json
+from a2g_agent import LLM, Arena, ModelError, Refusal, RunError, compare, rank, to_json
 from a2g_agent._counters import Run, current_run
 from a2g_agent._model import FallbackError
 from a2g_agent._note import safe_note
-from harness import BLACKJACK, GAMES, HOLDEM, ROOT, TOKEN, finish
+from harness import BLACKJACK, GAMES, HOLDEM, ROOT, TOKEN, finish, free_port
 from mock_providers import KEY, NEEDS_EFFORT, OUTPUT_TOKENS
 
 APIS = ("openai", "chat", "anthropic", "gemini")
@@ -43,7 +44,9 @@ def billed(providers, prompt=""):
 
 
 @pytest.mark.parametrize("api", APIS)
-def test_each_provider_plays_each_game_through_rate_limits_and_outages(sidecar, play, providers, api):
+def test_each_provider_plays_each_game_through_rate_limits_and_outages(sidecar, play, providers, monkeypatch, api):
+    monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{free_port()}")  # which must not be used for loopback
+    monkeypatch.setenv("no_proxy", "")
     providers.status = lambda number: {2: 429, 4: 503}.get(number, 200)
     summary = play(LLM(f"{api}/m", prices=PRICES, chip_value=0.5), GAMES, rounds=2)
     assert (summary.rounds, summary.errors, summary.refusals, summary.timeouts) == (6, 0, 0, 0)
@@ -53,6 +56,8 @@ def test_each_provider_plays_each_game_through_rate_limits_and_outages(sidecar, 
     assert float(usage["cost"]) == pytest.approx(cost)
     assert float(usage["netAfterCost"]) == pytest.approx(float(summary.net) - 2 * cost)
     assert f"tokens {billed(providers)}, " in str(summary)
+    assert pickle.loads(pickle.dumps(summary)) == summary
+    assert TOKEN not in str(asdict(summary))
     assert sidecar.call("GET", "/rounds?limit=1")["rounds"][0]["agent"] == f"{api}/m"
     note = sidecar.call("GET", "/history?type=action&limit=1")["entries"][0]["note"]
     assert (note["model"], note["reasoning"], note["usage"]["cached"]) == (f"{api}/m", "The cheapest play.", 10)
@@ -71,8 +76,13 @@ def test_a_refusal_and_a_wrong_key_are_shown_in_the_providers_words(run, play, p
     providers.refusal = "PROHIBITED_CONTENT"
     with pytest.raises(FallbackError, match="PROHIBITED_CONTENT"):
         ask(LLM(f"{api}/m"), turn)
-    with pytest.raises(ModelError, match=r"HTTP 401: Incorrect API key provided: (Bearer )?\[key\]'"):
+    with pytest.raises(ModelError, match=r"HTTP 401: Incorrect API key provided: (Bearer )?\[key\] "):
         play(LLM(f"{api}/m", api_key="a-wrong-key"), BLACKJACK)
+
+
+def test_a_key_in_a_header_of_the_users_own_is_hidden_too(run, providers, turn):
+    with pytest.raises(FallbackError, match=r"provided: Bearer \[key\] "):
+        ask(LLM("chat/m", extra_headers={"Authorization": "Bearer a-wrong-key"}), turn)
 
 
 def test_a_providers_own_options_pass_through(run, providers, turn):
@@ -93,6 +103,44 @@ def test_a_slow_call_ends_before_the_deadline_and_counts_against_the_cap(run, pr
         ask(model, turn)
 
 
+@pytest.mark.parametrize("api", APIS)
+def test_a_call_whose_reply_is_lost_counts_against_the_cap(run, providers, turn, api):
+    providers.status = lambda _: None
+    with pytest.raises(FallbackError, match="cap of 15,000 tokens"):
+        ask(LLM(f"{api}/m", max_total_tokens=15_000), turn)
+    assert len(providers.billed) == 2
+
+
+def test_two_models_in_flight_share_the_cap(run, providers, turn):
+    async def both():
+        await asyncio.gather(*(LLM(f"{api}/m", max_total_tokens=10_000)(turn) for api in ("chat", "openai")))
+
+    providers.seconds = 0.3
+    asyncio.run(both())
+    assert (len(providers.billed), providers.most_in_flight) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("api", "options"), [("chat", {"extra_body": {"max_tokens": 20_000}}), ("gemini", {"maxOutputTokens": 20_000})]
+)
+def test_the_limit_on_a_reply_counts_in_any_spelling(run, providers, turn, api, options):
+    with pytest.raises(FallbackError, match="one call may use 2.,... tokens"):
+        ask(LLM(f"{api}/m", max_total_tokens=20_000, **options), turn)
+
+
+def test_a_chat_endpoint_gets_the_limit_that_ollama_knows_and_not_anothers_key(run, providers, turn, monkeypatch):
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    with pytest.raises(FallbackError, match="provided: Bearer none"):
+        ask(LLM("chat/m", base_url=f"{providers.url}/v1", max_total_tokens=10_000), turn)
+    assert providers.requests[0]["max_tokens"] == 4096
+
+
+def test_an_endpoint_that_is_not_there_is_named_at_the_first_try(run, turn):
+    with pytest.raises(FallbackError, match=r"ConnectError \(check OPENAI_BASE_URL"):
+        ask(LLM("chat/m", base_url=f"http://127.0.0.1:{free_port()}"), turn)
+    assert "llm.retries" not in run.counters
+
+
 def test_a_model_that_is_refused_twice_keeps_the_hand_and_stops_after_three_such_decisions(run, providers, turn):
     model = LLM("chat/m")
     for number in range(3):
@@ -107,11 +155,22 @@ def test_a_model_that_is_refused_twice_keeps_the_hand_and_stops_after_three_such
     assert "3 decisions in a row" in run.stop_reason
 
 
-def test_a_cache_that_breaks_costs_no_hand(run, providers, turn, tmp_path, caplog):
+def test_an_answer_that_took_a_reminder_is_free_the_next_time(run, providers, turn, tmp_path):
+    def decline_once(number):
+        providers.refusal = "No." if number == 1 else None
+
+    model, providers.call = LLM("chat/m", cache=tmp_path / "replies.db"), decline_once
+    assert ask(model, turn).answer == ask(model, turn).answer == {"action": "check"}
+    assert len(providers.requests) == 2
+
+
+def test_a_cache_or_a_transcript_that_breaks_costs_no_hand(run, providers, turn, tmp_path, caplog):
+    run.keep_exchange = lambda *_: tmp_path.write_text("a folder")
     model = LLM("chat/m", cache=tmp_path / "replies.db")
     (tmp_path / "replies.db").write_text("no database" * 100)
     assert ask(model, turn).answer == {"action": "check"}
     assert "paid for again" in caplog.text
+    assert "could not be kept" in caplog.text
 
 
 def test_long_reasoning_fills_the_note_and_is_marked(run, providers, turn):
@@ -156,6 +215,10 @@ def test_at_a_cap_live_play_finishes_its_round_and_leaves(play, providers, cap):
         ("chat/m", {"prices": {"in": 1}}, '"input" and "output"'),
         ("chat/m", {"base_url": "localhost"}, "OPENAI_BASE_URL"),
         ("chat/m", {"api_key": "two\nlines"}, "one line"),
+        ("chat/m", {"n": 3}, "Leave out n"),
+        ("chat/m", {"max_tokens": "many"}, "whole number"),
+        ("gemini/m", {"candidateCount": 3}, "Leave out candidate_count"),
+        ("gemini/m", {"apikey": KEY}, "^Gemini's option apikey is wrong: Extra inputs are not permitted$"),
         ("chat/m", {"cache": ROOT}, "Name another file"),
     ],
 )
@@ -176,6 +239,25 @@ def test_deals_are_in_flight_together_and_a_repeated_run_is_free(sidecar, provid
     providers.requests.clear()
     second = compare(*files, HOLDEM, **options).to_json()["a"]
     assert (providers.requests, second["usage"]["tokens"], second["raw"]) == ([], 0, first["raw"])
+
+
+def test_a_run_that_goes_on_at_its_cap_scores_no_hand_that_it_gave_up(sidecar, providers, write, tmp_path):
+    source = "import a2g_agent\ndecide = a2g_agent.LLM('chat/m', max_total_tokens=30_000)"
+    files = write("model.py", source), write("folds.py", "def decide(d): return 'fold'")
+    for _ in range(3):
+        result = compare(*files, HOLDEM, seed=1, out=tmp_path / "run", url=sidecar.url, token=TOKEN)
+        assert result.to_json()["a"]["errors"] == 0
+    assert "one call may use" in result.stop_reason
+    assert result.to_json()["a"]["usage"]["tokens"] == billed(providers) <= 30_000
+
+
+@pytest.mark.parametrize(("model", "hint"), [("chat/m", "no result .*HTTP 401"), ("m", "loaded: Write the model as")])
+def test_a_wrong_setting_gives_a_comparison_no_result_and_shows_no_key(sidecar, providers, write, model, hint):
+    source = f"import a2g_agent\ndecide = a2g_agent.LLM({model!r}, api_key='a-wrong-key')"
+    files = write("model.py", source), write("folds.py", "def decide(d): return 'fold'")
+    with pytest.raises(RunError, match=hint) as failure:
+        compare(*files, HOLDEM, seed=1, url=sidecar.url, token=TOKEN)
+    assert "a-wrong-key" not in str(failure.value)
 
 
 def test_an_outage_counts_errors_and_stops_a_ranking_of_the_examples_prompts(sidecar, providers, monkeypatch):

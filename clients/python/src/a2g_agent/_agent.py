@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import contextvars
+import functools
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from decimal import Decimal
 
@@ -124,7 +125,8 @@ class Agent:
         url, token, _ = self._connection
         run = Run(url, token, tables=len(self._games) + len(self._tables), keep_exchange=process_run.keep_exchange)
         outer = current_run.set(run)
-        self.summary, self._user = Summary(_run=run), UserThread()
+        self.summary, self._user = Summary(_counters=run.counters), UserThread()
+        run.on_stop = functools.partial(setattr, self.summary, "stop_reason")
         try:
             yield self._user
         finally:

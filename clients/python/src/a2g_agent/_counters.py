@@ -29,7 +29,10 @@ class Run:
     """How many rounds may begin whatever ``affordable_rounds`` says."""
     affordable_rounds: float | None = None
     """How many rounds the strategy's budget lets it have in play."""
+    calls_in_flight: list[Mapping[str, float]] = field(default_factory=list)
+    """The most that each call to a model may use, whichever of the strategy's models made it."""
     stop_reason: str | None = None
+    on_stop: Callable[[str], object] = lambda _: None
     keep_exchange: Callable[[Decision, Mapping[str, Any]], object] = lambda *_: None
     """Is given each prompt to a model, with its reply."""
 
@@ -43,6 +46,7 @@ class Run:
     def stop(self, reason: str) -> None:
         if self.stop_reason is None:
             self.stop_reason = str(reason)
+            self.on_stop(self.stop_reason)
 
 
 process_run = Run()

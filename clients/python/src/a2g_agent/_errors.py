@@ -1,4 +1,4 @@
-"""The client's one exception, and its log."""
+"""The client's exceptions, and its log."""
 
 import logging
 from collections.abc import Mapping
@@ -11,6 +11,10 @@ UNREACHABLE = "UNREACHABLE"
 
 NO_REPLY = "NO_REPLY"
 """The request may have been carried out."""
+
+
+class SettingError(ValueError):
+    """Its message says it all. So a file that raises it shows no trace, whose source lines might hold a key."""
 
 
 class SidecarError(Exception):

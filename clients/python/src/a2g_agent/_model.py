@@ -27,9 +27,11 @@ Answer: TypeAlias = str | Mapping[str, Any] | Sequence[Mapping[str, Any]] | Note
 class FallbackError(Exception):
     """Counts as an error of ``decide``, but its ``answer`` is played in place of the game's default."""
 
-    def __init__(self, message: str, answer: Answer = None) -> None:
+    def __init__(self, message: str, answer: Answer = None, is_scored: bool = True) -> None:
         super().__init__(message)
         self.answer = answer
+        self.is_scored = is_scored
+        """False if the strategy could not play at all, so that a comparison ends before this deal."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from ._agent import MAX_NAME, RunSkipped, is_only_loading
+from ._errors import SettingError
 from ._model import Decision, Result
 from ._transport import Event
 
@@ -66,6 +67,8 @@ def load_into(module: types.ModuleType, path: str | os.PathLike[str], settings: 
         raise
     except SystemExit as stop:
         raise LoadError(f"{path} called sys.exit({stop.code!r}) while it was being loaded.") from None
+    except SettingError as error:
+        raise LoadError(f"{path} could not be loaded: {error}") from None
     except Exception as error:  # noqa: BLE001 - the user's own code
         frames = error.__traceback__
         while frames and frames.tb_frame.f_code.co_filename != str(file):

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_EVEN, Context, Decimal, InvalidOperation, localcontext
 
-from ._counters import Run
 from ._llm import figures
 
 EXACT = Context(prec=200, rounding=ROUND_HALF_EVEN, traps=[InvalidOperation])
@@ -27,23 +26,20 @@ class Summary:
     _squares: Decimal = field(default=Decimal(0), repr=False)
     answered_elsewhere: int = 0
     """Decisions that another agent, or a person at the console, answered first."""
-    _run: Run = field(default_factory=Run, repr=False, compare=False)
+    stop_reason: str | None = None
+    """Why the strategy stopped the run, if it did."""
+    _counters: dict[str, float] = field(default_factory=dict, repr=False)
 
     @property
     def counters(self) -> dict[str, float]:
         """What the strategy gave to ``this_run.count``."""
-        return figures.own(self._run.counters)
+        return figures.own(self._counters)
 
     @property
     def usage(self) -> dict[str, Decimal]:
         """A language model's ``tokens`` and ``secondsPerDecision``; with prices, ``cost`` and ``netAfterCost``."""
-        usage = figures.usage(self._run.counters)
+        usage = figures.usage(self._counters)
         return usage | ({"netAfterCost": EXACT.subtract(self.net, usage["costInChips"])} if "cost" in usage else {})
-
-    @property
-    def stop_reason(self) -> str | None:
-        """Why the strategy stopped the run, if it did."""
-        return self._run.stop_reason
 
     def add_round(self, net: Decimal) -> None:
         self.rounds += 1
@@ -74,7 +70,8 @@ class Summary:
         line = f"rounds {self.rounds}, {net}, timeouts {self.timeouts}, refusals {self.refusals}, errors {self.errors}"
         parts = [line, *([f"answered elsewhere {self.answered_elsewhere}"] if self.answered_elsewhere else [])]
         if usage := self.usage:
-            parts += [f"tokens {usage['tokens']:f}", f"{usage['secondsPerDecision']:.2f} s a decision"]
+            more = f" and up to {usage['unreportedTokens']:f} unreported" if "unreportedTokens" in usage else ""
+            parts += [f"tokens {usage['tokens']:f}{more}", f"{usage['secondsPerDecision']:.2f} s a decision"]
         if "cost" in usage:
             parts += [f"cost {usage['cost']:.4f}", f"net after cost {usage['netAfterCost']:+.4f}"]
         parts += [f"{name} {total:.12g}" for name, total in self.counters.items()]

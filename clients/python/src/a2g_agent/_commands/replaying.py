@@ -8,7 +8,7 @@ from typing import Any
 
 from .._errors import log
 from .._json import from_json, to_json
-from .._model import MAX_ASKS, Decision, Refusal, Result, read_answer, read_decision
+from .._model import MAX_ASKS, Decision, FallbackError, Refusal, Result, read_answer, read_decision
 from .._sidecar import offline_decisions
 from .._strategy import Strategy
 from .._transport import Event
@@ -72,7 +72,10 @@ class Replay:
         try:
             now = self._ask(decision, [each for each in own if each["type"] == "action_refused"])
         except Exception as error:
-            log.exception("decide() failed")
+            if isinstance(error, FallbackError):
+                log.warning("No answer: %r", str(error))
+            else:
+                log.exception("decide() failed")
             self.outcome["errors"] += 1
             self.outcome["differences"].append(where | {"replayed": None, "error": repr(error)})
         else:

@@ -14,6 +14,7 @@ _Json = Mapping[str, Any]
 _FAULTS = ("errors", "refusals", "timeouts")
 _USAGE = {
     "tokens": ("tokens", ","),
+    "unreportedTokens": ("unreported", ","),
     "cost": ("cost", ".4f"),
     "secondsPerDecision": ("s a decision", ".2f"),
     "netPerRoundAfterCost": ("net after cost", "+.3f"),

@@ -5,7 +5,7 @@ from typing import Any
 
 import anthropic
 
-from .provider import Prompt, Provider, Reply, Usage, joined
+from .provider import NO_PROXY, Prompt, Provider, Reply, Usage, joined
 
 
 class Messages(Provider):
@@ -16,7 +16,7 @@ class Messages(Provider):
     needs_output_limit = True
 
     def connect(self) -> Any:
-        http = anthropic.DefaultAsyncHttpxClient(trust_env=self.may_use_proxy)
+        http = anthropic.DefaultAsyncHttpxClient(mounts=NO_PROXY)
         # With no timeout of ours, the SDK refuses a large max_tokens.
         return anthropic.AsyncAnthropic(
             api_key=self._key, base_url=self.base_url, max_retries=0, timeout=3600, http_client=http
@@ -38,7 +38,7 @@ class Messages(Provider):
         except anthropic.APIStatusError as error:
             raise self._refused(error.status_code, error.body, error.response.headers) from None
         except anthropic.APIConnectionError as error:
-            raise self._unreachable(error) from None
+            raise self._disconnected(error.__cause__ or error) from None
         used = reply.usage
         read, written = used.cache_read_input_tokens or 0, used.cache_creation_input_tokens or 0
         return Reply(

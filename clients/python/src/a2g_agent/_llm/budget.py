@@ -8,8 +8,9 @@ from collections.abc import AsyncIterator, Mapping
 from dataclasses import asdict, replace
 
 from .._counters import Run, current_run
+from .._errors import SettingError
 from .figures import COST, COST_IN_CHIPS, TOKENS, UNREPORTED
-from .provider import ModelError, Usage
+from .provider import ModelError, StopError, Usage
 
 CALLS_A_ROUND = 6
 """What is kept back for each round in play, until a round has taken more."""
@@ -25,9 +26,9 @@ class Budget:
         self, tokens: float | None, cost: float | None, prices: Mapping[str, float] | None, chip_value: float
     ) -> None:
         if prices is not None and not {"input", "output"} <= prices.keys() <= set(_PRICES):
-            raise ValueError('prices needs "input" and "output", and may have "cached" and "cache_write"')
+            raise SettingError('prices needs "input" and "output", and may have "cached" and "cache_write"')
         if cost is not None and prices is None:
-            raise ValueError('max_cost needs prices for a million tokens, such as prices={"input": 1, "output": 5}')
+            raise SettingError('max_cost needs prices for a million tokens, such as prices={"input": 1, "output": 5}')
         self._caps = {
             counter: _number(name, cap)
             for counter, name, cap in ((TOKENS, "max_total_tokens", tokens), (COST, "max_cost", cost))
@@ -38,7 +39,6 @@ class Budget:
         if self._prices:
             self._prices.setdefault("cached", self._prices["input"])
             self._prices.setdefault("cache_write", self._prices["input"] * _CACHE_WRITE_FACTOR)
-        self._in_flight: list[Mapping[str, float]] = []
         self._largest: dict[str, float] = {}
         self._calls: Counter[str] = Counter()
         self._calls_a_round = CALLS_A_ROUND
@@ -60,26 +60,29 @@ class Budget:
 
     @contextlib.asynccontextmanager
     async def reserving(self, most: Usage) -> AsyncIterator[None]:
-        """Holds the most that a call can use while it is in flight."""
-        run, needed = current_run.get(), self.amounts(most)
-        while full := [
-            name
-            for name in self._caps
-            if needed[name] + sum(call[name] for call in self._in_flight) > self._left(run, name)
-        ]:
-            if not self._in_flight:
-                run.stop(self._reason(full[0]))
-                raise ModelError(f"{self._reason(full[0])}: a call may use {most.input + most.output:,} tokens")
+        """Counts the most that a call can use, and takes that back once the call has ended with a known cost.
+
+        So a call stays counted if we stop waiting for it, or the process ends.
+        """
+        run = current_run.get()
+        while full := [name for name in self._caps if self._needed(most)[name] > self._left(run, name)]:
+            if not run.calls_in_flight:
+                need = f"one call may use {self._needed(most)[TOKENS]:,.0f} tokens"
+                raise StopError(f"{self._cap(full[0])} leaves too little, as {need}")
             await asyncio.sleep(_WAIT_SECONDS)
-        self._in_flight.append(needed)
+        needed = self._needed(most)
+        run.calls_in_flight.append(needed)
+        _count_unreported(run, needed, 1)
         try:
             yield
-        except asyncio.CancelledError:  # the provider may bill a call that we stopped waiting for
-            for name in self._caps:
-                run.count(name + UNREPORTED, needed[name])
+        except ModelError as error:
+            if not error.may_be_billed:
+                _count_unreported(run, needed, -1)
             raise
+        else:
+            _count_unreported(run, needed, -1)
         finally:
-            self._in_flight.remove(needed)
+            run.calls_in_flight.remove(needed)
 
     def plan(self, round_id: str, used: Usage, most: Usage) -> None:
         """After a call, tells the run how many rounds at once the rest will pay for."""
@@ -87,14 +90,22 @@ class Budget:
         self._calls_a_round = max(self._calls_a_round, self._calls[round_id])
         if len(self._calls) > _REMEMBERED_ROUNDS:
             del self._calls[next(iter(self._calls))]
+        self._largest = {name: max(self._largest.get(name, 0), each) for name, each in self.amounts(used).items()}
         run, rooms = current_run.get(), {}
         for name in self._caps:
-            self._largest[name] = largest = max(self._largest.get(name, 0), self.amounts(used)[name])
-            spare = self._left(run, name) - self.amounts(most)[name]
-            rooms[name] = spare // (largest * self._calls_a_round) if largest else math.inf
+            # The calls in flight are among those of the rounds in play.
+            left = self._left(run, name) + sum(call.get(name, 0) for call in run.calls_in_flight)
+            a_round = self._largest[name] * self._calls_a_round
+            rooms[name] = (left - self._needed(most)[name]) // a_round if a_round else math.inf
             if rooms[name] < run.tables:
-                run.stop(self._reason(name))
-        run.affordable_rounds = min(rooms.values(), default=None)
+                run.stop(f"{self._cap(name)} leaves too little for another round")
+        if rooms:
+            run.affordable_rounds = min(rooms.values())
+
+    def _needed(self, most: Usage) -> dict[str, float]:
+        """A server that has passed its limit on a reply may do so again."""
+        amounts = self.amounts(most)
+        return {name: max(amounts[name], self._largest.get(name, 0)) for name in (TOKENS, COST) if name in amounts}
 
     def _left(self, run: Run, name: str) -> float:
         """Each of a strategy's processes has an equal part, so that none waits to hear from another."""
@@ -102,13 +113,19 @@ class Budget:
         part = (self._caps[name] - sum(run.earlier.get(each, 0) for each in names)) / run.processes
         return part - sum(run.counters.get(each, 0) for each in names)
 
-    def _reason(self, name: str) -> str:
-        cap = f"{self._caps[name]:,.0f} tokens" if name == TOKENS else f"{self._caps[name]:g} on cost"
-        return f"the cap of {cap} leaves too little for another round"
+    def _cap(self, name: str) -> str:
+        return "the cap of " + (
+            f"{self._caps[name]:,.0f} tokens" if name == TOKENS else f"{self._caps[name]:g} on cost"
+        )
+
+
+def _count_unreported(run: Run, amounts: Mapping[str, float], sign: int) -> None:
+    for name, amount in amounts.items():
+        run.count(name + UNREPORTED, sign * amount)
 
 
 def _number(name: str, value: float, may_be_zero: bool = False) -> float:
     with contextlib.suppress(TypeError, ValueError):
         if math.isfinite(number := float(value)) and (number > 0 or (may_be_zero and number == 0)):
             return number
-    raise ValueError(f"{name} must be a number {'from' if may_be_zero else 'above'} 0, not {value!r}")
+    raise SettingError(f"{name} must be a number {'from' if may_be_zero else 'above'} 0, not {value!r}")

@@ -2,12 +2,15 @@
 
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import httpx
+import pydantic
 from google.genai import Client, errors, types
 
-from .provider import Prompt, Provider, Reply, Usage, joined
+from .._errors import SettingError
+from .provider import NO_PROXY, Prompt, Provider, Reply, Usage, joined
 
 
 class Gemini(Provider):
@@ -18,9 +21,16 @@ class Gemini(Provider):
 
     def connect(self) -> Any:
         # On aiohttp, its other transport, the SDK sleeps for up to 10 s after a broken connection.
-        http = httpx.AsyncClient(trust_env=self.may_use_proxy, timeout=None)
+        http = httpx.AsyncClient(mounts=NO_PROXY, timeout=None)
         options = types.HttpOptions(base_url=self.base_url, httpx_async_client=http)
         return Client(api_key=self._key, http_options=options)
+
+    def _read_options(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        try:
+            return types.GenerateContentConfig(**options).model_dump(exclude_none=True)
+        except pydantic.ValidationError as error:
+            first = error.errors()[0]
+            raise SettingError(f"Gemini's option {'.'.join(map(str, first['loc']))} is wrong: {first['msg']}") from None
 
     async def ask(self, client: Any, prompt: Prompt) -> Reply:
         functions = [
@@ -43,7 +53,7 @@ class Gemini(Provider):
                 error.code, error.details, error.response.headers, float(delay[1]) if delay else 0
             ) from None
         except httpx.TransportError as error:
-            raise self._unreachable(error) from None
+            raise self._disconnected(error) from None
         parts, used = reply.parts or (), reply.usage_metadata
         if used:
             output = (used.candidates_token_count or 0) + (used.thoughts_token_count or 0)

@@ -1,11 +1,13 @@
 """OpenAI's Responses API, and Chat Completions at any compatible endpoint."""
 
+import os
 from collections.abc import Awaitable, Mapping
 from typing import Any
+from urllib.parse import urlsplit
 
 import openai
 
-from .provider import Prompt, Provider, Reply, Usage, joined
+from .provider import NO_PROXY, Prompt, Provider, Reply, Usage, joined
 
 
 class _OpenAI(Provider):
@@ -14,7 +16,7 @@ class _OpenAI(Provider):
     tool_style = "openai"
 
     def connect(self) -> Any:
-        http = openai.DefaultAsyncHttpxClient(trust_env=self.may_use_proxy)
+        http = openai.DefaultAsyncHttpxClient(mounts=NO_PROXY)
         return openai.AsyncOpenAI(api_key=self._key or "none", base_url=self.base_url, max_retries=0, http_client=http)
 
     def _function(self, tool: Mapping[str, Any]) -> dict[str, Any]:
@@ -27,7 +29,7 @@ class _OpenAI(Provider):
         except openai.APIStatusError as error:
             raise self._refused(error.status_code, error.body, error.response.headers) from None
         except openai.APIConnectionError as error:
-            raise self._unreachable(error) from None
+            raise self._disconnected(error.__cause__ or error) from None
 
 
 class Responses(_OpenAI):
@@ -38,11 +40,14 @@ class Responses(_OpenAI):
             model=self.model,
             instructions=prompt.system,
             input=prompt.user,
-            tools=[{"type": "function", **self._function(tool)} for tool in prompt.tools],
+            tools=[{"type": "function", "strict": False, **self._function(tool)} for tool in prompt.tools],
             store=False,
             **self._passed_through(),
         )
         reply = await self._send(call)
+        if reply.error:
+            status = {"server_error": 500, "rate_limit_exceeded": 429}.get(reply.error.code, 200)
+            raise self._refused(status, reply.error.message, {})
         said = [item for item in reply.output if item.type in ("reasoning", "message")]
         parts = [part for item in said for part in item.content or getattr(item, "summary", None) or ()]
         used = reply.usage
@@ -50,14 +55,28 @@ class Responses(_OpenAI):
             [(item.name, item.arguments) for item in reply.output if item.type == "function_call"],
             joined(*(getattr(part, "text", "") for part in parts)),
             used and Usage(used.input_tokens, used.output_tokens, _cached(used.input_tokens_details)),
-            joined(*(getattr(part, "refusal", "") for part in parts), getattr(reply.error, "message", ""))
+            joined(*(getattr(part, "refusal", "") for part in parts))
             or getattr(reply.incomplete_details, "reason", reply.status),
         )
 
 
 class Chat(_OpenAI):
-    output_limits = ("max_completion_tokens", "max_tokens")
     needs_key = False
+
+    def __init__(self, *settings: Any) -> None:
+        super().__init__(*settings)
+        # OpenAI's reasoning models refuse max_tokens, and Ollama ignores the other name (ollama/ollama#7125).
+        limits = "max_completion_tokens", "max_tokens"
+        self.output_limits = limits if self._host.endswith((".openai.com", ".azure.com")) else limits[::-1]
+
+    @property
+    def _host(self) -> str:
+        return urlsplit(self.base_url or "").hostname or ""
+
+    def _usual_keys(self) -> list[str]:
+        """A run may set OpenAI's model against another's, whose server must not be sent OpenAI's key."""
+        is_usual = self._host == "api.openai.com" or self.base_url == os.environ.get(self.url_variable, "").strip()
+        return super()._usual_keys() if is_usual else []
 
     async def ask(self, client: Any, prompt: Prompt) -> Reply:
         call = client.chat.completions.create(

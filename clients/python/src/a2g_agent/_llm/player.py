@@ -7,16 +7,16 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from .._counters import current_run
-from .._errors import SidecarError
+from .._errors import SettingError, SidecarError, log
 from .._json import from_json
 from .._model import MAX_ASKS, Answer, Decision, FallbackError, Noted
 from .._note import with_text
 from .budget import Budget
 from .cache import ReplyCache
-from .figures import COST, DECISIONS, SECONDS
+from .figures import CACHE_HITS, COST, DECISIONS, SECONDS
 from .model import Model, find_provider
 from .prompts import PASS, Prompter
-from .provider import MAX_ERROR_CHARACTERS, ModelError, Prompt, Reply, Usage
+from .provider import MAX_ERROR_CHARACTERS, ModelError, Prompt, Reply, StopError, Usage
 
 MAX_FAILURES = 3
 MAX_LANES = 4096
@@ -62,16 +62,16 @@ class LLM:
         **options: Any,
     ) -> None:
         if not (isinstance(lanes, int) and 1 <= lanes <= MAX_LANES):
-            raise ValueError(f"lanes must be a whole number from 1 to {MAX_LANES:,}, not {lanes!r}")
+            raise SettingError(f"lanes must be a whole number from 1 to {MAX_LANES:,}, not {lanes!r}")
         if tool_style not in (None, "openai", "anthropic", "gemini"):
-            raise ValueError(f"tool_style must be openai, anthropic or gemini, not {tool_style!r}")
+            raise SettingError(f"tool_style must be openai, anthropic or gemini, not {tool_style!r}")
         self.name = model
         self.lanes = lanes
         self._budget = Budget(max_total_tokens, max_cost, prices, chip_value)
         provider = find_provider(model, base_url, api_key, options)
         provider.tool_style = tool_style or provider.tool_style
-        self._settings = f"{provider.url_variable}, {provider.key_variables[-1]}"
-        self._model = Model(provider, self._budget, None if cache is None else ReplyCache(cache))
+        self._cache = None if cache is None else ReplyCache(cache, provider)
+        self._model = Model(provider, self._budget)
         self._prompter = Prompter(prompt, provider.tool_style)
         self._asks: dict[str, tuple[int, int]] = {}
         """For each recent decision, how often it was asked, and the failures in a row before it."""
@@ -84,8 +84,7 @@ class LLM:
         try:
             await self._model.ask(Prompt("Call the tool.", "Ready?", [PASS]), time.monotonic() + _CHECK_SECONDS)
         except ModelError as error:
-            advice = f"Check {self._settings}, the model's name and its options."
-            raise ModelError(f"{self.name} did not answer: {str(error)!r}. {advice}") from None
+            raise ModelError(f"{self.name} cannot play: {str(error)!r}") from None
 
     async def __call__(self, decision: Decision) -> Answer:
         run, began = current_run.get(), time.monotonic()
@@ -113,11 +112,8 @@ class LLM:
         seconds = min(decision.seconds_left, _LONGEST_SECONDS)
         deadline = began + seconds - min(_SPARE_SECONDS, seconds / 4)
         prompt = await self._prompter.prompt(decision)
-        replies = [await self._ask(decision, prompt, deadline)]
-        if not replies[0].calls:
-            replies.append(await self._ask(decision, replace(prompt, user=prompt.user + _REMINDER), deadline))
-        if not (reply := replies[-1]).calls:
-            raise ModelError(f"it called no tool ({reply.ending}): {reply.reasoning}"[:MAX_ERROR_CHARACTERS])
+        replies = await self._replies(decision, prompt, deadline)
+        reply = replies[-1]
         names = {tool["name"]: tool["action"] for tool in prompt.tools}
         actions = [action for call in reply.calls if (action := _as_action(call, names))["action"] is not None]
         usages = [asdict(each.usage or Usage()) for each in replies]
@@ -129,23 +125,43 @@ class LLM:
         answer = actions if decision.kind == "window" else next(iter(actions), None)
         return Noted(answer, with_text(note, "reasoning", reasoning))
 
+    async def _replies(self, decision: Decision, prompt: Prompt, deadline: float) -> list[Reply]:
+        """The last of them calls a tool."""
+        if self._cache and (kept := self._cache.get(prompt)):
+            current_run.get().count(CACHE_HITS)
+            self._keep(decision, prompt, reply=asdict(kept))
+            return [kept]
+        replies = [await self._ask(decision, prompt, deadline)]
+        if not replies[0].calls:
+            replies.append(await self._ask(decision, replace(prompt, user=prompt.user + _REMINDER), deadline))
+        if not (reply := replies[-1]).calls:
+            raise ModelError(f"it called no tool ({reply.ending}): {reply.reasoning}"[:MAX_ERROR_CHARACTERS])
+        return [*replies[:-1], self._cache.put(prompt, reply)] if self._cache else replies
+
     async def _ask(self, decision: Decision, prompt: Prompt, deadline: float) -> Reply:
-        keep, record = current_run.get().keep_exchange, {"model": self.name, "prompt": asdict(prompt)}
         try:
             reply = await self._model.ask(prompt, deadline, decision.round["roundId"] or decision.id)
         except ModelError as error:
-            keep(decision, record | {"error": str(error)})
+            self._keep(decision, prompt, error=str(error))
             raise
-        keep(decision, record | {"reply": asdict(reply)})
+        self._keep(decision, prompt, reply=asdict(reply))
         return reply
+
+    def _keep(self, decision: Decision, prompt: Prompt, **outcome: object) -> None:
+        try:
+            current_run.get().keep_exchange(decision, {"model": self.name, "prompt": asdict(prompt), **outcome})
+        except OSError as error:  # a full disk must not cost a hand
+            log.warning("A prompt and its reply could not be kept: %s", error)
 
     def _give_up(self, decision: Decision, error: Exception) -> FallbackError:
         self._failures += 1
-        if self._failures >= MAX_FAILURES:  # a seat that only passes would pay blinds for ever
+        if is_final := isinstance(error, StopError):
+            current_run.get().stop(f"{self.name} cannot play: {error}")
+        elif self._failures >= MAX_FAILURES:  # a seat that only passes would pay blinds for ever
             current_run.get().stop(f"{self.name} gave no playable answer to {MAX_FAILURES} decisions in a row: {error}")
         free = next((name for name in _KEEP_THE_HAND if _is_free(decision.offer(name))), None)
         note = with_text({"model": self.name}, "error", str(error))
-        return FallbackError(f"{self.name}: {error}", Noted(free, note))
+        return FallbackError(f"{self.name}: {error}", Noted(free, note), is_scored=not is_final)
 
 
 def _is_free(offer: Mapping[str, Any] | None) -> bool:

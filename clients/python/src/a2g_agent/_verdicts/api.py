@@ -77,7 +77,7 @@ def _play(entrants: Sequence[Entrant], options: Options, keeps_answers: bool) ->
         run = Run(scores, saved, keeps_answers)
         run.play()
     if scores.rounds < 2:
-        why = run.stop_reason or "it was interrupted"
+        why = repr(run.stop_reason)[1:-1] if run.stop_reason else "it was interrupted"  # it may quote a provider
         raise RunError(f"The run stopped before all had played two rounds, so there is no result ({why}).")
     return scores, run
 

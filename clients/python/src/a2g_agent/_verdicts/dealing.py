@@ -174,7 +174,7 @@ class Dealer:
 
     def _report(self, is_waiting: bool = False) -> None:
         reports = [player.report() for player in self._players]
-        self._orders = self._tell(News(reports, self._next, self._arena_id, is_waiting))
+        self._orders = self._tell(News(reports, self._next, self._arena_id, is_waiting, self._lanes))
         self._told_at = time.monotonic()
         if self._orders.is_over:
             raise _OverError

@@ -130,6 +130,8 @@ class Report:
     counters: Mapping[str, float] = field(default_factory=dict)
     """Since its process began."""
     stop_reason: str | None = None
+    unscored: set[int] = field(default_factory=set)
+    """The deals that it had to give up when it stopped. They get no row."""
     helpers: set[str] = field(default_factory=set)
     """The files of the user's own modules that it has imported."""
     exchanges: list[Mapping[str, Any]] = field(default_factory=list)
@@ -145,6 +147,7 @@ class News:
     """The first that it has not begun."""
     arena_id: str = ""
     is_waiting: bool = False
+    lanes: int = 1
 
 
 @dataclass(frozen=True)

@@ -105,6 +105,7 @@ class _Worker:
         moves, report = self._receive()
         self._report.rows |= report.rows
         self._report.complaints |= report.complaints
+        self._report.unscored |= report.unscored
         self._report.helpers |= report.helpers
         self._report.exchanges += report.exchanges
         self._report.counters, self._report.stop_reason = report.counters, report.stop_reason

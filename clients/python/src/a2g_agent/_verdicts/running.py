@@ -39,6 +39,7 @@ class Run:
         self._is_all_at_once = not options.executor and len(scores.seats) * options.jobs <= MAX_PROCESSES
         self._last = options.most_rounds
         self._look = 0
+        self._lanes = 1
         self._lineups: list[int] = []
         """For each share, by its number, the lineup that plays it."""
         self._inbox: queue.SimpleQueue[tuple[Share, News] | None] = queue.SimpleQueue()
@@ -66,6 +67,7 @@ class Run:
         """Called on the share's thread."""
         with self._changed:
             self._count(share, news)
+            self._lanes = max(self._lanes, news.lanes)
             if self._saved:  # here, so that those of deals which are never scored are kept too
                 for entrant, report in zip(self._entrants(share), news.reports, strict=True):
                     self._saved.add_exchanges(entrant, report.exchanges)
@@ -142,7 +144,7 @@ class Run:
         if not self._is_all_at_once:  # the slow one may not have started
             return float("inf")
         done = self._scores.rounds
-        return min(self._last, done + done // 4 + self._options.jobs * max(50, 4 * (self._options.lanes or 1)))
+        return min(self._last, done + done // 4 + self._options.jobs * max(50, 4 * self._lanes))
 
     def _count(self, share: Share, news: News) -> None:
         for seat, (entrant, report) in enumerate(zip(self._entrants(share), news.reports, strict=True)):
@@ -163,8 +165,8 @@ class Run:
                 if (entrant, kind) not in self._complaints:
                     self._complaints.add((entrant, kind))
                     log.warning("%s: %s", share.entrants[seat].label, complaint)
-            if report.stop_reason is not None and news.next_deal <= self._last:
-                self._last = news.next_deal - 1
+            if report.stop_reason is not None and (end := min([news.next_deal, *report.unscored])) <= self._last:
+                self._last = end - 1
                 self.stopped_by, self.stop_reason = "strategy", f"{share.entrants[seat].label}: {report.stop_reason}"
 
     def _score(self) -> None:

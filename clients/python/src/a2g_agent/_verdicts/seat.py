@@ -71,6 +71,7 @@ class _Round:
     errors: int = 0
     refusals: int = 0
     timeouts: int = 0
+    is_scored: bool = True
 
 
 class _LazyDecision(Decision):
@@ -188,7 +189,11 @@ class Seat:
             answer = None
         except FallbackError as error:
             current.errors += 1
-            self._complain("no answer came, so a free action or the default was played", detail=f": {str(error)!r}")
+            if error.is_scored:
+                self._complain("no answer came, so a free action or the default was played", detail=f": {str(error)!r}")
+            else:
+                current.is_scored = False
+                self._report.unscored.add(current.deal)
             answer = error.answer
         except (Exception, asyncio.CancelledError) as error:  # noqa: BLE001 - the user's own code
             current.errors += 1
@@ -239,6 +244,8 @@ class Seat:
             self._tell(current, "on_result", result)
         if isinstance(self._decide, LLM) or figures.DECISIONS in process_run.counters:
             process_run.count(figures.ROUNDS)
+        if not current.is_scored:
+            return
         self._report.rows[current.deal] = Row(
             float(data["net"]),
             float(data["luck"]),

@@ -88,16 +88,37 @@ export function startBrowser() {
   return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 }
 
+/** Runs in the page, and reports each text that is shown as an alert. */
+function watchAlerts() {
+  const seen = new Set();
+  new MutationObserver(() => {
+    for (const alert of document.querySelectorAll('[role=alert]')) {
+      const text = alert.textContent;
+      if (!text || seen.has(text) || !alert.checkVisibility()) continue;
+      seen.add(text);
+      window.reportAlert(text);
+    }
+  }).observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ['hidden', 'open'] });
+}
+
 /**
- * Opens the console and runs `use(page)`. Fails on a script error, a breach of the content security policy,
- * a missing file or a request to any other place.
+ * Opens the console and runs `use(page)`. Fails on a script error, an alert that matches no pattern of `alerts`, a
+ * browser dialog, a breach of the content security policy, a missing file or a request to any other place.
  */
-export async function withConsole(browser, sidecar, use, { prepare, at = '#/tables', ...options } = {}) {
+export async function withConsole(browser, sidecar, use, { prepare, at = '#/tables', alerts = [], ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
-  const page = await context.newPage();
   const faults = [];
+  await context.exposeFunction('reportAlert', (text) => {
+    if (!alerts.some((expected) => expected.test(text))) faults.push(`Unexpected alert: ${text}`);
+  });
+  await context.addInitScript(watchAlerts);
+  context.on('weberror', (webError) => faults.push(webError.error().stack));
+  context.on('dialog', (dialog) => {
+    faults.push(`Unexpected dialog: ${dialog.message()}`);
+    return dialog.dismiss();
+  });
+  const page = await context.newPage();
   page.setDefaultTimeout(PATIENCE_MS);
-  page.on('pageerror', (error) => faults.push(error.stack));
   page.on('request', (request) => request.url().startsWith(`${sidecar.url}/`) || faults.push(request.url()));
   page.on('console', (message) => {
     // Chromium logs each refusal by the API as an error, and the tests provoke refusals.

@@ -27,3 +27,17 @@ export async function play(sidecar, tableId, count) {
     if (decision) await sidecar.post(`/decisions/${decision.decisionId}/action`, choose(decision));
   }
 }
+
+/** Plays one deal of blackjack with the same move at every turn, as one side of a comparison. Resolves to the round's id. */
+export async function playInArena(sidecar, move, firstDeal) {
+  const options = { gameType: 'blackjack', seed: 1, firstDeal, deals: 1, keep: [`always-${move}`] };
+  let reply = await sidecar.post('/arena', options);
+  const { arenaId } = reply;
+  while (!reply.done) {
+    const [{ decisionId, availableActions }] = reply.decisions;
+    const isBet = availableActions[0].type === 'place_bet';
+    const action = isBet ? { action: 'place_bet', amount: 10 } : { action: move, $note: `I always ${move}` };
+    reply = await sidecar.post(`/arena/${arenaId}/step`, { answers: [{ decisionId, action }] });
+  }
+  return reply.results[0].roundId;
+}

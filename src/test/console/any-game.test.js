@@ -233,7 +233,7 @@ seated('a quiet table is current after more entries than one poll takes', async 
   await page.route('**/v1/**', (route) => route.abort());
   await sees(page, 'The sidecar did not answer');
   table.say('game_state_update', { word: 'fresh' });
-  for (let count = 0; count < 700; count++) busy.say('game_state_update', { count });
+  for (let count = 0; count < 3100; count++) busy.say('game_state_update', { count });
   busy.turn();
   await sidecar.get('/decisions/next?wait=30');
   await page.unrouteAll();

@@ -6,7 +6,7 @@ import { after, before, test } from 'node:test';
 import { betting } from '../../main/resources/console/games/holdem-betting.js';
 import { advance, NO_SCENE } from '../../main/resources/console/games/scene.js';
 import { signed } from '../../main/resources/console/lib/words.js';
-import { play, sit } from './agent.js';
+import { play, playInArena, sit } from './agent.js';
 import {
   barriers,
   leaveAll,
@@ -25,6 +25,7 @@ import {
 let sidecar;
 let browser;
 let hands;
+let compared;
 
 before(async () => {
   browser = await startBrowser();
@@ -38,19 +39,21 @@ before(async () => {
     playAs('steady', 'european-roulette', 30),
   ]);
   await leaveAll(sidecar);
+  compared = [await playInArena(sidecar, 'hit', 9), await playInArena(sidecar, 'stand', 9)];
 });
 after(() => Promise.all([browser?.close(), sidecar?.stop()]));
 
 // It is about noon in this zone, so the rounds are all of today.
 const hoursAfterNoon = new Date().getUTCHours() - 12;
 const timezoneId = `Etc/GMT${hoursAfterNoon < 0 ? '' : '+'}${hoursAfterNoon}`;
-const browse = (name, at, use) => test(name, () => withConsole(browser, sidecar, use, { at, timezoneId }));
+const browse = (name, at, use, alerts) =>
+  test(name, () => withConsole(browser, sidecar, use, { at, timezoneId, alerts }));
 const column = (page, index) => page.locator(`#rounds td:nth-child(${index})`).allTextContents();
 
 browse('the overview has the net of the books, by game and by agent', '', async (page) => {
   const report = await sidecar.get('/report?by=agent');
   for (const name of ['Net today', 'Net in all']) {
-    await sees(region(page, name), `${signed(report.net)} ± `);
+    await sees(region(page, name), signed(report.net));
     await sees(region(page, name), '120 rounds');
   }
   await page.getByRole('img', { name: `The running net, which ends at ${signed(report.net)}` }).waitFor();
@@ -88,33 +91,68 @@ browse('rounds are paged, sorted, filtered and saved as CSV', '#/rounds', async 
       .split('\n').length,
     1 + hands.length,
   );
+  await page.getByRole('combobox', { name: 'When' }).selectOption('Between…');
   await page.getByLabel('Last day').fill('2020-01-01');
   await sees(page, 'No round fits');
 });
 
-browse('a round is stepped through at its own URL', '#/rounds/none', async (page) => {
-  await sees(page, 'The books have no such round');
-  const { roundId, net, steps } = await sidecar.get(`/rounds/${hands.at(-1).roundId}`);
-  await page.goto(`${sidecar.url}/#/rounds/${roundId}`);
-  const now = page.getByRole('heading', { level: 3 }).first();
-  const cards = () => page.getByRole('img', { name: / of / }).count();
-  for (const text of [signed(net), 'Seed verified', 'Offered', 'Fold', /Raise \d+ to 200/]) await sees(page, text);
-  assert.equal(await now.textContent(), 'Your turn');
-  assert.equal(await cards(), 2);
-  await press(page, 'Next');
-  await page.reload();
-  await sees(now, /^You: (Call|Check)/);
-  await sees(page.getByRole('definition'), 'The price is right');
-  await sees(page, /^[\d.]+ m?s of 24 s$/);
-  await page.keyboard.press('ArrowRight');
-  await sees(now, /^house-bot-\d: /);
-  await press(page, 'Last');
-  await sees(page, steps.at(-1).seed);
-  await sees(page, 'Winner');
-  assert((await cards()) >= 7);
-  await page.getByRole('button', { name: /^You sat down/ }).click();
-  await sees(page, 'Step 1 of');
-});
+browse(
+  'a round is stepped through at its own URL',
+  '#/rounds/none',
+  async (page) => {
+    await sees(page, 'The books have no such round');
+    const { roundId, net, steps } = await sidecar.get(`/rounds/${hands.at(-1).roundId}`);
+    await page.goto(`${sidecar.url}/#/rounds/${roundId}`);
+    const now = page.getByRole('heading', { level: 3 }).first();
+    const cards = () => page.getByRole('img', { name: / of / }).count();
+    for (const text of [signed(net), 'Seed verified', 'Offered', 'Fold', /Raise \d+ to 200/]) await sees(page, text);
+    assert.equal(await now.textContent(), 'Your turn');
+    assert.equal(await cards(), 2);
+    await press(page, 'Next');
+    await page.reload();
+    await sees(now, /^You: (Call|Check)/);
+    await sees(page.getByRole('definition'), 'The price is right');
+    await sees(page, /^[\d.]+ m?s of 24 s$/);
+    await page.keyboard.press('ArrowRight');
+    await sees(now, /^house-bot-\d: /);
+    await press(page, 'Last');
+    await sees(page, steps.at(-1).seed);
+    await sees(page, 'Winner');
+    assert((await cards()) >= 7);
+    await page.getByRole('button', { name: /^You sat down/ }).click();
+    await sees(page, 'Step 1 of');
+  },
+  [/^The books have no such round/],
+);
+
+browse(
+  'two rounds of one deal are side by side, from the move where they part',
+  '#/compare/gone/gone',
+  async (page) => {
+    await sees(page, 'Run the comparison again');
+    await page.goto(`${sidecar.url}/#/compare/${compared.join('/')}`);
+    const sides = [region(page, 'Round a'), region(page, 'Round b')];
+    const steps = () => Promise.all(sides.map((side) => side.getByRole('heading', { level: 3 }).textContent()));
+    await sees(page, 'They part at move 2, with the same table before them.');
+    assert.deepEqual(await steps(), ['You: Hit', 'You: Stand']);
+    await sees(sides[0].getByRole('definition'), 'I always hit');
+    const [left, right] = await Promise.all(sides.map((side) => side.boundingBox()));
+    assert(left.y === right.y && left.x + left.width <= right.x);
+    await page.keyboard.press('ArrowLeft');
+    await page.reload();
+    assert.deepEqual(await steps(), ['Your turn', 'Your turn']);
+    await press(page, 'Last');
+    for (const side of sides) await sees(side.getByRole('heading'), 'Round over');
+    await press(page, 'Where they part');
+    assert.deepEqual(await steps(), ['You: Hit', 'You: Stand']);
+    assert.doesNotMatch(await page.locator('#compare-view').innerText(), /NaN|undefined/);
+    await page.goto(`${sidecar.url}/#/compare/${compared[0]}/${compared[0]}`);
+    await sees(page, 'Both made the same moves.');
+    await page.goto(`${sidecar.url}/#/compare/${compared[0]}/${await playInArena(sidecar, 'stand', 10)}`);
+    await sees(page, 'these may be different deals');
+  },
+  [/^One of these rounds is not kept/],
+);
 
 test("hold'em's pot and player to act, followed from the moves alone, agree with what the house says next", async () => {
   let checked = 0;
@@ -155,6 +193,7 @@ for (const [size, options] of [
         ['overview', '#/', 'Largest fall'],
         ['rounds', '#/rounds', 'Next page'],
         ['replay', `#/rounds/${hands.at(-1).roundId}?step=99`, 'Winner'],
+        ['compare', `#/compare/${compared.join('/')}`, 'They part'],
       ];
       const use = async (page) => {
         for (const gameType of ['texas-holdem', 'blackjack', 'european-roulette']) {

@@ -66,6 +66,9 @@ ${schema('Result', { type: 'object' })}
 `;
 
 export class MockServer {
+  /** The text of each challenge so far, and how many milliseconds each of the next ones lasts. */
+  challenges = [];
+  challengeLives = [];
   /** The text of each submit_action, as it was on the wire. */
   #submitted = [];
   #rooms = [];
@@ -132,7 +135,9 @@ export class MockServer {
     const message = [
       `${this.host} wants you to sign in with your Ethereum account:\n${address}\n\nSign in to play\n`,
       `URI: ${this.url}\nVersion: 1\nChain ID: 1\nNonce: ${nonce}\nIssued At: ${new Date().toISOString()}`,
+      ...this.challengeLives.splice(0, 1).map((life) => `Expiration Time: ${new Date(Date.now() + life).toJSON()}`),
     ].join('\n');
+    this.challenges.push(message);
     return { message, nonce };
   }
 

@@ -3,15 +3,16 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { getBytes, Wallet } from 'ethers';
 import { MockServer } from './mock-server.js';
-import { press, sees, startBrowser, startSidecar, withConsole } from './rig.js';
+import { press, sees, startBrowser, startSidecar, until, withConsole } from './rig.js';
 
 const owner = Wallet.createRandom();
 const stranger = Wallet.createRandom();
 
 /** A test whose `use` must get the sidecar signed in. */
-function signsIn(name, use, prepare) {
+function signsIn(name, use, { challengeLives = [], ...options }) {
   test(name, async (t) => {
     const server = await new MockServer().start();
+    server.challengeLives = challengeLives;
     t.after(() => server.stop());
     const browser = await startBrowser();
     t.after(() => browser.close());
@@ -20,12 +21,13 @@ function signsIn(name, use, prepare) {
     t.after(() => sidecar.stop());
     const signIn = async (page) => {
       await sees(page, `${server.host} wants you to sign in`);
-      await use(page);
-      await sees(page, /^Connected$/);
+      await use(page, server);
+      await sees(page.getByRole('banner'), /^No loss limit$/);
+      await sees(page, 'No loss limit is set, so joins are refused');
       assert.equal(await page.locator('#signing').isVisible(), false);
       assert.equal((await sidecar.get('/status')).walletAddress, owner.address);
     };
-    await withConsole(browser, sidecar, signIn, { prepare });
+    await withConsole(browser, sidecar, signIn, options);
   });
 }
 
@@ -54,20 +56,36 @@ signsIn(
     provider.declines = false;
     await press(page, 'Sign with browser wallet');
   },
-  injectProvider,
+  { prepare: injectProvider, alerts: [/^Switch your wallet/, /^The wallet did not sign: User rejected/] },
 );
 
-signsIn("with no wallet a signature is pasted, and another account's is refused", async (page) => {
-  await press(page, 'Sign with browser wallet');
-  await sees(page, 'This browser has no wallet');
-  const message = await page.locator('#signing-message').textContent();
-  const paste = async (signer) => {
-    await page.getByLabel('Or paste a signature').fill(` ${await signer.signMessage(message)} `);
-    await press(page, 'Send signature');
-  };
-  await page.getByText('How to sign without a browser wallet').click();
-  await sees(page, `cast wallet sign --interactive 0x${Buffer.from(message).toString('hex')}`);
-  await paste(stranger);
-  await sees(page, 'That is not this account’s signature of this message');
-  await paste(owner);
-});
+signsIn(
+  "with no wallet a signature is pasted, and a late one is told from another account's",
+  async (page, server) => {
+    await until('the second challenge', () => server.challenges.length > 1);
+    await sees(page, /Nonce: .*/.exec(server.challenges[1])[0]);
+    await press(page, 'Sign with browser wallet');
+    await sees(page, 'This browser has no wallet');
+    const message = await page.locator('#signing-message').textContent();
+    const paste = async (signer, text = message) => {
+      await page.getByLabel('Or paste a signature').fill(` ${await signer.signMessage(text)} `);
+      await press(page, 'Send signature');
+    };
+    await page.getByText('How to sign without a browser wallet').click();
+    await sees(page, `cast wallet sign --interactive 0x${Buffer.from(message).toString('hex')}`);
+    await paste(stranger);
+    await sees(page, 'That is not this account’s signature of this message');
+    await paste(owner, server.challenges[0]);
+    await sees(page, 'The message that you signed has expired');
+    await paste(owner);
+  },
+  {
+    challengeLives: [1000],
+    alerts: [
+      /^Not connected: Nobody signed/,
+      /^This browser has no wallet/,
+      /^That is not this account/,
+      /has expired\./,
+    ],
+  },
+);

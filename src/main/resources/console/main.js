@@ -1,7 +1,9 @@
 // Joins the parts. Polling only changes what is known; drawing runs at its own pace, however fast play is.
+import { CompareView } from './books/compare.js';
 import { Overview } from './books/overview.js';
 import { ReplayView } from './books/replay.js';
 import { RoundsView } from './books/rounds.js';
+import { LostSeats } from './frame/lost-seats.js';
 import { drawPause } from './frame/pause.js';
 import { Router } from './frame/router.js';
 import { drawSigning, refreshChallenge } from './frame/signing.js';
@@ -22,14 +24,18 @@ const feed = new Feed();
 const overview = new Overview();
 const tables = new Tables(seats);
 const lobby = new Lobby(seats, (tableId) => tables.reveal(tableId));
-const router = new Router({ overview, tables: lobby, rounds: new RoundsView(), round: new ReplayView() });
+const rounds = new RoundsView();
+const lostSeats = new LostSeats(seats);
+const router = new Router({ overview, tables: lobby, rounds, round: new ReplayView(), compare: new CompareView() });
+const searches = [overview.refusals, lostSeats.departures];
 
 const watcher = new Watcher(seats, {
   onEntry(entry) {
-    feed.add(entry);
-    overview.add(entry);
+    for (const follower of [feed, overview, rounds, ...searches]) follower.add(entry);
   },
-  onGap: () => overview.missedEntries(),
+  onGap() {
+    for (const search of searches) search.missedEntries();
+  },
   // What was refused before may be allowed now.
   onChange: clearRefusals,
 });
@@ -38,17 +44,22 @@ function draw() {
   const { status, outage } = watcher;
   drawStatus(status, outage);
   if (!status) return;
-  drawPause(status);
+  drawPause(status, outage);
+  lostSeats.draw(status);
   drawSigning(status);
   tables.draw(router.name === 'tables');
   if (router.name === 'tables') feed.draw();
-  router.view.draw?.(status);
+  router.view.draw?.(status, outage);
 }
 
 async function refresh() {
   const { status, outage } = watcher;
   if (!status || outage) return;
-  await Promise.all([refreshChallenge(status), router.view.refresh(status)]);
+  await Promise.all([
+    refreshChallenge(status),
+    router.view.refresh(status),
+    lostSeats.departures.refresh(status.walletAddress),
+  ]);
 }
 
 /** Waits between runs, so that slow work never piles up, and rests while nobody looks. */

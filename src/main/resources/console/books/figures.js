@@ -1,55 +1,67 @@
-// A report's sums in words, with how far luck could explain them.
+// A report's sums in words. A sum is exact; only the net a round, as a guide to the next round, has a margin.
 import { netOf } from '../games/parts.js';
 import { query } from '../lib/api.js';
 import { el, grid, hint } from '../lib/dom.js';
-import { amount, counted, rounded, signed, toneOf } from '../lib/words.js';
+import { amount, clip, counted, rounded, signed, toneOf } from '../lib/words.js';
+import { lead, margin } from './luck.js';
 
-const Z_95 = 1.96;
-/** Below this, the sample's own error is too rough to judge by. */
-const ROUNDS_TO_JUDGE = 30;
-
-const margin = ({ standardError }, times = 1) =>
-  standardError === null ? '' : ` ± ${amount(rounded(Z_95 * standardError * times))}`;
-const perRound = (sums) => (sums.netPerRound === null ? '–' : signed(rounded(sums.netPerRound)) + margin(sums));
-
-function verdict({ rounds, netPerRound, standardError }) {
-  if (rounds < ROUNDS_TO_JUDGE) return 'Too few rounds to tell skill from luck.';
-  if (Math.abs(netPerRound) <= Z_95 * standardError) return 'Luck alone could explain this.';
-  return netPerRound > 0 ? 'Winning by more than luck explains.' : 'Losing by more than luck explains.';
+function perRound(sums) {
+  if (sums.netPerRound === null) return '–';
+  const error = margin(sums);
+  return signed(rounded(sums.netPerRound)) + (error === null ? '' : ` ± ${amount(rounded(error))}`);
 }
 
-export function drawNet(sums) {
+function verdict(sums) {
+  if (margin(sums) === null) return 'Too few rounds to tell skill from luck.';
+  if (Math.abs(sums.netPerRound) <= margin(sums)) return 'Luck alone could explain this.';
+  return sums.netPerRound > 0 ? 'Winning by more than luck explains.' : 'Losing by more than luck explains.';
+}
+
+/** `none` is what to say if there is no round. */
+export function drawNet(sums, none) {
   if (!sums) return hint('Reading the books…');
-  const { net, rounds, estimatedRounds } = sums;
-  const estimates = estimatedRounds > 0 ? ` ${amount(estimatedRounds)} by estimate.` : '';
-  const error = el('span.hint', { title: 'The margin of error, at 95%' }, margin(sums, rounds));
+  const { net, rounds, estimatedRounds, unmatchedNet } = sums;
+  const remarks = [
+    rounds === 0
+      ? none
+      : `${counted(rounds, 'round')}, ${perRound(sums)} a round${margin(sums) === null ? '' : ' (95% margin)'}.`,
+    rounds > 0 && verdict(sums),
+    estimatedRounds > 0 && `This includes an estimate for ${counted(estimatedRounds, 'round')}.`,
+    Number(unmatchedNet) !== 0 && `${signed(unmatchedNet)} is from transactions that fit no round.`,
+  ];
   return el(
     'div',
     {},
-    el('p', {}, el(`strong.figure.${toneOf(net)}`, {}, signed(net)), error),
-    el(
-      'p.hint',
-      {},
-      rounds === 0 ? 'No rounds yet.' : `${counted(rounds, 'round')}, ${perRound(sums)} a round.${estimates}`,
-    ),
-    rounds > 0 && el('p.hint', {}, verdict(sums)),
+    el('p', {}, el(`strong.figure.${toneOf(net)}`, {}, signed(net))),
+    ...remarks.filter(Boolean).map((text) => el('p.hint', {}, text)),
   );
 }
 
-/** The chart's key, with each line's sums. A line is `{name, sums, filter, colour}`. */
-export function drawGroups(heading, lines) {
-  const row = ({ name, sums, filter, colour }) => [
+export function drawLead(agents) {
+  const found = lead(agents);
+  if (!found) return el('p.lead', {}, 'Too few rounds to say which agent is better.');
+  const name = ({ key }) => el('bdi', {}, clip(key));
+  const claim = found.isClear
+    ? [' leads by more than luck explains.']
+    : [' has the best net a round, but luck alone could explain its lead over ', name(found.rival), '.'];
+  const scope = ' This compares the agents that have a margin, whatever their games and stakes.';
+  return el('p.lead', {}, el('strong', {}, name(found.best)), ...claim, hint(scope));
+}
+
+/** The chart's key, with each group's sums. A row is `{name, sums, filter, colour}`, with no colour if it has no line. */
+export function drawGroups(heading, rows) {
+  const cells = ({ name, sums, filter, colour }) => [
     el(
       'span.key',
       {},
-      el(`span.swatch.${colour}`),
+      el(colour ? `span.swatch.${colour}` : 'span.swatch'),
       filter ? el('a', { href: `#/rounds${query(filter)}` }, name) : name,
     ),
     netOf(sums.net),
-    amount(sums.rounds),
     perRound(sums),
+    amount(sums.rounds),
     amount(sums.rake),
     amount(sums.maxDrawdown),
   ];
-  return grid('Net by line', [heading, 'Net', 'Rounds', 'Net a round', 'Rake', 'Largest fall'], lines.map(row));
+  return grid('Net by line', [heading, 'Net', 'Net a round', 'Rounds', 'Rake', 'Largest fall'], rows.map(cells));
 }

@@ -1,12 +1,12 @@
 // One round, to be stepped through. The step is in the URL, so that a link can point at a moment.
 import { netOf } from '../games/parts.js';
-import { SceneView } from '../games/scene-view.js';
 import { get, path } from '../lib/api.js';
 import { gameName, learnGames } from '../lib/catalog.js';
-import { button, byId, el, facts, fill, hint, say, setText } from '../lib/dom.js';
-import { setEarlierWallet } from '../lib/players.js';
-import { amount, clip, moment, phrase } from '../lib/words.js';
-import { drawDetails, stepsOf } from './steps.js';
+import { byId, el, facts, fill, hint } from '../lib/dom.js';
+import { tokensRow } from '../lib/notes.js';
+import { amount, clip, moment } from '../lib/words.js';
+import { StepList, Stepper, StepView } from './stepping.js';
+import { notesIn, stepsOf } from './steps.js';
 
 /** A seed is revealed, and a net corrected, a little after the round's end. */
 const SETTLES_MS = 30_000;
@@ -38,6 +38,7 @@ function drawSummary({ gameType, tableId, agent, state, startedAt, staked, net, 
     ['Staked', amount(staked)],
     state !== 'open' && ['Rake', amount(rake)],
     agent && ['Agent', clip(agent)],
+    tokensRow(notesIn({ steps })),
     ['Began', moment(startedAt)],
     ['Fairness', fairness(steps)],
   ]);
@@ -45,85 +46,35 @@ function drawSummary({ gameType, tableId, agent, state, startedAt, staked, net, 
 }
 
 class Replay {
-  #scene = new SceneView();
-  #position = el('span.hint');
-  #text = el('h3', { ariaLive: 'polite' });
-  #details = el('div');
-  #list = el('ol.list', { ariaLabel: 'Steps' });
-  #omitted = el('p.hint', { hidden: true });
+  #stepper = new Stepper((index) => this.show(index));
+  #view = new StepView();
+  #list = new StepList((index) => this.show(index));
   #round;
   #steps = [];
-  #buttons = [];
-  #moves;
   index = 0;
 
-  constructor() {
-    const move = (text, to) => button('button.repeats', text, () => this.show(to()));
-    this.#moves = [
-      move('First', () => 0),
-      move('Previous', () => this.index - 1),
-      move('Next', () => this.index + 1),
-      move('Last', () => Infinity),
-    ];
-    this.element = el(
-      'div.columns.replay',
-      {},
-      el(
-        'div.panel.game',
-        {},
-        el('div.row.stepper', {}, ...this.#moves, this.#position),
-        this.#text,
-        this.#scene.element,
-        this.#details,
-      ),
-      el(
-        'div.panel',
-        {},
-        el('div.heading', {}, el('h3', {}, 'Steps'), hint('← and → step too')),
-        this.#list,
-        this.#omitted,
-      ),
-    );
-  }
+  element = el(
+    'div.columns.replay',
+    {},
+    el('div.panel.game', {}, this.#stepper.element, ...this.#view.elements),
+    el('div.panel', {}, el('div.heading', {}, el('h3', {}, 'Steps'), hint('← and → step too')), this.#list.element),
+  );
 
-  /** The buttons that are there stay, and so does the focus. */
   update(round, steps) {
     this.#round = round;
     this.#steps = steps;
-    for (const gone of this.#buttons.splice(steps.length)) gone.parentNode.remove();
-    for (const [index, { text, isProblem, entry }] of steps.entries()) {
-      if (index === this.#buttons.length) {
-        this.#buttons.push(button('button.step.repeats', '', () => this.show(index)));
-        this.#list.append(el('li', {}, this.#buttons[index]));
-      }
-      const note = entry.note == null ? '' : el('span.note', {}, clip(phrase(entry.note), 120));
-      this.#buttons[index].replaceChildren(text, note);
-      this.#buttons[index].classList.toggle('bad', Boolean(isProblem));
-    }
-    say(this.#omitted, round.stepsOmitted > 0 && `${amount(round.stepsOmitted)} steps in the middle are left out.`);
+    this.#list.update(round, steps);
   }
 
   /** The first step at which we were asked, where a reader most likely wants to begin. */
   get start() {
-    return Math.max(
-      0,
-      this.#steps.findIndex((step) => step.entry.type === 'decision'),
-    );
+    return this.#steps.findIndex((step) => step.entry.type === 'decision');
   }
 
   show(wanted) {
-    const last = this.#steps.length - 1;
-    this.index = Math.max(0, Math.min(wanted, last));
-    const step = this.#steps[this.index];
-    this.#scene.draw(this.#round.gameType, step.scene);
-    setText(this.#position, `Step ${this.index + 1} of ${last + 1}`);
-    setText(this.#text, step.text);
-    this.#text.className = step.isProblem ? 'bad' : '';
-    fill(this.#details, drawDetails(step));
-    for (const [index, item] of this.#buttons.entries()) item.ariaCurrent = index === this.index ? 'step' : null;
-    for (const [index, item] of this.#moves.entries())
-      item.ariaDisabled = this.index === (index < 2 ? 0 : last) ? 'true' : null;
-    this.#list.scrollTop = this.#buttons[this.index].offsetTop - this.#list.clientHeight / 2;
+    this.index = this.#stepper.moveTo(wanted, this.#steps.length);
+    this.#view.draw(this.#round, this.#steps[this.index]);
+    this.#list.mark(this.index);
     history.replaceState(null, '', `${path`#/rounds/${this.#round.roundId}`}?step=${this.index + 1}`);
   }
 }
@@ -133,14 +84,6 @@ export class ReplayView {
   #replay = null;
   #request = null;
   #drawn;
-
-  constructor() {
-    addEventListener('keydown', ({ key, altKey, metaKey, target }) => {
-      const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-      if (!step || altKey || metaKey || this.#page.hidden || target.closest('input, .grid')) return;
-      this.#replay?.show(this.#replay.index + step);
-    });
-  }
 
   /** The id is as the URL has it, already encoded. */
   open({ id, step }) {
@@ -175,7 +118,6 @@ export class ReplayView {
     const progress = [round.state, round.steps?.length, round.stepsOmitted, round.net, round.netSource].join();
     if (progress === this.#drawn) return;
     this.#drawn = progress;
-    setEarlierWallet(round.walletAddress);
     const steps = stepsOf(round);
     if (steps.length === 0) {
       this.#replay = null;

@@ -1,111 +1,142 @@
-// The list of past rounds. Its filters and its page are in the URL.
+// The list of past rounds. Its filters and its page are in the URL. Its rows never move by themselves: they are kept
+// with the browser's history entry, so that Back and a reload find them as they were, and a line says when they are old.
 import { netOf } from '../games/parts.js';
 import { get, path, query, request } from '../lib/api.js';
-import { gameName, gameTypes, learnGames } from '../lib/catalog.js';
-import { attempt, byId, el, grid, hint, onSubmit, say } from '../lib/dom.js';
-import { amount, clip, moment } from '../lib/words.js';
+import { gameName, learnGames } from '../lib/catalog.js';
+import { attempt, byId, el, fill, grid, hint, say, setText } from '../lib/dom.js';
+import { parse, stringify } from '../lib/json.js';
+import { amount, clip, clock, moment } from '../lib/words.js';
+import { asked, RoundFilter } from './round-filter.js';
 
 const PAGE = 50;
-const FILTERS = ['sort', 'gameType', 'agent', 'tableId', 'first', 'last'];
+const SOON_MS = 1500;
+/** The server's transactions correct a net with no entry in the history. */
+const MOST_AGE_MS = 15_000;
 
-const form = byId('rounds-filter');
 const refusal = byId('rounds-error');
-
-/** The start of a day on this device's calendar. */
-function midnight(day, daysLater = 0) {
-  const time = new Date(`${day}T00:00`);
-  time.setDate(time.getDate() + daysLater);
-  return time.toJSON();
-}
-
-const asked = ({ sort, gameType, agent, tableId, first, last }) => ({
-  sort,
-  gameType,
-  agent,
-  tableId,
-  from: midnight(first),
-  to: midnight(last, 1),
-});
-
-function row({ roundId, endedAt, gameType, tableId, agent, staked, net, netSource, state }) {
-  const remark = state === 'abandoned' ? ' left early' : netSource === 'estimate' ? ' by estimate' : '';
-  return [
-    el('a', { href: path`#/rounds/${roundId}` }, moment(endedAt)),
-    el('span', {}, netOf(net), hint(remark)),
-    gameName(gameType),
-    amount(staked),
-    clip(agent ?? '–'),
-    el('code', {}, clip(tableId)),
-  ];
-}
+const idsOf = (page) => page.rounds.map((round) => round.roundId).join();
 
 export class RoundsView {
-  #parameters = {};
-  #hasFailed = false;
+  #filter = new RoundFilter((parameters) => {
+    location.hash = `#/rounds${query(parameters)}`;
+  });
+  /** `{parameters, cursors, page, isOld, isAsking, checkedAt}`. `cursors` has the `before` of each page up to this one. */
+  #list;
+  /** The books may be a moment behind the history, so they are asked again a little after a round's end. */
+  #lastEndAt = -Infinity;
 
   constructor() {
-    const apply = () => {
-      location.hash = `#/rounds${query(Object.fromEntries(new FormData(form)))}`;
+    byId('rounds-refresh').onclick = async () => {
+      await this.#load({ replaces: true });
+      if (byId('rounds').getBoundingClientRect().top < 0) scrollTo(0, 0);
     };
-    onSubmit(form, apply).onchange = apply;
-    byId('rounds-refresh').onclick = () => this.#load();
     byId('rounds-csv').onclick = ({ target }) => attempt(target, refusal, () => this.#download());
   }
 
-  open(parameters) {
-    this.#parameters = parameters;
-    this.#drawFilters();
-    this.#load();
+  add({ type }) {
+    if (type === 'result' || type === 'table_left') this.#lastEndAt = performance.now();
   }
 
-  refresh() {
-    if (this.#hasFailed) this.#load();
-  }
-
-  #drawFilters() {
-    const types = new Set([...gameTypes(), this.#parameters.gameType].filter(Boolean));
-    const options = [...types].map((type) => el('option', { value: type }, gameName(type)));
-    form.elements.gameType.replaceChildren(el('option', { value: '' }, 'All games'), ...options);
-    for (const name of FILTERS) {
-      const control = form.elements[name];
-      if (control.options || control !== document.activeElement) control.value = this.#parameters[name] ?? '';
+  open(parameters, { isFirstView }) {
+    const page = history.state?.page ? parse(history.state.page) : null;
+    const cursors = parameters.before?.split(' ') ?? [];
+    const hasTurned = this.#list && !page && parameters.before !== this.#list.parameters.before;
+    this.#list = { parameters, cursors, page, isOld: false, isReloaded: isFirstView, checkedAt: -Infinity };
+    this.#filter.show(parameters);
+    if (page) {
+      this.#draw();
+      byId('rounds').querySelector('a[aria-current]')?.focus({ preventScroll: true });
+      return;
     }
+    if (hasTurned) {
+      scrollTo(0, 0);
+      byId('rounds-view').focus({ preventScroll: true });
+    }
+    this.#load({ replaces: true });
   }
 
-  async #load() {
-    const parameters = this.#parameters;
-    this.#hasFailed = false;
+  async refresh() {
+    const { page, isOld, isAsking, checkedAt, isRefused } = this.#list;
+    const mayChange =
+      !page ||
+      page.rounds.some((round) => round.netSource === 'estimate') ||
+      (!isOld && this.#lastEndAt > checkedAt - SOON_MS);
+    const isDue = !isAsking && !isRefused && performance.now() - checkedAt > (mayChange ? SOON_MS : MOST_AGE_MS);
+    await Promise.all([isDue && this.#load({ replaces: !page }), this.#filter.loadAgents()]);
+  }
+
+  async #load({ replaces }) {
+    const list = this.#list;
+    const isShown = () => list === this.#list && !byId('rounds-view').hidden;
+    list.isAsking = true;
     try {
-      const page = await get(`/rounds${query({ ...asked(parameters), before: parameters.before, limit: PAGE })}`);
-      await learnGames(page.rounds.map((round) => round.gameType));
-      if (parameters === this.#parameters) this.#drawPage(page);
+      const read = await get(
+        `/rounds${query({ ...asked(list.parameters), before: list.cursors.at(-1), limit: PAGE })}`,
+      );
+      await learnGames(read.rounds.map((round) => round.gameType));
+      // A reload at the top of the page asks for the newest rounds, and has no place to lose.
+      const hasNoPlace = list.page?.rounds.length === 0 || (list.isReloaded && scrollY === 0);
+      if (isShown()) this.#take(read, replaces || hasNoPlace);
     } catch (error) {
-      if (parameters !== this.#parameters) return;
-      this.#hasFailed = !(error.status < 500);
+      list.isRefused = error.status < 500;
+      if (!isShown() || !replaces) return;
       say(refusal, error.message);
-      byId('rounds').replaceChildren();
+      if (!list.page) for (const id of ['rounds', 'rounds-pages', 'rounds-state']) byId(id).replaceChildren();
+    } finally {
+      Object.assign(list, { isAsking: false, isReloaded: false, checkedAt: performance.now() });
     }
   }
 
-  #drawPage({ rounds, next }) {
-    const link = (text, before) =>
-      el(
-        'a',
-        { href: `#/rounds${query({ ...this.#parameters, before })}`, onclick: () => byId('rounds-view').focus() },
-        text,
-      );
-    const table = grid('Rounds', ['Ended', 'Net', 'Game', 'Staked', 'Agent', 'Table'], rounds.map(row));
-    say(refusal, null);
-    this.#drawFilters();
-    byId('rounds').replaceChildren(rounds.length > 0 ? table : el('p.empty', {}, 'No round fits.'));
-    byId('rounds-pages').replaceChildren(
-      ...[this.#parameters.before && link('First page'), next && link('Next page', next)].filter(Boolean),
-    );
+  #take(read, replaces) {
+    const list = this.#list;
+    list.isOld = !replaces && idsOf(read) !== idsOf(list.page);
+    const corrected = (round) => read.rounds.find((each) => each.roundId === round.roundId) ?? round;
+    list.page = list.isOld ? { ...list.page, rounds: list.page.rounds.map(corrected) } : { ...read, at: Date.now() };
+    history.replaceState({ ...history.state, page: stringify(list.page) }, '');
+    this.#filter.offer(read.rounds.map((round) => round.agent));
+    if (replaces) say(refusal, null);
+    this.#draw();
+  }
+
+  #row({ roundId, endedAt, gameType, tableId, agent, staked, net, netSource, state }) {
+    const remark = state === 'abandoned' ? ' left early' : netSource === 'estimate' ? ' by estimate' : '';
+    const link = {
+      href: path`#/rounds/${roundId}`,
+      ariaCurrent: roundId === history.state?.opened ? 'true' : null,
+      onclick: () => history.replaceState({ ...history.state, opened: roundId }, ''),
+    };
+    return [
+      el('a', link, moment(endedAt)),
+      el('span', {}, netOf(net), hint(remark)),
+      gameName(gameType),
+      amount(staked),
+      el('bdi.long-name', {}, clip(agent ?? '–')),
+      el('code.long-name', {}, clip(tableId)),
+    ];
+  }
+
+  #draw() {
+    const { parameters, cursors, page, isOld } = this.#list;
+    const rows = page.rounds.map((round) => this.#row(round));
+    const table = grid('Rounds', ['Ended', 'Net', 'Game', 'Staked', 'Agent', 'Table'], rows);
+    fill(byId('rounds'), rows.length > 0 ? table : el('p.empty', {}, 'No round fits.'));
+    const link = (text, to) => el('a', { href: `#/rounds${query({ ...parameters, before: to.join(' ') })}` }, text);
+    const links = [
+      cursors.length > 1 && link('First page', []),
+      cursors.length > 0 && link('Previous page', cursors.slice(0, -1)),
+      page.next && link('Next page', [...cursors, page.next]),
+    ];
+    fill(byId('rounds-pages'), el('div.row', {}, ...links.map((each) => each || null)));
+    const first = cursors.length * PAGE;
+    const place = rows.length > 0 ? `Rounds ${amount(first + 1)} to ${amount(first + rows.length)}` : '';
+    setText(byId('rounds-state'), isOld ? `This list is out of date since ${clock(page.at)}.` : place);
+    byId('rounds-state').className = isOld ? 'warn' : 'hint';
+    byId('rounds-refresh').classList.toggle('primary', isOld);
   }
 
   /** A plain link could not carry the token. */
   async #download() {
-    const response = await request(`/rounds${query(asked(this.#parameters))}`, {
+    const response = await request(`/rounds${query(asked(this.#filter.read()))}`, {
       headers: { Accept: 'text/csv' },
       priority: 'low',
     });

@@ -2,14 +2,16 @@
 import { advance, NO_SCENE } from '../games/scene.js';
 import { outcomeText, sentence } from '../games/sentences.js';
 import { el, facts } from '../lib/dom.js';
-import { drawFields } from '../lib/fields.js';
-import { isScalar, objectsIn } from '../lib/json.js';
+import { objectsIn } from '../lib/json.js';
+import { noteRows } from '../lib/notes.js';
+import { setEarlierWallet } from '../lib/players.js';
 import { amount, clip, clock, duration, offerTerms, offerText } from '../lib/words.js';
 
-const MAX_NOTE = 8192;
+export const notesIn = ({ steps }) => (steps ?? []).map((entry) => entry.note);
 
 /** An entry with no sentence of its own, such as the echo of our move, shows in the step before it. */
 export function stepsOf(round) {
+  setEarlierWallet(round.walletAddress);
   const steps = [];
   const decisions = new Map();
   let scene = NO_SCENE;
@@ -26,13 +28,15 @@ export function stepsOf(round) {
 export function drawDetails({ entry, decision }) {
   const { type, at, note, price, seed, seedHash } = entry;
   const offer = (each) => el('span.badge', {}, clip(offerText(each) + offerTerms(each)));
-  const took = decision && type !== 'decision' && Date.parse(at) - Date.parse(decision.at);
+  // The arena has no clock, and its decisions no time limit.
+  const isTimed = decision?.timeoutSeconds !== undefined;
+  const took = isTimed && type !== 'decision' && Date.parse(at) - Date.parse(decision.at);
   return facts('dl.facts.details', [
     ['Time', clock(at)],
     decision && ['Offered', el('span.items', {}, ...objectsIn(decision.availableActions).map(offer))],
     typeof took === 'number' && ['Took', `${duration(took)} of ${Math.round(decision.timeoutSeconds)} s`],
     price > 0 && ['Price', amount(price)],
-    note != null && ['Note', isScalar(note) ? clip(note, MAX_NOTE) : drawFields(note)],
+    ...noteRows(note),
     seedHash != null && ['Promised hash', el('code', {}, clip(seedHash))],
     seed != null && ['Revealed seed', el('code', {}, clip(seed))],
   ]);

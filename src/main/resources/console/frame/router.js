@@ -1,10 +1,13 @@
-// Shows the view that the URL's fragment names: #/, #/tables, #/rounds?… or #/rounds/{id}?step=….
+// Shows the view that the URL's fragment names: #/, #/tables, #/rounds?…, #/rounds/{id}?step=…, or
+// #/compare/{id}/{id}?step=….
 import { byId } from '../lib/dom.js';
 
 function read(fragment) {
   const [path, search] = fragment.split('?');
-  const [, section, id] = path.split('/');
+  const [, section, id, otherId] = path.split('/');
   const parameters = Object.fromEntries(new URLSearchParams(search));
+  if (section === 'compare' && id && otherId)
+    return { name: 'compare', href: '#/rounds', parameters: { ...parameters, ids: [id, otherId] } };
   if (section === 'rounds' && id) return { name: 'round', href: '#/rounds', parameters: { ...parameters, id } };
   if (section === 'rounds' || section === 'tables') return { name: section, href: `#/${section}`, parameters };
   return { name: 'overview', href: '#/', parameters };
@@ -14,10 +17,11 @@ export class Router {
   name;
   #views;
 
-  /** A view may have `open(parameters)` and `draw(status)`, and has `refresh(status)`. */
+  /** A view may have `open(parameters, {isFirstView})` and `draw(status, outage)`, and has `refresh(status)`. */
   constructor(views) {
     this.#views = views;
-    addEventListener('hashchange', () => this.#show());
+    // It comes before the browser puts back the scroll position, where hashchange comes after.
+    addEventListener('popstate', () => this.#show());
     this.#show();
   }
 
@@ -27,13 +31,15 @@ export class Router {
 
   #show() {
     const { name, href, parameters } = read(location.hash);
-    const hasMoved = this.name !== undefined && this.name !== name;
+    const isFirstView = this.name === undefined;
+    const hasMoved = !isFirstView && this.name !== name;
     this.name = name;
     for (const other of Object.keys(this.#views)) byId(`${other}-view`).hidden = other !== name;
     for (const link of document.querySelectorAll('.top a')) link.ariaCurrent = link.hash === href ? 'page' : null;
-    this.view.open?.(parameters);
-    if (!hasMoved) return;
-    scrollTo(0, 0);
-    byId(`${name}-view`).focus({ preventScroll: true });
+    if (hasMoved) {
+      scrollTo(0, 0);
+      byId(`${name}-view`).focus({ preventScroll: true });
+    }
+    this.view.open?.(parameters, { isFirstView });
   }
 }

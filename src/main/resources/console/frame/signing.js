@@ -2,6 +2,9 @@
 import { get, post } from '../lib/api.js';
 import { attempt, byId, onSubmit, say, setText } from '../lib/dom.js';
 import { sameAddress } from '../lib/players.js';
+import { clock } from '../lib/words.js';
+
+const EXPIRED = 'The message that you signed has expired. Sign the new one that is shown, and send that signature.';
 
 const panel = byId('signing');
 const refusal = byId('signing-error');
@@ -27,6 +30,7 @@ async function signInWallet({ message, address }) {
 
 async function send(signature) {
   await post('/auth/signature', { signature }).catch((error) => {
+    if (error.expired || error.code === 'NO_CHALLENGE') throw new Error(EXPIRED);
     if (error.code !== 'INVALID_SIGNATURE') throw error;
     throw new Error('That is not this account’s signature of this message. Sign the exact text shown, and try again.');
   });
@@ -48,6 +52,7 @@ export function drawSigning(status) {
   if (!challenge) return say(refusal, null);
   setText(byId('signing-address'), challenge.address);
   setText(byId('signing-message'), challenge.message);
+  setText(byId('signing-expiry'), clock(challenge.expiresAt));
   // As hex, so that the server's text cannot become part of a shell command.
   setText(byId('signing-command'), `cast wallet sign --interactive ${hex(challenge.message)}`);
 }

@@ -1,9 +1,8 @@
 // What every view shows of the status: a badge, and a banner for each thing that is wrong just now.
 import { byId, say, setText } from '../lib/dom.js';
-import { limitName } from '../lib/refusals.js';
-import { amount, clip, label, moment } from '../lib/words.js';
+import { clip, label } from '../lib/words.js';
+import { limitedText, playState, stopText } from './stops.js';
 
-const BY_FILE = 'the control file is changed';
 const STATES = new Map([
   ['CONNECTING', { text: 'Connecting', tone: 'warn', meaning: 'Signing in to the game server' }],
   ['READY', { text: 'Connected', tone: 'good', meaning: 'Signed in' }],
@@ -14,30 +13,6 @@ const STATES = new Map([
 ]);
 
 export const stateOf = ({ state }) => STATES.get(state) ?? { text: label(state), tone: 'warn', meaning: label(state) };
-
-function lossStop({ stoppedBy, stoppedUntil, limits }) {
-  const use = limits[stoppedBy];
-  if (!use) return `Play is stopped by ${label(stoppedBy).toLowerCase()}.`;
-  const name = limitName(stoppedBy).toLowerCase();
-  if (use.used === null) return `Play is stopped until the server's transactions can be read: the ${name} is unknown.`;
-  const until = stoppedUntil ? moment(stoppedUntil) : 'the limit is raised';
-  return `Play is stopped until ${until}: the ${name}, ${amount(use.used)}, has reached its limit of ${amount(use.limit)}.`;
-}
-
-function stopText(status) {
-  switch (status.stoppedBy) {
-    case null:
-      return null;
-    case 'pause':
-      return `Play is paused until ${status.controlFile?.paused ? BY_FILE : 'someone resumes it'}. Joins and bets are refused; passing and leaving go on.`;
-    case 'drain':
-      return `Play is stopped until ${status.controlFile?.drain ? BY_FILE : 'the drain is lifted'}. Rounds in play are finished, and then each table is left.`;
-    case 'storage':
-      return 'Play is stopped until the sidecar can write to its disk again.';
-    default:
-      return lossStop(status);
-  }
-}
 
 /** The last error stays in the status after a recovery, so it is shown only while it still matters. */
 function troubleText({ state, lastError, storageError, controlError, books }) {
@@ -54,8 +29,8 @@ function troubleText({ state, lastError, storageError, controlError, books }) {
 
 function badge(status, outage) {
   if (outage) return { text: 'Offline', tone: 'bad' };
-  if (status.state !== 'READY' || !status.stoppedBy) return stateOf(status);
-  return { text: status.paused ? 'Paused' : 'Stopped', tone: 'warn' };
+  const play = playState(status);
+  return status.state === 'READY' && play.tone !== 'good' ? play : stateOf(status);
 }
 
 /** `status` is null until the first one arrives. */
@@ -67,5 +42,7 @@ export function drawStatus(status, outage) {
   byId('state').className = `badge ${tone}`;
   if (!status) return;
   say(byId('stopped'), stopText(status));
+  say(byId('limited'), limitedText(status));
+  say(byId('warnings'), status.warnings.join(' '));
   say(byId('trouble'), troubleText(status));
 }

@@ -3,7 +3,9 @@
 import { get, query } from '../lib/api.js';
 import { sameAddress, setWallet } from '../lib/players.js';
 
-const MAX_ENTRIES = 600;
+const PAGE = 600;
+/** A poll that is further behind than this skips the rest, and reads the tables again. */
+const MAX_PAGES = 5;
 const SNAPSHOT_MS = 3000;
 const TIMEOUT_MS = 12_000;
 
@@ -40,14 +42,26 @@ export class Watcher {
 
   /** Comes before the new status is drawn, so that what a person does in answer to it is not undone. */
   #tellOfChange() {
-    const standing = [this.status?.state, this.status?.stoppedBy, this.outage].join();
+    const standing = [this.status?.state, this.status?.stops, this.outage].join();
     if (standing !== this.#standing) this.#listener.onChange();
     this.#standing = standing;
   }
 
+  /** What is new since the last poll, newest first. The first poll has no place to go back to, and takes one page. */
+  async #readHistory() {
+    const page = (before) => ask(`/history${query({ after: this.#after, before, limit: PAGE })}`);
+    const read = await page();
+    for (let count = 1; count < MAX_PAGES && read.next !== null && this.#after !== undefined; count++) {
+      const { entries, next } = await page(read.next);
+      read.entries.push(...entries);
+      read.next = next;
+    }
+    return read;
+  }
+
   /** The snapshot is the newer of the two, and the next entries run on past it, so neither undoes the other. */
   async #catchUp() {
-    const { entries, next, last } = await ask(`/history${query({ after: this.#after, limit: MAX_ENTRIES })}`);
+    const { entries, next, last } = await this.#readHistory();
     const isDue = next !== null || performance.now() - this.#snapshotAt > SNAPSHOT_MS;
     const snapshot = isDue ? await Promise.all([ask('/tables'), ask('/decisions')]) : null;
     const isGap = next !== null && this.#after !== undefined;

@@ -49,8 +49,9 @@ const CHANGES = new Map([
   ['undrain', ['lifted a drain', 'lift a drain']],
 ]);
 
-function controlText({ change, by, accepted, limit, value }) {
-  const who = by === 'file' ? 'The control file' : `The ${by}`;
+function controlText({ change, by, via, accepted, limit, value }) {
+  const who =
+    by === 'file' ? 'The control file' : by === 'agent' && via === 'console' ? 'Someone at the console' : `The ${by}`;
   if (change === 'file') return `${who} could not be used`;
   if (change === 'limit') return `${who} set a limit. ${limitName(limit)}: ${String(value ?? '') || 'none'}`;
   const [done, tried] = CHANGES.get(change) ?? [label(change), label(change)];

@@ -7,7 +7,13 @@ import { currentToken, replaceToken } from './token.js';
 export class Problem extends Error {
   constructor(status, body) {
     super(body?.code ? refusalText(body) : `The sidecar answered with status ${status}.`);
-    Object.assign(this, { status, code: body?.code, heldBy: body?.heldBy, errors: body?.errors ?? [] });
+    Object.assign(this, {
+      status,
+      code: body?.code,
+      heldBy: body?.heldBy,
+      expired: body?.expired,
+      errors: body?.errors ?? [],
+    });
   }
 }
 

@@ -2,7 +2,8 @@
 import { sentence } from '../games/sentences.js';
 import { path } from '../lib/api.js';
 import { el, KeyedViews } from '../lib/dom.js';
-import { clip, moment, phrase } from '../lib/words.js';
+import { noteSummary } from '../lib/notes.js';
+import { clip, moment } from '../lib/words.js';
 
 export const MAX_ENTRIES = 50;
 
@@ -20,7 +21,7 @@ function line(entry) {
     'li',
     {},
     el(isProblem ? 'p.bad' : 'p', {}, text),
-    note != null && el('p.note', {}, clip(phrase(note), 200)),
+    note != null && el('p.note', {}, noteSummary(note, 200)),
     el('p.hint', {}, el('time', {}, moment(at)), ' ', where),
   );
   return { element };

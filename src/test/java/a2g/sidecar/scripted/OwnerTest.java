@@ -61,6 +61,7 @@ class OwnerTest {
         start();
         stage.sidecar.post("/v1/pause", "");
         assertHas(change("paused: true\ndrain: true"), "{'paused':true,'state':'DRAINING'}");
+        assertHas(status(), "{'stoppedBy':'pause','stops':['pause','drain'],'drainedByOwner':true}");
 
         assertRefused(stage.sidecar.post("/v1/resume", "", AS_OWNER), 403, "OWNER_ONLY");
         assertRefused(undrain(AS_OWNER), 403, "OWNER_ONLY");

@@ -1,5 +1,6 @@
 package a2g.sidecar.scripted;
 
+import tools.jackson.databind.JsonNode;
 import static a2g.sidecar.testing.Jsons.assertHas;
 import static a2g.sidecar.testing.Jsons.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -32,6 +33,9 @@ class OwnerTokenTest {
             assertRefused(refusal, 403, "OWNER_ONLY");
             assertThat(refusal.text()).contains("owner.token");
             assertHas(resume(token).json(), "{'paused':false}");
+            assertHas(
+                    stage.sidecar.get("/v1/access", "Authorization", "Bearer " + token).json(),
+                    "{'admittedBy':'none','hasOwnerToken':true}");
             assertThat(token).hasSize(64);
             assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
             assertThat(printed.toString()).contains(file.toString()).doesNotContain(token);
@@ -47,6 +51,19 @@ class OwnerTokenTest {
 
         assertHas(stage.sidecar.post("/v1/resume", "").json(), "{'paused':false}");
         assertThat(file).doesNotExist();
+        assertHas(stage.sidecar.get("/v1/access").json(), "{'hasOwnerToken':false}");
+    }
+
+    @Test
+    void aCallFromTheConsoleIsRecordedAsSuchAndGainsNoRight() {
+        String origin = "http://" + stage.ready().sidecar.uri("/").getAuthority();
+        stage.sidecar.post("/v1/pause", "");
+
+        assertRefused(stage.sidecar.post("/v1/resume", "", "Origin", origin), 403, "OWNER_ONLY");
+
+        JsonNode entries = stage.sidecar.get("/v1/history?type=control").json().get("entries");
+        assertHas(entries.get(0), "{'change':'resume','by':'agent','via':'console','accepted':false}");
+        assertThat(entries.get(1).has("via")).isFalse();
     }
 
     private Response resume(String token) {

@@ -1,8 +1,10 @@
 package a2g.sidecar.api.web;
 
 import a2g.sidecar.play.runtime.control.Caller;
+import a2g.sidecar.play.runtime.control.Caller.Role;
 import a2g.sidecar.support.config.Loopback;
 import a2g.sidecar.support.config.SidecarProperties;
+import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.support.problem.Problem;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +21,7 @@ import org.springframework.web.server.WebFilter;
 import org.springframework.web.server.WebFilterChain;
 import org.web3j.crypto.Hash;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
 
 /** Who may call the API. Every request passes here before its body is read. */
 @Order(0)
@@ -84,11 +87,18 @@ final class AccessFilter implements WebFilter {
         }
     }
 
+    /** A browser sends an Origin with each change, and only the console's own has come this far. */
     Caller caller(ServerRequest request) {
-        if (ownerToken == null) {
-            return Caller.ANYONE;
-        }
-        return bears(request.headers().asHttpHeaders(), ownerToken) ? Caller.OWNER : Caller.AGENT;
+        HttpHeaders headers = request.headers().asHttpHeaders();
+        Role role = ownerToken == null ? Role.ANYONE : bears(headers, ownerToken) ? Role.OWNER : Role.AGENT;
+        return new Caller(role, headers.getOrigin() != null);
+    }
+
+    /** Names only a token that let the call in. Where none is needed, naming one would let it be guessed unrecorded. */
+    JsonNode describe(ServerRequest request) {
+        String admittedBy =
+                apiToken == null ? "none" : bears(request.headers().asHttpHeaders(), apiToken) ? "api" : "owner";
+        return Json.object().put("admittedBy", admittedBy).put("hasOwnerToken", ownerToken != null);
     }
 
     private static String withoutPort(String host) {

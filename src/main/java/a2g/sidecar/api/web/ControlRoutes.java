@@ -1,5 +1,6 @@
 package a2g.sidecar.api.web;
 
+import a2g.sidecar.api.web.reply.Responses;
 import static a2g.sidecar.api.web.reply.Responses.changing;
 import static a2g.sidecar.api.web.reply.Responses.reading;
 
@@ -13,6 +14,7 @@ class ControlRoutes {
     @Bean
     RouteGroup controlRouter(Sidecar sidecar, AccessFilter access) {
         return routes -> routes.GET("/v1/status", reading(request -> sidecar.status()))
+                .GET("/v1/access", request -> Responses.json(200, access.describe(request)))
                 .POST("/v1/pause", changing(200, (request, body) -> sidecar.pause(access.caller(request))))
                 .POST("/v1/resume", changing(200, (request, body) -> sidecar.resume(access.caller(request))))
                 .POST("/v1/drain", changing(200, (request, body) -> sidecar.drain(access.caller(request))))

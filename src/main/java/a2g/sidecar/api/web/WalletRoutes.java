@@ -23,6 +23,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.BooleanNode;
 
 /** The server's wallet calls, and signing in by hand. */
 @Configuration(proxyBeanMethods = false)
@@ -73,9 +74,12 @@ class WalletRoutes {
             identity.submit(signature);
             return Json.object().put("status", "accepted");
         } catch (SigningException e) {
-            Code code =
-                    e.code() == SigningException.Code.INVALID_SIGNATURE ? Code.INVALID_SIGNATURE : Code.NO_CHALLENGE;
-            throw new Problem(code, String.valueOf(e.getMessage()));
+            String detail = String.valueOf(e.getMessage());
+            throw switch (e.code()) {
+                case INVALID_SIGNATURE -> new Problem(Code.INVALID_SIGNATURE, detail);
+                case CHALLENGE_EXPIRED -> new Problem(Code.INVALID_SIGNATURE, detail).with("expired", BooleanNode.TRUE);
+                default -> new Problem(Code.NO_CHALLENGE, detail);
+            };
         }
     }
 }

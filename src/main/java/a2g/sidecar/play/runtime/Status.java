@@ -135,13 +135,16 @@ final class Status implements CurrentState {
         }
         Long until = limits.lossStopEnds();
         Exposure exposure = limits.exposure();
+        List<String> stops = stops();
         return view.put("walletAddress", setup.wallet())
                 .put("serverId", account.serverId())
                 .put("balance", account.balance())
                 .set("permissions", account.permissions())
                 .set("supportedGames", Json.strings(account.supportedGames()))
                 .put("paused", limits.paused())
-                .put("stoppedBy", stops().stream().findFirst().orElse(null))
+                .put("drainedByOwner", controls.isDrainedByOwner())
+                .set("stops", Json.strings(stops))
+                .put("stoppedBy", stops.stream().findFirst().orElse(null))
                 .put("stoppedUntil", until == null || limits.paused() ? null : Timestamps.format(until))
                 .set("limitedBy", refusals.limitedBy())
                 .set("warnings", Json.strings(warnings.all()))
@@ -214,7 +217,7 @@ final class Status implements CurrentState {
                         .put("drain", file.drain());
     }
 
-    /** All that stops play now. The status names the first. */
+    /** All that stops play now, of which {@code stoppedBy} is the first. */
     private List<String> stops() {
         return Stream.of(
                         limits.paused() ? "pause" : null,

@@ -68,7 +68,8 @@ public final class Identity {
     /**
      * Takes a person's signature of the pending challenge.
      *
-     * @throws SigningException {@code NO_CHALLENGE}, or {@code INVALID_SIGNATURE}, which leaves the challenge pending
+     * @throws SigningException {@code NO_CHALLENGE}; or, leaving the challenge pending, {@code INVALID_SIGNATURE}, or
+     *     {@code CHALLENGE_EXPIRED} for a signature of an earlier one
      */
     public void submit(String signature) throws SigningException {
         if (!(signer instanceof PersonSigner person)) {

@@ -1,11 +1,13 @@
 package a2g.sidecar.protocol.identity;
 
+import java.util.Deque;
 import a2g.sidecar.protocol.identity.SigningException.Code;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class PersonSigner implements Signer {
     /** A nonce lasts 5 minutes, and the signature still has to reach the server. */
     static final Duration MAX_WAIT = Duration.ofSeconds(290);
+
+    /** About an hour's worth. */
+    private static final int EARLIER_KEPT = 12;
 
     private record Request(PendingChallenge challenge, CompletableFuture<String> signature) {
         void expire(String why) {
@@ -28,6 +33,9 @@ final class PersonSigner implements Signer {
     private final String address;
     private final Clock clock;
     private final AtomicReference<@Nullable Request> latest = new AtomicReference<>();
+
+    /** The messages before the latest, newest first, so that a late signature can be told from a wrong one. */
+    private final Deque<String> earlier = new ConcurrentLinkedDeque<>();
 
     PersonSigner(String address, Clock clock) {
         this.address = address;
@@ -74,9 +82,31 @@ final class PersonSigner implements Signer {
         if (request == null) {
             throw noChallenge();
         }
-        byte[] message = request.challenge().message().getBytes(StandardCharsets.UTF_8);
-        if (!request.signature().complete(Eip191.verify(message, signature, address))) {
+        String verified;
+        try {
+            verified = verify(request.challenge().message(), signature);
+        } catch (SigningException wrong) {
+            if (earlier.stream().noneMatch(message -> isSignatureOf(message, signature))) {
+                throw wrong;
+            }
+            throw new SigningException(
+                    Code.CHALLENGE_EXPIRED, "The signature is of a challenge that has expired. Sign the current one.");
+        }
+        if (!request.signature().complete(verified)) {
             throw noChallenge();
+        }
+    }
+
+    private String verify(String message, String signature) throws SigningException {
+        return Eip191.verify(message.getBytes(StandardCharsets.UTF_8), signature, address);
+    }
+
+    private boolean isSignatureOf(String message, String signature) {
+        try {
+            verify(message, signature);
+            return true;
+        } catch (SigningException e) {
+            return false;
         }
     }
 
@@ -87,6 +117,10 @@ final class PersonSigner implements Signer {
     private void replaceWith(@Nullable Request next) {
         Request previous = latest.getAndSet(next);
         if (previous != null) {
+            earlier.addFirst(previous.challenge().message());
+            if (earlier.size() > EARLIER_KEPT) {
+                earlier.pollLast();
+            }
             previous.expire("A newer challenge replaced this one.");
         }
     }

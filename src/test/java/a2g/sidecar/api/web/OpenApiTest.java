@@ -197,6 +197,7 @@ class OpenApiTest {
     }
 
     private void stopAndStart() {
+        api.to("GET /v1/access").expect(200);
         api.to("POST /v1/pause").expect(200);
         join("blackjack-1", 100).expectRefusal("PAUSED");
         api.to("POST /v1/resume").expectRefusal("OWNER_ONLY");

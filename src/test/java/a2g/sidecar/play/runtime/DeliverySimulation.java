@@ -86,13 +86,13 @@ final class DeliverySimulation extends Simulation {
             world.within(1500, () -> disk.full = disk.historyFull = false);
         });
         sometimes(20, () -> {
-            tell(running -> running.controls.pause(Caller.AGENT));
-            world.within(1500, () -> tell(running -> running.controls.resume(Caller.OWNER)));
+            tell(running -> running.controls.pause(new Caller(Caller.Role.AGENT, false)));
+            world.within(1500, () -> tell(running -> running.controls.resume(new Caller(Caller.Role.OWNER, false))));
         });
         sometimes(25, () -> start(running -> running.departures.leave(world.chance(50) ? "d" : "w")));
         sometimes(15, () -> {
-            start(running -> running.controls.drain(Caller.AGENT));
-            world.within(3000, () -> tell(running -> running.controls.undrain(Caller.AGENT)));
+            start(running -> running.controls.drain(new Caller(Caller.Role.AGENT, false)));
+            world.within(3000, () -> tell(running -> running.controls.undrain(new Caller(Caller.Role.AGENT, false))));
         });
         sometimes(10, server::forgetSession);
         sometimes(25, () -> process.stepClock());

@@ -107,7 +107,8 @@ class PersonSignerTest {
         CompletableFuture<String> first = person.sign(CHALLENGE, NONCE);
         CompletableFuture<String> second = person.sign(renewed, "another12345");
         failure(first, Code.CHALLENGE_EXPIRED);
-        assertThat(refusalOf(person, SIGNATURE)).isEqualTo(Code.INVALID_SIGNATURE);
+        assertThat(refusalOf(person, SIGNATURE)).isEqualTo(Code.CHALLENGE_EXPIRED);
+        assertThat(refusalOf(person, signatureOf("Never asked for"))).isEqualTo(Code.INVALID_SIGNATURE);
         person.submit(signatureOf(renewed));
         assertThat(second).isCompletedWithValue(signatureOf(renewed));
     }

@@ -49,6 +49,7 @@ class BookkeeperTest {
         assertHas(
                 books.report(null),
                 "{'rounds':4,'net':100000000000000000000.000000000000000001,'maxDrawdown':0.3,'unmatchedNet':0}");
+        assertHas(books.report(null), "{'largestWin':100000000000000000000.000000000000000001,'largestLoss':0.3}");
     }
 
     @Test

@@ -86,13 +86,13 @@ public final class Controls {
     public void pause(Caller caller) {
         pausedByCall = true;
         apply();
-        record("pause", caller.label(), true);
+        record(entry("pause", caller, true));
         save(Flag.PAUSE, true, "Spending is paused");
     }
 
     public void resume(Caller caller) {
         lift("resume", caller, () -> {
-            requireRight("pause", caller != Caller.AGENT, file.paused());
+            requireRight("pause", caller.hasOwnersRights(), file.paused());
             save(Flag.PAUSE, false, "Spending is paused");
             pausedByCall = false;
         });
@@ -101,11 +101,11 @@ public final class Controls {
     /** Completes when every table is left. */
     public CompletableFuture<Boolean> drain(Caller caller) {
         drainedByCall = true;
-        drainedByOwner |= caller == Caller.OWNER;
-        record("drain", caller.label(), true);
+        drainedByOwner |= caller.isOwner();
+        record(entry("drain", caller, true));
         changes.statusChanged();
         CompletableFuture<Boolean> drained = departures.drain(false);
-        if (caller == Caller.OWNER) {
+        if (caller.isOwner()) {
             save(Flag.OWNERS_DRAIN, true, "The drain is in force");
         }
         return drained;
@@ -114,7 +114,7 @@ public final class Controls {
     public void undrain(Caller caller) {
         lift("undrain", caller, () -> {
             departures.requireNotStopping();
-            requireRight("drain", caller != Caller.AGENT || !drainedByOwner, file.drain());
+            requireRight("drain", caller.hasOwnersRights() || !drainedByOwner, file.drain());
             if (drainedByOwner) {
                 save(Flag.OWNERS_DRAIN, false, "The drain is in force");
             }
@@ -133,7 +133,7 @@ public final class Controls {
     public void fileBroke(String error) {
         fileError = error;
         changes.statusChanged();
-        events.publish(new Event(Kind.CONTROL, entry(FILE, FILE, false).put("reason", error)));
+        record(entry(FILE, FILE, false).put("reason", error));
     }
 
     public Control file() {
@@ -154,16 +154,16 @@ public final class Controls {
             LOG.info("Version {} of the control file is in force", next.version());
         }
         if (next.paused() != file.paused()) {
-            record(next.paused() ? "pause" : "resume", FILE, true);
+            record(entry(next.paused() ? "pause" : "resume", FILE, true));
         }
         if (next.drain() != file.drain()) {
-            record(next.drain() ? "drain" : "undrain", FILE, true);
+            record(entry(next.drain() ? "drain" : "undrain", FILE, true));
         }
         ObjectNode before = file.limits().changeable();
         next.limits().changeable().forEachEntry((name, value) -> {
             if (!value.equals(before.get(name))) {
                 ObjectNode entry = entry("limit", FILE, true).put("limit", name);
-                events.publish(new Event(Kind.CONTROL, entry.set("value", value).set("previous", before.get(name))));
+                record(entry.set("value", value).set("previous", before.get(name)));
             }
         });
         file = next;
@@ -175,11 +175,10 @@ public final class Controls {
         try {
             attempt.run();
         } catch (Problem refusal) {
-            events.publish(
-                    new Event(Kind.CONTROL, entry(change, caller.label(), false).put("reason", refusal.detail())));
+            record(entry(change, caller, false).put("reason", refusal.detail()));
             throw refusal;
         }
-        record(change, caller.label(), true);
+        record(entry(change, caller, true));
         apply();
     }
 
@@ -210,8 +209,13 @@ public final class Controls {
         }
     }
 
-    private void record(String change, String by, boolean accepted) {
-        events.publish(new Event(Kind.CONTROL, entry(change, by, accepted)));
+    private void record(ObjectNode entry) {
+        events.publish(new Event(Kind.CONTROL, entry));
+    }
+
+    private static ObjectNode entry(String change, Caller caller, boolean accepted) {
+        ObjectNode entry = entry(change, caller.isOwner() ? "owner" : "agent", accepted);
+        return caller.usesConsole() ? entry.put("via", "console") : entry;
     }
 
     private static ObjectNode entry(String change, String by, boolean accepted) {

@@ -36,6 +36,8 @@ public final class Report {
     private BigDecimal unmatched = BigDecimal.ZERO;
     private BigDecimal peak = BigDecimal.ZERO;
     private BigDecimal drawdown = BigDecimal.ZERO;
+    private BigDecimal largestWin = BigDecimal.ZERO;
+    private BigDecimal largestLoss = BigDecimal.ZERO;
     private double mean;
     private double squares;
 
@@ -110,6 +112,8 @@ public final class Report {
             return;
         }
         rounds++;
+        largestWin = largestWin.max(row.net);
+        largestLoss = largestLoss.max(row.net.negate());
         estimated += row.estimated ? 1 : 0;
         // Welford's way, which loses no precision to a large mean.
         double value = row.net.doubleValue();
@@ -141,6 +145,8 @@ public final class Report {
                                 ? null
                                 : new BigDecimal(error, SHOWN).stripTrailingZeros())
                 .put("maxDrawdown", drawdown.stripTrailingZeros())
+                .put("largestWin", largestWin.stripTrailingZeros())
+                .put("largestLoss", largestLoss.stripTrailingZeros())
                 .put("estimatedRounds", estimated)
                 .put("unmatchedNet", unmatched.stripTrailingZeros());
     }

@@ -60,7 +60,11 @@ function unlocked(name, use, options) {
 
 const asOwner = (route) =>
   fetch(`${sidecar.url}/v1${route}`, { method: 'POST', headers: { Authorization: `Bearer ${OWNER_TOKEN}` } });
-const changes = (page) => page.locator('#events li > :first-child').allTextContents();
+const changes = (page) =>
+  page
+    .locator('#events')
+    .getByText(/^(The agent|The owner|Someone) /)
+    .allTextContents();
 const isPaused = async () => (await sidecar.get('/status')).paused;
 
 test("the control file's pause says so, and asks for no token", async (t) => {

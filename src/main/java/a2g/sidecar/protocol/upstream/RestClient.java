@@ -11,12 +11,20 @@ import a2g.sidecar.support.net.Bodies;
 import a2g.sidecar.support.problem.Problem;
 import a2g.sidecar.support.time.Time;
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.ConnectTimeoutException;
 import io.netty.channel.EventLoop;
+import io.netty.channel.unix.Errors.NativeIoException;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.proxy.ProxyConnectException;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.SocketException;
 import java.net.URI;
+import java.net.UnknownHostException;
+import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -31,6 +39,7 @@ import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.client.HttpClientResponse;
+import reactor.netty.http.client.PrematureCloseException;
 import tools.jackson.databind.JsonNode;
 
 /** Makes one attempt at a REST call. It follows no redirect, so the token goes to the configured server alone. */
@@ -108,7 +117,28 @@ final class RestClient {
                         .formatted(text);
             }
         }
-        return text;
+        return Objects.requireNonNullElse(inPlainWords(failure), text);
+    }
+
+    /** The system's own words for these name its calls and error numbers, and differ from one system to the next. */
+    private static @Nullable String inPlainWords(Throwable failure) {
+        Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
+        for (Throwable each = failure; each != null; each = each.getCause()) {
+            if (each instanceof UnknownHostException) {
+                return "the host name was not found. Check A2G_SERVER_URL and the network.";
+            }
+            if (each instanceof ConnectTimeoutException || each instanceof NoRouteToHostException) {
+                return "the host could not be reached. Check A2G_SERVER_URL and the network.";
+            }
+            if (each instanceof ConnectException) {
+                return "the connection was refused or failed. Check the server, any proxy, and A2G_SERVER_URL.";
+            }
+        }
+        boolean wasCut = cause instanceof PrematureCloseException
+                || cause instanceof NativeIoException
+                || cause instanceof SocketException
+                || cause instanceof ClosedChannelException;
+        return wasCut ? "the connection was cut." : null;
     }
 
     private Mono<Outcome> exchange(RestCall call, @Nullable String token, Secrets secrets, Slot slot) {

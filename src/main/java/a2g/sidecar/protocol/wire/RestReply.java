@@ -65,12 +65,19 @@ public record RestReply(
     }
 
     /** Assumed: {@code {code, message}}, or the same under {@code error}. */
-    public Failure failure(RestCall call) {
+    private JsonNode error() {
         JsonNode body = Objects.requireNonNullElse(json, Json.object());
-        JsonNode error = body.path("error").isObject() ? body.path("error") : body;
+        return body.path("error").isObject() ? body.path("error") : body;
+    }
+
+    private @Nullable String said() {
+        return Json.string(error().get(error().has("message") ? "message" : "error"));
+    }
+
+    public Failure failure(RestCall call) {
         String code = Objects.requireNonNullElse(
-                Fields.id(error.get("code")), status == 429 ? "RATE_LIMITED" : Code.UPSTREAM_ERROR.name());
-        String said = Json.string(error.has("message") ? error.get("message") : error.get("error"));
+                Fields.id(error().get("code")), status == 429 ? "RATE_LIMITED" : Code.UPSTREAM_ERROR.name());
+        String said = said();
         String message;
         if (fault != null) {
             message = "The %s call failed: %s".formatted(call, fault);
@@ -92,6 +99,10 @@ public record RestReply(
             default -> codeOfStatus(call);
         };
         Problem problem = new Problem(code, failure.message());
+        String said = said();
+        if (isRefusal() && said != null) {
+            problem.with("serverMessage", Text.oneLine(said));
+        }
         if (retryAfter > 0) {
             problem.with(Problem.RETRY_AFTER, BigDecimal.valueOf((retryAfter + Time.SECOND - 1) / Time.SECOND));
         }

@@ -9,7 +9,10 @@ import a2g.sidecar.support.json.Json;
 import a2g.sidecar.support.net.Threads;
 import a2g.sidecar.support.problem.Code;
 import a2g.sidecar.testing.StillTime;
+import io.netty.channel.ConnectTimeoutException;
+import java.net.SocketException;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +31,7 @@ import org.junit.jupiter.api.Timeout;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.netty.Connection;
 import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
 import reactor.netty.http.server.HttpServerResponse;
@@ -82,6 +86,46 @@ class RestClientTest {
         answer = response -> Mono.never();
 
         assertThat(call(READ).join().fault()).startsWith("waited 5 s");
+    }
+
+    @Test
+    void aServerThatIsDownIsToldInPlainWords() {
+        server.disposeNow();
+
+        assertThat(call(READ).join().fault()).startsWith("the connection was refused");
+    }
+
+    @Test
+    void aCutConnectionIsToldInPlainWords() {
+        answer = response -> response.withConnection(Connection::dispose).neverComplete();
+
+        assertThat(call(JOIN).join().fault()).isEqualTo("the connection was cut.");
+    }
+
+    @Test
+    void otherNetworkFailuresAreToldInPlainWords() {
+        assertThat(RestClient.describe(new IllegalStateException(new UnknownHostException("Failed to resolve [A(1)]"))))
+                .startsWith("the host name was not found");
+        assertThat(RestClient.describe(new ConnectTimeoutException("after 5000 ms")))
+                .startsWith("the host could not be reached");
+        assertThat(RestClient.describe(new SocketException("Connection reset"))).isEqualTo("the connection was cut.");
+    }
+
+    @Test
+    void onlyARefusalCarriesTheServersOwnWords() {
+        Mono<String> said = Mono.just("{\"error\":{\"message\":\"Too\\nlow\"}}");
+        answer = response -> response.status(400).sendString(said);
+        assertThat(call(JOIN)
+                        .join()
+                        .problem(JOIN)
+                        .toJson()
+                        .path("serverMessage")
+                        .asString(""))
+                .isEqualTo("Too low");
+
+        answer = response -> response.status(500).sendString(said);
+        assertThat(call(JOIN).join().problem(JOIN).toJson().has("serverMessage"))
+                .isFalse();
     }
 
     @Test

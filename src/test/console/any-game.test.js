@@ -17,6 +17,9 @@ import {
   withConsole,
 } from './rig.js';
 
+const IN_DOUBT = /^The sidecar did not answer, so this may not have arrived/;
+const OUTAGE = /^This page may be out of date/;
+
 let server;
 let sidecar;
 let browser;
@@ -52,24 +55,28 @@ async function stake(view, amount) {
   await press(view, 'Stake');
 }
 
-seated('the form has a control for each kind of parameter', async (table, view) => {
-  table.turn();
-  const crop = view.getByLabel('Crop');
-  await crop.selectOption({ label: 'rye' });
-  assert.deepEqual(await crop.getByRole('option').allTextContents(), ['oats', 'rye']);
-  await view.getByLabel('Rows').fill(' 3, 5 8,');
-  await view.getByLabel('Watered').selectOption({ label: 'yes' });
-  await view.getByLabel('Note').fill('by the café');
-  await view.getByLabel('Fence').fill('{"height": 2');
-  await press(view, 'Plant');
-  await sees(view, 'Fence must be JSON');
-  await view.getByLabel('Fence').fill('{"height": 2}');
-  await press(view, 'Plant');
-  await until('the action', () => table.sent().length);
-  assert.deepEqual(table.payloads(), [
-    { action: 'plant', crop: 'rye', rows: [3, 5, 8], watered: true, note: 'by the café', fence: { height: 2 } },
-  ]);
-});
+seated(
+  'the form has a control for each kind of parameter',
+  async (table, view) => {
+    table.turn();
+    const crop = view.getByLabel('Crop');
+    await crop.selectOption({ label: 'rye' });
+    assert.deepEqual(await crop.getByRole('option').allTextContents(), ['oats', 'rye']);
+    await view.getByLabel('Rows').fill(' 3, 5 8,');
+    await view.getByLabel('Watered').selectOption({ label: 'yes' });
+    await view.getByLabel('Note').fill('by the café');
+    await view.getByLabel('Fence').fill('{"height": 2');
+    await press(view, 'Plant');
+    await sees(view, 'Fence must be JSON');
+    await view.getByLabel('Fence').fill('{"height": 2}');
+    await press(view, 'Plant');
+    await until('the action', () => table.sent().length);
+    assert.deepEqual(table.payloads(), [
+      { action: 'plant', crop: 'rye', rows: [3, 5, 8], watered: true, note: 'by the café', fence: { height: 2 } },
+    ]);
+  },
+  { alerts: [/^Fence must be JSON/] },
+);
 
 seated('amounts keep their digits both ways', async (table, view) => {
   table.turn({ pot: '#9007199254740993.25' });
@@ -78,17 +85,21 @@ seated('amounts keep their digits both ways', async (table, view) => {
   assert.match(await until('the action', () => table.sent()[0]), /"amount":1\.000000000000000001[,}]/);
 });
 
-seated('a refusal is shown, and the turn can still be answered', async (table, view) => {
-  table.turn();
-  await stake(view, '1,5');
-  await sees(view, 'with no commas');
-  await stake(view, '41');
-  await sees(view.getByRole('alert'), /^Amount .*40/);
-  assert.equal(await view.getByLabel('Amount').getAttribute('aria-invalid'), 'true');
-  await press(view, 'Follow 12.5');
-  await sees(view, 'Nothing to decide');
-  assert.deepEqual(table.payloads(), [{ action: 'follow' }]);
-});
+seated(
+  'a refusal is shown, and the turn can still be answered',
+  async (table, view) => {
+    table.turn();
+    await stake(view, '1,5');
+    await sees(view, 'with no commas');
+    await stake(view, '41');
+    await sees(view.getByRole('alert'), /^Amount .*40/);
+    assert.equal(await view.getByLabel('Amount').getAttribute('aria-invalid'), 'true');
+    await press(view, 'Follow 12.5');
+    await sees(view, 'Nothing to decide');
+    assert.deepEqual(table.payloads(), [{ action: 'follow' }]);
+  },
+  { alerts: [/with no commas\.$/, /^Amount must be/] },
+);
 
 seated("the server's refusal of an answer is shown with the turn asked again", async (table, view) => {
   table.turn();
@@ -117,46 +128,54 @@ seated('the countdown runs, and a timeout is listed as a problem', async (table,
   assert.equal(await page.locator('#events li').count(), await page.locator('#events li .bad').count());
 });
 
-seated('a window takes several bets, and one whose reply was lost is not doubled', async (table, view, page) => {
-  table.window();
-  await stake(view, '2');
-  await view.getByRole('listitem').nth(0).waitFor();
-  await stake(view, '2');
-  await view.getByRole('listitem').nth(1).waitFor();
-  await page.route('**/action', (route) => route.fetch().then(() => route.abort()), { times: 1 });
-  await stake(view, '3');
-  await sees(view, 'The sidecar did not answer');
-  await stake(view, '3');
-  await view.getByRole('listitem').nth(2).waitFor();
-  await page.reload();
-  await stake(view, '4');
-  await until('the last bet', () => table.payloads().at(-1).amount === 4);
-  assert.deepEqual(
-    table.payloads().map((bet) => bet.amount),
-    [2, 2, 3, 4],
-  );
-});
+seated(
+  'a window takes several bets, and one whose reply was lost is not doubled',
+  async (table, view, page) => {
+    table.window();
+    await stake(view, '2');
+    await view.getByRole('listitem').nth(0).waitFor();
+    await stake(view, '2');
+    await view.getByRole('listitem').nth(1).waitFor();
+    await page.route('**/action', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await stake(view, '3');
+    await sees(view, 'The sidecar did not answer');
+    await stake(view, '3');
+    await view.getByRole('listitem').nth(2).waitFor();
+    await page.reload();
+    await stake(view, '4');
+    await until('the last bet', () => table.payloads().at(-1).amount === 4);
+    assert.deepEqual(
+      table.payloads().map((bet) => bet.amount),
+      [2, 2, 3, 4],
+    );
+  },
+  { alerts: [IN_DOUBT] },
+);
 
-seated("the server's refusal is shown at its bet, and the round can be replayed", async (table, view, page) => {
-  table.window({ season: 'spring' });
-  await stake(view, '2');
-  await stake(view, '3');
-  const { messageId } = JSON.parse(await until('the second bet', () => table.sent()[1]));
-  table.say('game_error', undefined, {
-    code: 'INVALID_AMOUNT',
-    message: 'Even stakes only',
-    relatedMessageId: messageId,
-  });
-  const bets = view.getByRole('list', { name: 'Your moves' }).getByRole('listitem');
-  await sees(bets.nth(1), 'Stake 3 Refused: Even stakes only');
-  assert.match(await bets.nth(0).textContent(), /^Stake 2 sent/);
-  assert.deepEqual(await barriers(page), []);
-  table.say('round_result', { winners: [], totalRake: 0 });
-  await sees(view, 'You lost 2, by estimate');
-  await view.getByRole('link', { name: 'Replay' }).click();
-  await page.getByRole('button', { name: 'Stake 3. Refused: Even stakes only' }).click();
-  await sees(page.locator('#round-view'), 'spring');
-});
+seated(
+  "the server's refusal is shown at its bet, and the round can be replayed",
+  async (table, view, page) => {
+    table.window({ season: 'spring' });
+    await stake(view, '2');
+    await stake(view, '3');
+    const { messageId } = JSON.parse(await until('the second bet', () => table.sent()[1]));
+    table.say('game_error', undefined, {
+      code: 'INVALID_AMOUNT',
+      message: 'Even stakes only',
+      relatedMessageId: messageId,
+    });
+    const bets = view.getByRole('list', { name: 'Your moves' }).getByRole('listitem');
+    await sees(bets.nth(1), 'Stake 3 Refused: Even stakes only');
+    assert.match(await bets.nth(0).textContent(), /^Stake 2 sent/);
+    assert.deepEqual(await barriers(page), []);
+    table.say('round_result', { winners: [], totalRake: 0 });
+    await sees(view, 'You lost 2, by estimate');
+    await view.getByRole('link', { name: 'Replay' }).click();
+    await page.getByRole('button', { name: 'Stake 3. Refused: Even stakes only' }).click();
+    await sees(page.locator('#round-view'), 'spring');
+  },
+  { alerts: [/^Stake 3\. Refused: Even stakes only$/] },
+);
 
 seated('a double click acts once, whatever comes under the pointer', async (table, view, page) => {
   const other = await seat();
@@ -172,7 +191,10 @@ seated('a double click acts once, whatever comes under the pointer', async (tabl
   };
   table.window();
   await doubleClick(view, 'Stake', () => view.getByRole('button', { name: 'Stake', disabled: false }).waitFor());
-  await doubleClick(view, 'Leave', () => view.waitFor({ state: 'detached' }));
+  await sees(view, 'Stake 0.1 sent');
+  await press(view, 'Leave');
+  await doubleClick(view, 'Leave now', () => sees(view, 'You left the table'));
+  await doubleClick(view, 'Dismiss', () => view.waitFor({ state: 'detached' }));
   await doubleClick(page, 'Pause', () => page.getByRole('button', { name: 'Resume', disabled: false }).waitFor());
   await press(page, 'Resume');
   await page.getByRole('button', { name: 'Pause' }).waitFor();
@@ -215,6 +237,73 @@ seated("an estimated net gives way to the books' own, at the table and in the re
   await sees(page.locator('#round-view'), /^Round over. You lost 7$/);
 });
 
+seated('a round that we sit out leaves the last result in place', async (table, view) => {
+  table.window();
+  await stake(view, '2');
+  await until('the bet', () => table.sent().length);
+  table.say('round_result', { winners: [], totalRake: 0, weather: 'hail' });
+  table.window();
+  await sees(view, 'You lost 2');
+  await press(view, 'Pass (rest)');
+  await until('the default action', () => table.sent()[1]);
+  table.say('round_result', { winners: [], totalRake: 0, weather: 'sun' });
+  await sees(view, /^sun$/);
+  assert.match(await view.getByRole('group', { name: 'Last round' }).textContent(), /You lost 2.*hail/);
+});
+
+seated('leaving with a stake in play warns first, and then tells what became of it', async (table, view, page) => {
+  table.window();
+  await stake(view, '6');
+  await sees(view, 'Stake 6 sent');
+  await press(view, 'Leave');
+  await sees(view, 'If you leave now, you may lose what you have staked');
+  assert.deepEqual(await barriers(page), []);
+  await press(view, 'Stay');
+  assert.equal((await sidecar.get('/tables')).tables.length, 1);
+  await press(view, 'Leave');
+  await press(view, 'Leave now');
+  await sees(view, 'The round that you left: 6 counts as lost until the server books it');
+  server.book(table.tableId, 'game_win', 12);
+  await sees(view, 'The round that you left: You won 12');
+});
+
+seated('the lobby shows the balance, and counts the seats again after a Leave', async (table, view, page) => {
+  const lobby = (playerCount) => () => ({
+    rooms: [{ id: table.tableId, gameType: 'harvest', playerCount, maxPlayers: 4 }],
+  });
+  try {
+    server.otherReplies['/api/lobby'] = lobby(3);
+    await page.reload();
+    const room = roomOn(page, table.tableId);
+    await sees(room, 'Seated');
+    server.otherReplies['/api/lobby'] = lobby(2);
+    await press(view, 'Leave');
+    // Sooner than the lobby's own turn to be asked again.
+    await room.getByText('2 of 4 seats taken').waitFor({ timeout: 10_000 });
+    await sees(room.locator('form'), 'Balance 750');
+  } finally {
+    server.otherReplies = {};
+  }
+});
+
+seated(
+  'an answer that hangs holds up neither the next turn nor its own',
+  async (table, view, page) => {
+    let count = 0;
+    await page.route('**/action', (route) => ++count <= 2 || route.continue());
+    table.turn();
+    await press(view, 'Rest');
+    table.turn({ season: 'winter' });
+    await sees(view, 'winter');
+    await stake(view, '5');
+    await sees(view.getByRole('alert'), IN_DOUBT);
+    await press(view, 'Stake');
+    await until('the action', () => table.sent().length);
+    assert.deepEqual(table.payloads(), [{ action: 'stake', amount: 5 }]);
+  },
+  { alerts: [IN_DOUBT] },
+);
+
 seated('the replay of a round in play grows, and keeps the focus', async (table, _view, page) => {
   table.turn();
   const { roundId } = await sidecar.get('/decisions/next?wait=30');
@@ -226,19 +315,23 @@ seated('the replay of a round in play grows, and keeps the focus', async (table,
   assert(await next.evaluate((button) => button === document.activeElement));
 });
 
-seated('a quiet table is current after more entries than one poll takes', async (table, view, page) => {
-  const busy = await seat();
-  table.say('game_state_update', { word: 'stale' });
-  await sees(view, 'stale');
-  await page.route('**/v1/**', (route) => route.abort());
-  await sees(page, 'The sidecar did not answer');
-  table.say('game_state_update', { word: 'fresh' });
-  for (let count = 0; count < 3100; count++) busy.say('game_state_update', { count });
-  busy.turn();
-  await sidecar.get('/decisions/next?wait=30');
-  await page.unrouteAll();
-  await sees(view, 'fresh');
-});
+seated(
+  'a quiet table is current after more entries than one poll takes',
+  async (table, view, page) => {
+    const busy = await seat();
+    table.say('game_state_update', { word: 'stale' });
+    await sees(view, 'stale');
+    await page.route('**/v1/**', (route) => route.abort());
+    await sees(page, 'The sidecar did not answer');
+    table.say('game_state_update', { word: 'fresh' });
+    for (let count = 0; count < 3100; count++) busy.say('game_state_update', { count });
+    busy.turn();
+    await sidecar.get('/decisions/next?wait=30');
+    await page.unrouteAll();
+    await sees(view, 'fresh');
+  },
+  { alerts: [OUTAGE] },
+);
 
 seated('state is drawn as fields, cards and tables', async (table, view) => {
   const { walletAddress } = await sidecar.get('/status');
@@ -284,20 +377,24 @@ test("the server's text stays text, and fits a phone", async () => {
   await withConsole(browser, sidecar, use, PHONE);
 });
 
-seated('after an outage its banner clears, with nothing missed or repeated', async (table, view, page) => {
-  table.say('player_action_broadcast', { playerId: 'Before', action: 'rest' });
-  await sees(view, 'Before: Rest');
-  await page.route('**/v1/**', (route) => route.abort());
-  await sees(page, 'The sidecar did not answer');
-  table.say('player_action_broadcast', { playerId: 'During', action: 'rest' });
-  table.turn();
-  await sidecar.get('/decisions/next?wait=30');
-  await page.unrouteAll();
-  await sees(view, 'During: Rest');
-  const lines = await page.locator('#events li > :first-child').allTextContents();
-  assert.deepEqual(lines.slice(0, 3), ['During: Rest', 'Before: Rest', 'You sat down']);
-  assert.equal(await page.getByRole('alert').count(), 0);
-});
+seated(
+  'after an outage its banner clears, with nothing missed or repeated',
+  async (table, view, page) => {
+    table.say('player_action_broadcast', { playerId: 'Before', action: 'rest' });
+    await sees(view, 'Before: Rest');
+    await page.route('**/v1/**', (route) => route.abort());
+    await sees(page, 'The sidecar did not answer');
+    table.say('player_action_broadcast', { playerId: 'During', action: 'rest' });
+    table.turn();
+    await sidecar.get('/decisions/next?wait=30');
+    await page.unrouteAll();
+    await sees(view, 'During: Rest');
+    const lines = await page.locator('#events li > :first-child').allTextContents();
+    assert.deepEqual(lines.slice(0, 3), ['During: Rest', 'Before: Rest', 'You sat down']);
+    assert.equal(await page.getByRole('alert').count(), 0);
+  },
+  { alerts: [OUTAGE] },
+);
 
 seated('a person can play while 100 other tables run fast', async (table, view, page) => {
   const busy = [];
@@ -328,4 +425,20 @@ seated('a person can play while 100 other tables run fast', async (table, view, 
   busy.at(-1).say('game_state_update', { word: 'caught up' });
   await last.scrollIntoViewIfNeeded();
   await sees(last, 'caught up');
+});
+
+// The last test, since the server stays down.
+test("a server that is down is told of in a player's words", async () => {
+  const table = server.openTable();
+  const use = async (page) => {
+    await page.getByLabel('Find a game or table').fill(table.tableId);
+    const room = roomOn(page, table.tableId);
+    await room.waitFor();
+    server.stop();
+    await sees(page.getByRole('alert'), 'the connection was refused');
+    await press(room, 'Join');
+    await sees(room.getByRole('alert'), 'The sidecar is not connected to the game server just now.');
+    assert.doesNotMatch(await page.locator('body').innerText(), /finishConnect|error\(|Exception/);
+  };
+  await withConsole(browser, sidecar, use, { alerts: [/^Not connected: /, /^The sidecar is not connected/] });
 });

@@ -76,6 +76,8 @@ export class MockServer {
   #socket;
   #address;
   #http = createServer((request, response) => this.#serve(request, response));
+  /** Replies by path, which come before the usual ones. */
+  otherReplies = {};
 
   async start() {
     new WebSocketServer({ server: this.#http }).on('connection', (socket) => this.#greet(socket));
@@ -100,9 +102,9 @@ export class MockServer {
     this.#transactions.push({ txId: randomUUID(), type, amount, tableId, gameType: GAME, timestamp: Date.now() });
   }
 
-  openTable(tableId = `field-${this.#rooms.length}`) {
-    this.#rooms.push({ id: tableId, gameType: GAME, playerCount: 0, maxPlayers: 4, minBuyin: 10, maxBuyin: 90 });
-    const say = (type, payload, fields) => this.say(type, { gameType: GAME, tableId, payload, ...fields });
+  openTable(tableId = `field-${this.#rooms.length}`, gameType = GAME) {
+    this.#rooms.push({ id: tableId, gameType, playerCount: 0, maxPlayers: 4, minBuyin: 10, maxBuyin: 90 });
+    const say = (type, payload, fields) => this.say(type, { gameType, tableId, payload, ...fields });
     const ask =
       (type) =>
       (state, timeoutSeconds = 300) =>
@@ -150,6 +152,7 @@ export class MockServer {
       [`/api/games/${GAME}/spec`]: () => SPEC,
       '/api/lobby': () => ({ rooms: this.#rooms }),
       '/api/wallet/transactions': () => ({ transactions: this.#transactions, total: this.#transactions.length }),
+      ...this.otherReplies,
     };
     const reply = replies[pathname]?.() ?? {};
     const isText = typeof reply === 'string';

@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { ticks } from '../../main/resources/console/books/chart.js';
 import { stringify, typedNumber } from '../../main/resources/console/lib/json.js';
+import { refusalText } from '../../main/resources/console/lib/refusals.js';
 import { amount } from '../../main/resources/console/lib/words.js';
 import { ActionRules } from '../../main/resources/console/play/action-rules.js';
 import { Seats } from '../../main/resources/console/play/seats.js';
@@ -62,6 +63,36 @@ test('entries that a snapshot overtook leave the tables as they are now', () => 
   assert.deepEqual(Object.fromEntries(open), { answered: 'second', quiet: null });
 });
 
+test('a table that a snapshot finds gone still gets its last result and its reason, unless it went before the page opened', () => {
+  const seats = new Seats();
+  for (const tableId of ['old', 'new']) seats.apply({ type: 'table_joined', tableId });
+  seats.correct([{ tableId: 'new' }], []);
+  seats.correct([], []);
+  seats.apply({ type: 'result', tableId: 'new', roundId: 'r1', payload: {}, net: -5 });
+  seats.apply({ type: 'table_left', tableId: 'new', roundId: 'r2', reason: 'limit', staked: 0 });
+  const { last, departure } = seats.left.get('new');
+  assert.deepEqual([seats.tables.size, seats.left.size], [0, 1]);
+  assert.deepEqual([last.scene.net, departure.reason, departure.round], [-5, 'limit', null]);
+});
+
+test('only the last 20 tables that were left are kept', () => {
+  const seats = new Seats();
+  seats.correct([], []);
+  for (let tableId = 1; tableId <= 25; tableId++) {
+    for (const type of ['table_joined', 'table_left']) seats.apply({ type, tableId });
+  }
+  assert.deepEqual([seats.left.size, [...seats.left.keys()][0]], [20, 6]);
+});
+
+test("a field's fault and a failed call are told without paths, types or statuses", () => {
+  const errors = [{ path: '/sideBets/1/lineCount', message: 'sideBets/1/lineCount must be an integer, not 1.5' }];
+  assert.equal(refusalText({ errors }), 'Line count of item 2 of side bets must be a whole number, not 1.5.');
+  assert.equal(
+    refusalText({ code: 'UPSTREAM_ERROR', detail: 'The server answered the lobby call with 500.' }),
+    'The game server could not be reached, or gave no usable answer.',
+  );
+});
+
 test('no file turns text into markup', () => {
   const folder = new URL('../../main/resources/console/', import.meta.url);
   for (const name of readdirSync(folder, { recursive: true }).filter((each) => each.includes('.'))) {
@@ -75,7 +106,7 @@ test("a snapshot of the next round's turn takes nothing from the round whose end
   const first = { type: 'decision', tableId: 't', roundId: 'r1', decisionId: 'd1', timeoutSeconds: 9, gameState: {} };
   seats.apply({ ...first, at: '2030-01-01T00:00:00.000Z' });
   seats.correct([{ tableId: 't' }], [{ ...first, roundId: 'r2', decisionId: 'd2' }]);
-  seats.apply({ ...first, type: 'action', at: '2030-01-01T00:00:00.040Z' });
+  seats.apply({ ...first, type: 'action', staked: 5, at: '2030-01-01T00:00:00.040Z' });
   seats.apply({ type: 'result', tableId: 't', roundId: 'r1', payload: {} });
   const { last, decision } = seats.tables.get('t');
   assert.deepEqual([last.scene.actions.map((action) => action.tookMs), decision.decisionId], [[40], 'd2']);

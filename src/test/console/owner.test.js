@@ -216,6 +216,7 @@ unlocked(
       'A buy-in of 50 could pass the limit on the loss in 24 hours, 100. There is room for 0.',
     );
     const view = tableOn(page, tableId);
+    await view.getByText('Other bets').click();
     await view.getByLabel('Numbers').fill('0');
     await view.getByLabel('Amount').fill('60');
     await press(view, 'Place bet');

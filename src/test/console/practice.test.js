@@ -1,11 +1,16 @@
 // A person plays each practice game, and watches an agent play.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { after, afterEach, before, test } from 'node:test';
+import { fileURLToPath } from 'node:url';
 import { play, sit } from './agent.js';
 import {
+  JAR,
   leaveAll,
   overflowsSideways,
-  PHONE,
   press,
   region,
   roomOn,
@@ -17,14 +22,20 @@ import {
   withConsole,
 } from './rig.js';
 
+const SMALL_PHONE = { viewport: { width: 390, height: 720 } };
+const BUILD_KUHN = fileURLToPath(new URL('../../../examples/kuhn-poker/build', import.meta.url));
+const games = mkdtempSync(join(tmpdir(), 'a2g-games-'));
+
 let sidecar;
 let browser;
 
 before(async () => {
+  execFileSync(BUILD_KUHN, [JAR, games]);
   browser = await startBrowser();
-  sidecar = await startSidecar({ A2G_PRACTICE_SEED: '7', A2G_PRACTICE_PACE: 'fast' });
+  sidecar = await startSidecar({ A2G_PRACTICE_SEED: '7', A2G_PRACTICE_PACE: 'fast', A2G_PRACTICE_GAMES: games });
 });
 after(() => Promise.all([browser?.close(), sidecar?.stop()]));
+after(() => rmSync(games, { recursive: true }));
 afterEach(() => leaveAll(sidecar));
 
 const browse = (name, use, options) => test(name, () => withConsole(browser, sidecar, use, options));
@@ -140,30 +151,6 @@ browse("an agent's choices are shown, also after a reload", async (page) => {
   }
 });
 
-browse('a roulette bet has only its own fields, and typing outlasts the next window', async (page) => {
-  const tableId = await sit(sidecar, 'european-roulette');
-  const view = tableOn(page, tableId);
-  const fields = async (betType) => {
-    await view.getByLabel('Bet type').selectOption({ label: betType });
-    return (await view.locator('label:visible').allInnerTexts()).map((text) => text.match(/^\w+/)[0]);
-  };
-  assert.deepEqual(await fields('red'), ['Amount', 'Bet']);
-  assert.deepEqual(await fields('dozen'), ['Amount', 'Bet', 'Dozen']);
-  assert.deepEqual(await fields('split'), ['Amount', 'Bet', 'Numbers']);
-  await view.getByLabel('Numbers').fill('1,');
-  await play(sidecar, tableId, 1);
-  await sees(view, 'Winning number');
-  await view.getByRole('button', { name: 'Place bet', disabled: false }).waitFor();
-  await page.keyboard.type(' 2\n');
-  const bet = await until('the bet', async () => (await actionsAt(tableId)).find(({ betType }) => betType === 'split'));
-  assert.deepEqual(bet, {
-    action: 'place_bet',
-    betType: 'split',
-    amount: 1,
-    numbers: [1, 2],
-  });
-});
-
 browse('a top-up is told', async (page) => {
   await sidecar.post('/tables/roulette-1/join', { buyIn: 20 });
   await until('a top-up', async () => {
@@ -181,57 +168,165 @@ browse('a top-up is told', async (page) => {
 });
 
 browse(
-  'on a phone the turn and the cards come into view',
+  'on a phone the turn, the cards and the winner are in view, and a turn does not pull the page from the lobby',
   async (page) => {
-    await press(roomOn(page, 'holdem-1'), 'Join');
-    const view = tableOn(page, 'holdem-1');
+    const { tableId } = await sidecar.post('/lobby', { gameType: 'texas-holdem', seed: 1, pace: 'fast' });
+    await page.reload();
+    await press(roomOn(page, tableId), 'Join');
+    const view = tableOn(page, tableId);
     const pass = view.getByRole('button', { name: 'Pass (folds)', disabled: false });
     const isInView = async (part) => {
       const { y, height } = await part.boundingBox();
-      return y > 0 && y + height < PHONE.viewport.height;
+      return y > 0 && y + height < SMALL_PHONE.viewport.height;
     };
+    await pass.click();
+    const winner = lastRound(view)
+      .getByText(/ took /)
+      .first();
+    await winner.waitFor();
     await pass.waitFor();
-    // The page scrolls to a turn once, in the frame after its buttons come. The countdown shows that frame has passed.
+    for (const part of [pass, cardsIn(view).first(), winner]) assert(await isInView(part));
+
+    await page.getByRole('heading', { name: 'Lobby' }).evaluate((heading) => heading.scrollIntoView());
+    const { decisionId } = await sidecar.get(`/decisions/next?tableId=${tableId}`);
+    const nextTools = page.waitForResponse(/\/tools$/);
+    await sidecar.post(`/decisions/${decisionId}/pass`);
+    await nextTools;
+    await pass.waitFor();
     const seconds = await view.getByRole('timer').textContent();
     await until('the countdown', async () => (await view.getByRole('timer').textContent()) !== seconds);
-    assert(await isInView(pass));
-    assert(await isInView(cardsIn(view).first()));
-    await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+    assert(await isInView(page.getByRole('heading', { name: 'Lobby' })));
     await press(page, "Go to your turn at No-Limit Texas Hold'em");
     await until('the turn in view', () => isInView(pass));
     assert.equal(await overflowsSideways(page), false);
   },
-  PHONE,
+  SMALL_PHONE,
+);
+
+browse(
+  'a table that an agent plays and leaves shows no alert, and keeps its last result until it is dismissed',
+  async (page) => {
+    await sees(page, 'You sit at no table yet');
+    await roomOn(page, 'blackjack-1').waitFor();
+    const tableId = await sit(sidecar, 'blackjack', { rounds: 1 });
+    const [round] = await play(sidecar, tableId, 1);
+    await sidecar.post(`/tables/${tableId}/leave`);
+    const view = tableOn(page, tableId);
+    await sees(view, 'You left the table.');
+    await sees(lastRound(view), netText(round.net));
+    assert.equal(await page.locator('#table-count').textContent(), '0');
+    await press(view, 'Dismiss');
+    await sees(page, 'You sit at no table yet');
+  },
+);
+
+browse("hold'em's last pot leaves out a bet that was returned, and our call shows its amount", async (page) => {
+  const view = tableOn(page, await sit(sidecar, 'texas-holdem', { bots: ['tight'], rounds: 1 }));
+  await press(view, 'Call 1');
+  for (const scope of [view, region(page, 'Recent events')]) await sees(scope, /^(You: )?Call 1( sent|$)/);
+  await pressUntilResult(view, /^All in/);
+  await sees(lastRound(view), /^You took \d/);
+  const { payload } = await resultAt(await view.locator('code').first().textContent());
+  assert(payload.showdown.length === 0, 'with this seed the bot folds');
+  await sees(view.locator('.felt'), new RegExp(`^Pot${payload.winners[0].grossAmount}$`));
+});
+
+browse('blackjack shows a soft hand as soft, and all that is staked after a split and a double', async (page) => {
+  const view = tableOn(page, await sit(sidecar, 'blackjack', { seed: 126, rounds: 1 }));
+  await view.getByLabel('Amount').fill('10');
+  await press(view, 'Place bet');
+  await press(view, 'Split 10');
+  await sees(view, 'Your hand in play: soft 13');
+  await press(view, 'Double down 10');
+  await sees(view, 'Your hand in play: 12');
+  await sees(view.locator('.felt'), /^Staked30$/);
+});
+
+browse('Kuhn poker, which has no view of its own, has one Pass, and is played and replayed', async (page) => {
+  const tableId = await sit(sidecar, 'kuhn-poker', { buyIn: 20, rounds: 1 });
+  const view = tableOn(page, tableId);
+  await view.getByRole('button', { name: 'Bet 1', disabled: false }).waitFor();
+  assert.deepEqual(await view.locator('.controls button:visible').allTextContents(), ['Pass', 'Bet 1']);
+  const { gameState } = await sidecar.get(`/decisions/next?tableId=${tableId}`);
+  const card = new RegExp(`^Card${gameState.card}$`);
+  await sees(view, card);
+  await press(view, 'Bet 1');
+  await lastRound(view).waitFor();
+  const outcome = netText((await resultAt(tableId)).net);
+  await sees(lastRound(view), outcome);
+  await view.getByRole('link', { name: 'Replay' }).click();
+  const replay = page.locator('#round-view');
+  await sees(replay, card);
+  await press(replay, 'Next');
+  await sees(replay.getByRole('heading'), /^You: Bet/);
+  await press(replay, 'Last');
+  await sees(replay, `Round over. ${outcome}`);
+  await sees(replay, 'Total rake');
+});
+
+test('two wallets at one table each see their own cards, turn and result', async (t) => {
+  const tableId = await sit(sidecar, 'texas-holdem', { bots: 0, rounds: 1 });
+  const [{ server: house }] = (await sidecar.get('/history?limit=1')).entries;
+  const rival = await startSidecar({ A2G_SERVER_URL: house, A2G_WALLET_THROWAWAY: 'true' });
+  t.after(() => rival.stop());
+  await rival.post(`/tables/${tableId}/join`, { buyIn: 200 });
+  const playBoth = async (pages) => {
+    const views = pages.map((page) => tableOn(page, tableId));
+    const heldIn = (view) => cardsIn(view.locator('.felt')).evaluateAll((all) => all.map((card) => card.ariaLabel));
+    for (const view of views) await cardsIn(view).first().waitFor();
+    assert.equal(new Set((await Promise.all(views.map(heldIn))).flat()).size, 4);
+    const turn = await until('a turn', async () => {
+      const counts = await Promise.all(views.map((view) => view.getByText('Your turn').count()));
+      return counts[0] + counts[1] === 1 && counts;
+    });
+    const [folder, winner] = turn[0] ? views : views.toReversed();
+    const { walletAddress } = await (turn[0] ? rival : sidecar).get('/status');
+    await press(folder, 'Fold');
+    await sees(lastRound(folder), 'You lost 1');
+    await sees(lastRound(folder), `${walletAddress.slice(0, 6)}…${walletAddress.slice(-4)} took 2`);
+    await sees(lastRound(winner), 'You won 1');
+    await sees(lastRound(winner), 'You took 2');
+  };
+  await withConsole(browser, sidecar, (one) => withConsole(browser, rival, (other) => playBoth([one, other])));
+});
+
+browse(
+  "a buy-in that the server refuses is told in a player's words",
+  async (page) => {
+    const room = roomOn(page, 'holdem-1');
+    await room.getByLabel('Buy-in').fill('3');
+    await press(room, 'Join');
+    await sees(room.getByRole('alert'), 'must be a number from 40 to 1000');
+  },
+  { alerts: [/^The game server refused: The buy-in must be a number from 40 to 1000, in steps of 0\.01\.$/] },
 );
 
 browse(
   'a person can join, bet and leave by keyboard alone',
   async (page) => {
-    const tabTo = async (target) => {
+    const tabTo = async (target, key = 'Tab') => {
       await target.waitFor();
       await until('the focus', async () => {
-        await page.keyboard.press('Tab');
+        await page.keyboard.press(key);
         return target.evaluate((element) => element === document.activeElement);
       });
     };
-    const activate = async (target) => {
-      await tabTo(target);
+    const activate = async (target, key) => {
+      await tabTo(target, key);
       await page.keyboard.press('Enter');
     };
     const earlier = (await actionsAt('roulette-1')).length;
     await activate(page.getByRole('link', { name: 'Tables' }));
     await activate(roomOn(page, 'roulette-1').getByRole('button', { name: 'Join' }));
     const view = tableOn(page, 'roulette-1');
-    await tabTo(view.getByLabel('Bet type'));
-    await page.keyboard.type('odd');
-    const place = view.getByRole('button', { name: 'Place bet', disabled: false });
-    await tabTo(place);
+    await tabTo(view.getByRole('button', { name: 'Odd' }));
+    const isOpen = () => view.getByText(/^\d+ left$/).isVisible();
     // The window may close under the key, so each new one gets a press.
     let tried;
     await until('the bet', async () => {
       const [open] = (await sidecar.get('/decisions')).decisions;
       if ((await actionsAt('roulette-1')).length > earlier) return true;
-      if (!open || open.decisionId === tried || !(await place.isVisible())) return false;
+      if (!open || open.decisionId === tried || !(await isOpen())) return false;
       tried = open.decisionId;
       await page.keyboard.press('Enter');
       return false;
@@ -240,8 +335,10 @@ browse(
     assert.deepEqual((await actionsAt('roulette-1')).slice(earlier), [
       { action: 'place_bet', betType: 'odd', amount: 1 },
     ]);
-    await activate(view.getByRole('button', { name: 'Leave' }));
+    await activate(view.getByRole('button', { name: 'Leave' }), 'Shift+Tab');
+    await sees(view, 'You left the table');
+    await page.keyboard.press('Enter');
     await view.waitFor({ state: 'detached' });
   },
-  { at: '' },
+  { at: '', alerts: [/^1 on odd was not placed/] },
 );

@@ -11,7 +11,7 @@ import { fileURLToPath } from 'node:url';
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 
-const JAR = process.env.A2G_JAR ?? fileURLToPath(new URL('../../../target/a2g-sidecar.jar', import.meta.url));
+export const JAR = process.env.A2G_JAR ?? fileURLToPath(new URL('../../../target/a2g-sidecar.jar', import.meta.url));
 const PATIENCE_MS = 45_000;
 
 /** Resolves to the first truthy result of `check`. */

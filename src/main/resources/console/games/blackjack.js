@@ -7,6 +7,7 @@ import { amount, label } from '../lib/words.js';
 import { entriesFor, felt, figure, idOf, playersOf, seat, seated, seatList, spot } from './parts.js';
 
 const MAX_HANDS = 8;
+const ACE = 14;
 
 export function fits({ state, result }) {
   if (result) return Array.isArray(result.hands) && objectsIn(result.hands).every((hand) => areCards(hand.cards));
@@ -14,8 +15,16 @@ export function fits({ state, result }) {
   return playersOf(state).some((player) => Array.isArray(player.hands));
 }
 
-function caption(name, { value, outcome }) {
-  const facts = [isNumber(value) && amount(value), outcome && label(outcome).toLowerCase()].filter(Boolean);
+/** A hand is soft while an ace in it counts as 11. */
+function valueText({ cards: held, value }) {
+  const points = ({ rank }) => (rank === ACE ? 1 : Math.min(rank, 10));
+  const isSoft = areCards(held) && value < 21 && value === held.reduce((sum, card) => sum + points(card), 10);
+  return isSoft ? `soft ${value}` : amount(value);
+}
+
+function caption(name, hand) {
+  const { value, outcome } = hand;
+  const facts = [isNumber(value) && valueText(hand), outcome && label(outcome).toLowerCase()].filter(Boolean);
   return [name, facts.join(', ')].filter(Boolean).join(': ');
 }
 
@@ -46,11 +55,14 @@ function drawPlayer(player, result) {
   return seat(player, result, { content: isUs(idOf(player)) ? [] : handsOf(player, result).map(hand) });
 }
 
+/** The state's own bet is that of one hand, without the other hands and the insurance. */
+const stakeOf = ({ staked, state }) => Math.max(staked, isNumber(state?.bet) ? state.bet : 0) || null;
+
 export const drawTable = (scene) =>
   el(
     'div.game',
     {},
-    felt(...spots(scene), figure('Bet', scene.state?.bet)),
+    felt(...spots(scene), figure('Staked', stakeOf(scene))),
     seatList(seated(scene).map((player) => drawPlayer(player, scene.result))),
   );
 

@@ -1,10 +1,7 @@
 // Hold'em's betting since the last state. A server sends a state at each street, and only the moves in between.
 import { isNumber } from '../lib/json.js';
 import { samePlayer } from '../lib/players.js';
-import { idOf, seated } from './parts.js';
-
-/** Chips are added for show only, so a double will do once its noise is cut off. */
-const add = (chips, more) => (isNumber(chips) ? Number((Number(chips) + more).toPrecision(12)) : chips);
+import { addChips, idOf, seated } from './parts.js';
 
 function nextToAct(players, last) {
   if (players.filter((player) => player.status !== 'folded').length < 2) return null;
@@ -20,8 +17,8 @@ function nextToAct(players, last) {
 function apply(table, player, move) {
   const added = isNumber(move.amount) && isNumber(player.bet) ? move.amount - player.bet : 0;
   if (added > 0) {
-    Object.assign(player, { bet: move.amount, chips: add(player.chips, -added) });
-    table.pot = add(table.pot, added);
+    Object.assign(player, { bet: move.amount, chips: addChips(player.chips, -added) });
+    table.pot = addChips(table.pot, added);
   }
   player.move = move.action;
   if (move.action === 'fold') player.status = 'folded';

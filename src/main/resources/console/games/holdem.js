@@ -5,13 +5,19 @@ import { isNumber, objectsIn } from '../lib/json.js';
 import { isUs, playerName, samePlayer } from '../lib/players.js';
 import { amount, label } from '../lib/words.js';
 import { betting } from './holdem-betting.js';
-import { entriesFor, felt, figure, idOf, seat, seatList, spot } from './parts.js';
+import { entriesFor, felt, figure, idOf, seat, seatList, spot, totalOf } from './parts.js';
 
 const boardOf = ({ state, result }) => result?.communityCards ?? state?.communityCards;
-const ourCards = ({ state, ownState }) => [state?.holeCards, ownState?.holeCards].find((held) => held?.length > 0);
+const ourCards = ({ state, lastDecision }) =>
+  [state?.holeCards, lastDecision?.gameState?.holeCards].find((held) => held?.length > 0);
 const mark = (selector, text) => el(`span.badge${selector}`, {}, text);
 
 export const fits = (scene) => areCards(boardOf(scene)) && areCards(ourCards(scene) ?? []);
+
+export const isDealtIn = (scene) => ourCards(scene) !== undefined;
+
+/** A bet that nobody called goes back to its player, so the last pot is what the winners shared. */
+const finalPot = ({ pots, winners }) => totalOf(pots) || totalOf(winners, 'grossAmount') || null;
 
 function doing({ status, move, bet }) {
   if (status === 'folded') return 'Folded';
@@ -54,7 +60,7 @@ export function drawTable(scene) {
     felt(
       spot('Your cards', cards(held, 2, 'dealt')),
       spot(phase, cards(boardOf(scene), 5, 'dealt')),
-      figure('Pot', pot),
+      figure('Pot', scene.result ? finalPot(scene.result) : pot),
     ),
     seatList(players.map((player) => drawPlayer(player, scene, toAct))),
   );
@@ -71,8 +77,8 @@ export function drawResult(scene) {
   return el(
     'div.spots',
     {},
+    ...objectsIn(result.winners).slice(0, 10).map(winner),
     ourCards(scene) && spot('Your cards', cards(ourCards(scene))),
     boardOf(scene).length > 0 && spot('Board', cards(boardOf(scene))),
-    ...objectsIn(result.winners).slice(0, 10).map(winner),
   );
 }

@@ -10,6 +10,11 @@ export const idOf = (player) => player.address ?? player.playerId ?? player.id;
 export const playersOf = (state) => objectsIn(state?.gameState?.players).slice(0, MAX_PLAYERS);
 export const entriesFor = (list, id) => objectsIn(list).filter((entry) => samePlayer(entry.playerId, id));
 
+/** Chips are added for show only, so a double will do once its noise is cut off. */
+export const addChips = (chips, more) => (isNumber(chips) ? Number((Number(chips) + more).toPrecision(12)) : chips);
+export const totalOf = (list, field = 'amount') =>
+  objectsIn(list).reduce((total, item) => addChips(total, isNumber(item[field]) ? Number(item[field]) : 0), 0);
+
 /** The players in the state, or if we came too late for one, those in the result. */
 export function seated({ state, result }) {
   const players = playersOf(state);

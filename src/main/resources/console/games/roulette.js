@@ -1,9 +1,10 @@
 // European roulette.
 import { el, grid, hint } from '../lib/dom.js';
 import { isNumber, objectsIn } from '../lib/json.js';
-import { isUs, playerName } from '../lib/players.js';
+import { isUs, playerName, samePlayer } from '../lib/players.js';
 import { amount, label, phrase } from '../lib/words.js';
-import { felt, seat, seated, seatList, spot } from './parts.js';
+import { addChips, felt, idOf, playersOf, seat, seated, seatList, spot, totalOf } from './parts.js';
+import { sentActions } from './scene.js';
 
 const RED = new Set([1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36]);
 const MAX_BETS = 60;
@@ -18,8 +19,25 @@ export const fits = ({ state, result }) =>
     ? isPocket(result.winningNumber)
     : Array.isArray(state?.previousResults) && state.previousResults.every(isPocket);
 
+export const colourOf = (number) => (number === 0 ? 'green' : RED.has(number) ? 'red' : 'black');
+
+/** Our chips in a state, or undefined if it does not show them. */
+export const stackOf = (state) =>
+  [state?.chips, playersOf(state).find((player) => isUs(idOf(player)))?.chips].find(isNumber);
+
+/** A server sends no state after a bet. It need not announce our own bets either, so those come from our entries. */
+function afterBets(player, scene) {
+  const { lastDecision, moves } = scene;
+  if (isUs(idOf(player)) && lastDecision) {
+    const ours = sentActions(scene).filter((entry) => entry.decisionId === lastDecision.decisionId);
+    return { ...player, chips: addChips(stackOf(lastDecision.gameState), -totalOf(ours.map(({ action }) => action))) };
+  }
+  const theirs = moves.filter((move) => move.action === 'place_bet' && samePlayer(move.playerId, idOf(player)));
+  return { ...player, chips: addChips(player.chips, -totalOf(theirs)) };
+}
+
 function pocket(number) {
-  const colour = number === 0 ? 'green' : RED.has(number) ? 'red' : 'black';
+  const colour = colourOf(number);
   return el(`span.pocket.${colour}`, { role: 'img', ariaLabel: `${number} ${colour}` }, String(number));
 }
 
@@ -58,7 +76,7 @@ export function drawTable(scene) {
       spot('This spin', el('span.spin', {}, result ? pocket(result.winningNumber) : el('span.pocket', {}, '?'))),
       earlier.length > 0 && spot('Earlier spins, latest first', el('span.items', {}, ...earlier.map(pocket))),
     ),
-    seatList(seated(scene).map((player) => seat(player, result, {}))),
+    seatList(seated(scene).map((player) => seat(afterBets(player, scene), result, {}))),
     drawBets(bets, Boolean(result)),
   );
 }

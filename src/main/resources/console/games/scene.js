@@ -1,5 +1,5 @@
 // A round at one moment, made from its history entries. The live table and the replay both draw this.
-import { isObject } from '../lib/json.js';
+import { isObject, objectsIn } from '../lib/json.js';
 
 const MAX_KEPT = 200;
 
@@ -9,11 +9,13 @@ export const NO_SCENE = {
   moves: [],
   /** If that state came with our turn, the moves between the last broadcast state and it. */
   movesBeforeTurn: [],
-  /** The state in our latest decision. A broadcast may lack what only we can see. */
-  ownState: null,
+  /** Our latest decision, open or not. A broadcast may lack what only its state shows. */
+  lastDecision: null,
   decision: null,
   /** What we sent or had refused, each with how long it took and any failure. */
   actions: [],
+  /** The prices of our actions, as the sidecar counted them. */
+  staked: 0,
   /** Everyone's moves in the round. */
   allMoves: [],
   result: null,
@@ -24,6 +26,9 @@ export const NO_SCENE = {
 };
 
 export const showsTable = ({ state, result }) => state != null || Boolean(result);
+
+/** The entries of our actions that were sent and have not failed. */
+export const sentActions = ({ actions }) => actions.filter(({ type, failure }) => type === 'action' && !failure);
 
 const plus = (list, item) => [...list.slice(1 - MAX_KEPT), item];
 
@@ -38,10 +43,16 @@ export const moveOf = (payload) =>
   isObject(payload) && isObject(payload.action) ? { playerId: payload.playerId, ...payload.action } : payload;
 
 function acted(scene, entry) {
-  const { decision } = scene;
-  const since = decision?.decisionId === entry.decisionId ? decision?.at : null;
-  const action = { ...entry, tookMs: since ? Date.parse(entry.at) - Date.parse(since) : null };
-  return { ...scene, actions: plus(scene.actions, action) };
+  const decision = scene.lastDecision?.decisionId === entry.decisionId ? scene.lastDecision : null;
+  const type = entry.action?.action;
+  const offers = objectsIn(decision?.availableActions).filter((offer) => offer.type === type);
+  const action = {
+    ...entry,
+    tookMs: decision?.at ? Date.parse(entry.at) - Date.parse(decision.at) : null,
+    offeredPrice: offers.length === 1 ? (offers[0].callAmount ?? offers[0].cost) : null,
+    isDefault: entry.automatic || type === decision?.defaultAction,
+  };
+  return { ...scene, actions: plus(scene.actions, action), staked: entry.staked ?? scene.staked };
 }
 
 function updated(scene, payload) {
@@ -53,7 +64,7 @@ function updated(scene, payload) {
 function asked(scene, decision) {
   const state = decision.gameState;
   const movesBeforeTurn = [...scene.movesBeforeTurn, ...scene.moves].slice(-MAX_KEPT);
-  return { ...scene, state, ownState: state, moves: [], movesBeforeTurn, decision };
+  return { ...scene, state, lastDecision: decision, moves: [], movesBeforeTurn, decision };
 }
 
 export function advance(scene, entry) {
@@ -75,10 +86,12 @@ export function advance(scene, entry) {
       return acted(scene, entry);
     case 'action_failed': {
       const marked = (action) => (action.actionId === entry.actionId ? { ...action, failure: entry } : action);
-      return { ...scene, actions: scene.actions.map(marked) };
+      return { ...scene, actions: scene.actions.map(marked), staked: entry.staked ?? scene.staked };
     }
-    case 'result':
-      return { ...scene, result: entry.payload, net: entry.net, netSource: entry.netSource, decision: null };
+    case 'result': {
+      const { payload: result, net, netSource, staked = scene.staked } = entry;
+      return { ...scene, result, net, netSource, staked, decision: null };
+    }
     case 'fairness':
       return { ...scene, fairness: entry };
     default:

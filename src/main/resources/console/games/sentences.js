@@ -1,7 +1,7 @@
 // Each history entry as a sentence, for the feed and the replay.
 import { isObject } from '../lib/json.js';
 import { isUs, playerName } from '../lib/players.js';
-import { limitName, refusalText } from '../lib/refusals.js';
+import { limitName, refusalText, serverText } from '../lib/refusals.js';
 import { actionText, amount, clip, label, phrase } from '../lib/words.js';
 import { moveOf } from './scene.js';
 
@@ -18,6 +18,22 @@ const DEPARTURES = new Map([
   ['limit', 'You left the table at a limit'],
   ['shutdown', 'You left the table to drain'],
 ]);
+
+/** A2G's own moves whose price is what they cost. Another move's price may be only an upper bound. */
+const PRICED = new Set(['call', 'all_in', 'double_down', 'split', 'insurance']);
+
+/** With no reason, it is known only that the sidecar no longer holds the seat. */
+export function departureText({ reason, limit }) {
+  if (reason == null) return 'You no longer sit at this table';
+  if (limit) return `You left the table at the limit on the ${limitName(limit).toLowerCase()}`;
+  return DEPARTURES.get(reason) ?? `You left the table: ${clip(reason)}`;
+}
+
+/** Takes the entry of one of our actions, and gives its cost where the action itself names none: "Call 4". */
+export function ownActionText({ action, price, offeredPrice }) {
+  const cost = offeredPrice ?? (PRICED.has(action?.action) ? price : null);
+  return actionText(cost > 0 ? { amount: cost, ...action } : action);
+}
 
 /** Takes a round of the books, or its result's entry. */
 export function outcomeText({ net, netSource }) {
@@ -39,8 +55,8 @@ export function moveText(move) {
 /** A server also announces our own moves, which our own entries tell better. */
 export const isEcho = (move) => isUs(move?.playerId) && move.action !== 'top_up';
 
-export const failureText = ({ code, message }) =>
-  `${code === 'NOT_SENT' ? 'Not sent' : 'Refused'}: ${clip(message || label(code))}`;
+export const failureText = (failure) =>
+  `${failure.code === 'NOT_SENT' ? 'Not sent' : 'Refused'}: ${serverText(failure)}`;
 
 const CHANGES = new Map([
   ['pause', ['paused play']],
@@ -70,7 +86,7 @@ const KINDS = new Map(
       text: ({ reason }) => reason !== 'answered' && (CLOSINGS.get(reason) ?? label(reason)),
       isProblem: ({ reason }) => reason === 'timeout',
     },
-    action: { text: ({ action, automatic }) => `You: ${actionText(action)}${automatic ? ', by default' : ''}` },
+    action: { text: (entry) => `You: ${ownActionText(entry)}${entry.automatic ? ', by default' : ''}` },
     action_refused: {
       text: (entry) => `${actionText(entry.action)} was refused. ${refusalText(entry)}`,
       isProblem: always,
@@ -82,7 +98,7 @@ const KINDS = new Map(
     result: { text: (entry) => `Round over. ${outcomeText(entry)}` },
     result_unreadable: { text: () => 'The round ended in a result that could not be read', isProblem: always },
     table_left: {
-      text: ({ reason }) => DEPARTURES.get(reason) ?? `You left the table: ${clip(reason)}`,
+      text: departureText,
       isProblem: ({ reason }) => reason === 'session_lost' || reason === 'limit',
     },
     fairness: {
@@ -92,7 +108,7 @@ const KINDS = new Map(
     },
     control: { text: controlText, isProblem: ({ accepted }) => !accepted },
     server_error: {
-      text: ({ message, code }) => `The server says: ${clip(message || label(code))}`,
+      text: (entry) => `The server says: ${serverText(entry)}`,
       isProblem: always,
     },
     violation: { text: ({ message }) => `The server broke the protocol: ${clip(message)}`, isProblem: always },

@@ -3,17 +3,16 @@ import { parse, stringify } from './json.js';
 import { refusalText } from './refusals.js';
 import { currentToken, replaceToken } from './token.js';
 
+/** Longer than the sidecar waits for the game server in a join. */
+const TIMEOUT_MS = 30_000;
+const UNANSWERED = 'The sidecar did not answer. Check that it is running.';
+
 /** A refusal by the sidecar. Any other error leaves it unknown whether the call arrived. */
 export class Problem extends Error {
   constructor(status, body) {
-    super(body?.code ? refusalText(body) : `The sidecar answered with status ${status}.`);
-    Object.assign(this, {
-      status,
-      code: body?.code,
-      heldBy: body?.heldBy,
-      expired: body?.expired,
-      errors: body?.errors ?? [],
-    });
+    super(body?.code ? refusalText(body) : UNANSWERED);
+    const { code, heldBy, expired, serverMessage, errors = [] } = body ?? {};
+    Object.assign(this, { status, code, heldBy, expired, serverMessage, errors });
   }
 }
 
@@ -27,13 +26,15 @@ export function query(parameters) {
 }
 
 function unanswered(cause) {
-  throw new Error('The sidecar did not answer. Check that it is running.', { cause });
+  throw new Error(UNANSWERED, { cause });
 }
 
-async function read(response) {
-  const text = await response.text().catch(unanswered);
-  return text ? parse(text) : null;
-}
+/** What is not JSON comes from a proxy. */
+const read = (response) =>
+  response
+    .text()
+    .then((text) => (text ? parse(text) : null))
+    .catch(unanswered);
 
 /** Resolves to a successful response. Asks for the API token when it is refused, unless the caller gave its own. */
 export async function request(route, { token, headers, timeoutMs, ...options } = {}) {
@@ -52,20 +53,22 @@ export async function request(route, { token, headers, timeoutMs, ...options } =
   }
 }
 
-export const get = async (route, options) => read(await request(route, options));
+const call = async (route, options) => read(await request(route, { timeoutMs: TIMEOUT_MS, ...options }));
+
+export const get = call;
 
 /** All tabs take turns at calls that can take seconds, so that these never hold every connection. */
 export function getSlow(route, onTurn) {
-  const call = () => {
+  const ask = () => {
     onTurn?.();
-    return get(route, { priority: 'low' });
+    return get(route, { priority: 'low', timeoutMs: undefined });
   };
   // A page that is neither on loopback nor on https has no locks.
-  return navigator.locks ? navigator.locks.request('a2g-slow-call', call) : call();
+  return navigator.locks ? navigator.locks.request('a2g-slow-call', ask) : ask();
 }
 
 export async function post(route, body, { headers, ...options } = {}) {
   const json = body === undefined ? undefined : stringify(body);
   const allHeaders = { 'Content-Type': 'application/json', ...headers };
-  return read(await request(route, { ...options, method: 'POST', body: json, headers: allHeaders }));
+  return call(route, { ...options, method: 'POST', body: json, headers: allHeaders });
 }

@@ -6,7 +6,7 @@ let names = new Map();
 
 export const gameTypes = () => [...names.keys()];
 export const gameName = (gameType) => clip(names.get(gameType) ?? label(gameType ?? 'Unknown game'));
-export const loadSpec = (gameType) => get(path`/games/${gameType}`);
+export const loadSpec = (gameType, options) => get(path`/games/${gameType}`, options);
 
 /** Asks the server only when one of these games is new to us. Until it answers, a game goes by its type. */
 export async function learnGames(types) {

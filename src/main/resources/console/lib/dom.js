@@ -1,7 +1,7 @@
 // Builds and updates elements. Strings only ever become text nodes, so a server's text cannot become markup.
 
 /** Longer than a double click. */
-const SETTLE_MS = 500;
+export const SETTLE_MS = 500;
 
 export const sleep = (millis) => new Promise((resolve) => setTimeout(resolve, millis));
 export const byId = (id) => document.getElementById(id);
@@ -57,6 +57,13 @@ export function clearRefusals() {
   for (const line of document.querySelectorAll('main .refusal[role=alert]')) say(line, null);
 }
 
+/** What a person is told of an error. A fault in the console's own code goes to the browser's log instead. */
+export function errorText(error) {
+  if (![TypeError, ReferenceError, RangeError, SyntaxError].some((kind) => error instanceof kind)) return error.message;
+  reportError(error);
+  return 'The console failed at this. Reload the page.';
+}
+
 const busy = new WeakSet();
 
 /** Runs what a button asks for, and shows a failure on `line`. A press that follows at once is ignored. */
@@ -71,7 +78,7 @@ export async function attempt(control, line, work) {
     await work();
     await settled;
   } catch (error) {
-    say(line, error.message);
+    say(line, errorText(error));
   } finally {
     busy.delete(control);
     control.ariaDisabled = null;

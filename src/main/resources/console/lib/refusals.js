@@ -22,6 +22,13 @@ const FIXED = new Map([
   ['ROUND_NOT_FOUND', 'The books have no such round. One that was not played is not kept.'],
   ['INSUFFICIENT_BALANCE', 'The balance does not cover that.'],
   ['RATE_LIMITED', 'The game server asks us to slow down. Try again shortly.'],
+  ['MULTI_TABLE_UNSUPPORTED', 'This server allows one table at a time. Leave the other table first.'],
+  ['GAME_NOT_FOUND', 'The game server does not have this game.'],
+  ['INVALID_SPEC', 'The game server describes this game in a way that cannot be used. Its operator must mend that.'],
+  ['UPSTREAM_ERROR', 'The game server could not be reached, or gave no usable answer.'],
+  ['TOO_MANY', 'That is more than the sidecar takes at once.'],
+  ['REQUEST_TOO_LARGE', 'That is too long to be sent.'],
+  ['INTERNAL_ERROR', 'The sidecar failed at this. Its log says why.'],
 ]);
 
 export const limitNames = () => [...LIMITS.keys()];
@@ -47,17 +54,38 @@ function limitText({ limit, limitValue, price, priceBasis, remaining, used, acti
   return isReached ? `Play has reached ${bound}.` : `It is not known whether that would pass ${bound}.`;
 }
 
-/** A fault's message starts with the field's own name. */
+const PLAIN_WORDS = [
+  [/\bbuyIn\b/g, 'the buy-in'],
+  [/\b[a-z]+(?:[A-Z][a-z]+)+\b/g, (name) => label(name).toLowerCase()],
+  [/at least (\S+) and at most /g, 'from $1 to '],
+  [/, as offered/g, ''],
+  [/\ban integer\b/g, 'a whole number'],
+  [/\ban array\b/g, 'a list'],
+  [/\ba string\b/g, 'text'],
+  [/\ba boolean\b/g, 'yes or no'],
+  [/\b1 items\b/g, '1 item'],
+];
+
+const plain = (message) => PLAIN_WORDS.reduce((text, [word, better]) => text.replace(word, better), clip(message));
+const stopped = (text) => (/[.!?…]$/.test(text) ? text : `${text}.`);
+
+/** What a game server said, with its fields' names as words. */
+export const serverText = ({ message, code }) => capital(message ? plain(message) : label(code));
+
+/** A fault's message starts with its path: `numbers/0` is "Item 1 of numbers". */
 function faultText({ path, message }) {
-  const [, field] = path.split('/');
-  const text = field && message.startsWith(field) ? label(field) + message.slice(field.length) : capital(message);
-  return text.endsWith('.') ? text : `${text}.`;
+  const field = path.slice(1);
+  if (!field || !message.startsWith(field)) return stopped(capital(plain(message)));
+  const steps = field.split('/').map((step) => (/^\d+$/.test(step) ? `item ${Number(step) + 1}` : label(step)));
+  return stopped(capital(steps.reverse().join(' of ').toLowerCase()) + plain(message.slice(field.length)));
 }
 
 /** Takes a problem, or a history entry about one. */
 export function refusalText(refusal) {
-  const { code, errors, detail, message } = refusal;
+  const { code, errors, detail, message, serverMessage } = refusal;
   if (code === 'LIMIT_EXCEEDED' && refusal.limit) return limitText(refusal);
   if (errors?.length > 0) return clip(errors.map(faultText).join(' '));
+  if (code === 'UPSTREAM_ERROR' && serverMessage)
+    return `The game server refused: ${stopped(serverText({ message: serverMessage }))}`;
   return FIXED.get(code) ?? clip((detail ?? message) || label(code ?? 'No reason was given'));
 }

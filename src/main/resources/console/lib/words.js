@@ -54,12 +54,23 @@ export function phrase(value, depth = 0) {
 
 const aside = (fields) => (Object.keys(fields).length > 0 ? ` (${phrase(fields)})` : '');
 
-/** `{action: 'place_bet', amount: 5, side: 'red'}` becomes "Place bet 5 (side red)". */
+/** What a bet is on, and its other fields: " on split 1, 2", " on dozen 3", " (side red)". */
+function target(fields) {
+  const { betType, numbers, dozen, column, ...rest } = fields;
+  if (typeof betType !== 'string') return aside(fields);
+  return ` on ${label(betType).toLowerCase()} ${phrase(dozen ?? column ?? numbers ?? '')}`.trimEnd() + aside(rest);
+}
+
+/** `{action: 'place_bet', amount: 5, betType: 'red'}` becomes "Place bet 5 on red". */
 export function actionText(response) {
   if (Array.isArray(response)) return clip(response.map(actionText).join('; '));
   if (!isObject(response)) return label(response ?? 'action');
   const { action, amount: stake, ...rest } = response;
-  return label(action ?? 'action') + (stake && action !== 'fold' ? ` ${phrase(stake)}` : '') + aside(rest);
+  return (
+    label(action ?? 'action') +
+    (stake && action !== 'fold' && action !== 'check' ? ` ${phrase(stake)}` : '') +
+    target(rest)
+  );
 }
 
 /** An offer's name with its price: "Call 50". */

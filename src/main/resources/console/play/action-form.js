@@ -38,6 +38,11 @@ export class ActionForm {
     this.#showOwnFields();
   }
 
+  /** Earlier bets in a window leave less than its offer states. */
+  limitAmount(most) {
+    this.#inputs.views.get('amount')?.limit(most);
+  }
+
   /** An old price must not stand on a button that is not offered. */
   withdraw() {
     setText(this.#button, label(this.#type));

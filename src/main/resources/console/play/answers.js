@@ -2,8 +2,20 @@
 import { Problem, path, post } from '../lib/api.js';
 import { stringify } from '../lib/json.js';
 
+/** The sidecar may hold an action for 2 s, to read the server's transactions first. */
+const TIMEOUT_MS = 4000;
+
 // crypto.randomUUID is missing on plain HTTP away from loopback.
 const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
+/** The answer may have arrived, or not. */
+export class InDoubt extends Error {
+  constructor(cause) {
+    super('The sidecar did not answer, so this may not have arrived. You can send it again: it counts once.', {
+      cause,
+    });
+  }
+}
 
 export class Answers {
   /** Idempotency keys of bodies whose reply never came. */
@@ -13,8 +25,18 @@ export class Answers {
     this.decision = decision;
   }
 
+  async #post(verb, body, headers) {
+    try {
+      await post(path`/decisions/${this.decision.decisionId}/${verb}`, body, { headers, timeoutMs: TIMEOUT_MS });
+    } catch (error) {
+      // A 5xx with no code comes from a proxy, which may have lost the sidecar's reply.
+      const isRefusal = error instanceof Problem && (error.status < 500 || error.code);
+      throw isRefusal ? error : new InDoubt(error);
+    }
+  }
+
   pass() {
-    return post(path`/decisions/${this.decision.decisionId}/pass`);
+    return this.#post('pass');
   }
 
   async send(response) {
@@ -22,13 +44,15 @@ export class Answers {
     const key = this.#keysInDoubt.get(body) ?? randomKey();
     this.#keysInDoubt.delete(body);
     try {
-      await post(path`/decisions/${this.decision.decisionId}/action`, response, {
-        headers: { 'Idempotency-Key': key },
-      });
+      await this.#post('action', response, { 'Idempotency-Key': key });
     } catch (error) {
-      // A 5xx may come from a proxy that lost the sidecar's reply.
-      if (!(error instanceof Problem) || error.status >= 500) this.#keysInDoubt.set(body, key);
+      if (error instanceof InDoubt || error.status >= 500) this.#keysInDoubt.set(body, key);
       throw error;
     }
+  }
+
+  /** This response is known to have arrived, so the same again is a new bet. */
+  confirm(response) {
+    this.#keysInDoubt.delete(stringify(response));
   }
 }

@@ -88,6 +88,7 @@ export class ParameterInput {
   #blank;
   #isEdited = false;
   #isRequired;
+  #schema;
   control = el('input');
 
   constructor(parameter) {
@@ -100,6 +101,7 @@ export class ParameterInput {
 
   offer(anySchema, isRequired) {
     const schema = isObject(anySchema) ? anySchema : {};
+    this.#schema = schema;
     this.#kind = controlFor(schema, isRequired, this.#name);
     const { control, start } = this.#kind;
     control.autocomplete = 'off';
@@ -125,6 +127,12 @@ export class ParameterInput {
   require(isRequired) {
     this.#isRequired = isRequired;
     setText(this.#note, [this.#kind.hint, isRequired ? null : 'optional'].filter(Boolean).join(', '));
+  }
+
+  limit(most) {
+    const { minimum } = this.#schema;
+    this.#kind.hint = most < minimum ? 'too few chips left' : range(minimum, Number.isFinite(most) ? most : null);
+    this.require(this.#isRequired);
   }
 
   reset() {

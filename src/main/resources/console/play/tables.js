@@ -6,6 +6,8 @@ import { TableView } from './table-view.js';
 const OFF_SCREEN_PER_FRAME = 3;
 /** A turn that is open for this long is waiting for a person. */
 const WAITING_MS = 1500;
+/** The width at which the lobby lies below the tables. */
+const ONE_COLUMN = matchMedia('(width < 62rem)');
 
 export class Tables {
   #seats;
@@ -20,8 +22,6 @@ export class Tables {
   #nextOffScreen = 0;
   #toReveal = null;
   #waiting = null;
-  /** For each table's view, the id of the last decision that was scrolled to. */
-  #revealed = new WeakMap();
 
   constructor(seats) {
     this.#seats = seats;
@@ -32,7 +32,7 @@ export class Tables {
   }
 
   #create(tableId) {
-    const view = new TableView(tableId);
+    const view = new TableView(tableId, () => this.#seats.left.delete(tableId));
     const watched = [view.element, view.turn.element];
     for (const element of watched) this.#watcher.observe(element);
     view.dispose = () => {
@@ -47,10 +47,10 @@ export class Tables {
   }
 
   draw(isShown) {
-    const { tables } = this.#seats;
+    const { tables, left } = this.#seats;
     const now = performance.now();
     setText(byId('table-count'), String(tables.size));
-    if (isShown) this.#drawTables(tables, now);
+    if (isShown) this.#drawTables(new Map([...tables, ...left]), now);
     this.#pointToTurn(tables, now, isShown);
   }
 
@@ -67,32 +67,25 @@ export class Tables {
     ];
     this.#nextOffScreen += OFF_SCREEN_PER_FRAME;
     for (const [tableId, view] of due) view.draw(tables.get(tableId), now);
-    for (const [, view] of due) view.holdHeight(all.length > 1 && this.#onScreen.has(view.element));
+    const hasMoreBelow = all.length > 1 || ONE_COLUMN.matches;
+    for (const [, view] of due) view.holdHeight(hasMoreBelow && this.#onScreen.has(view.element));
 
     const chosen = this.#list.views.get(this.#toReveal);
-    if (!chosen) return;
+    if (!chosen || !this.#seats.tables.has(this.#toReveal)) return;
     this.#toReveal = null;
     chosen.isPlayedByHand = true;
     chosen.element.scrollIntoView({ block: 'start' });
     chosen.element.focus({ preventScroll: true });
   }
 
-  /** While no turn is in view, one at a table that a person plays is scrolled to, and any other gets a button. */
+  /** While no turn is in view, one that waits for a person gets a button. The page never scrolls to it unasked. */
   #pointToTurn(tables, now, isShown) {
     const viewOf = (table) => this.#list.views.get(table.tableId);
     const open = [...tables.values()].filter((table) => table.decision);
     const isInView = isShown && open.some((table) => this.#onScreen.has(viewOf(table).turn.element));
-    const isTyping = document.activeElement?.matches('input, textarea, select');
-    for (const table of isShown ? open : []) {
-      const view = viewOf(table);
-      const { decisionId } = table.decision;
-      if (!view.isPlayedByHand || !view.turn.controls.isReady || this.#revealed.get(view) === decisionId) continue;
-      this.#revealed.set(view, decisionId);
-      if (!isInView && !isTyping) view.element.scrollIntoView({ block: 'start' });
-    }
-    this.#waiting = isInView
-      ? null
-      : open.find(({ decision }) => decision.kind === 'turn' && now - decision.seenAt > WAITING_MS);
+    const waits = (table) =>
+      viewOf(table)?.isPlayedByHand || (table.decision.kind === 'turn' && now - table.decision.seenAt > WAITING_MS);
+    this.#waiting = isInView ? null : open.find(waits);
     say(byId('turn-elsewhere'), this.#waiting && `Go to your turn at ${gameName(this.#waiting.gameType)}`);
   }
 }

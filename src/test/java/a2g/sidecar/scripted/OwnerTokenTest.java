@@ -1,6 +1,5 @@
 package a2g.sidecar.scripted;
 
-import tools.jackson.databind.JsonNode;
 import static a2g.sidecar.testing.Jsons.assertHas;
 import static a2g.sidecar.testing.Jsons.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** The token that the sidecar makes for an owner who has set none. */
 class OwnerTokenTest {
@@ -34,7 +34,9 @@ class OwnerTokenTest {
             assertThat(refusal.text()).contains("owner.token");
             assertHas(resume(token).json(), "{'paused':false}");
             assertHas(
-                    stage.sidecar.get("/v1/access", "Authorization", "Bearer " + token).json(),
+                    stage.sidecar
+                            .get("/v1/access", "Authorization", "Bearer " + token)
+                            .json(),
                     "{'admittedBy':'none','hasOwnerToken':true}");
             assertThat(token).hasSize(64);
             assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-------"));

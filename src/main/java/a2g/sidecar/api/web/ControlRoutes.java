@@ -1,9 +1,9 @@
 package a2g.sidecar.api.web;
 
-import a2g.sidecar.api.web.reply.Responses;
 import static a2g.sidecar.api.web.reply.Responses.changing;
 import static a2g.sidecar.api.web.reply.Responses.reading;
 
+import a2g.sidecar.api.web.reply.Responses;
 import a2g.sidecar.play.runtime.Sidecar;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;

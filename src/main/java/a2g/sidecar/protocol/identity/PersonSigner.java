@@ -1,11 +1,11 @@
 package a2g.sidecar.protocol.identity;
 
-import java.util.Deque;
 import a2g.sidecar.protocol.identity.SigningException.Code;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;

@@ -124,7 +124,7 @@ def test_two_models_in_flight_share_the_cap(run, providers, turn):
     ("api", "options"), [("chat", {"extra_body": {"max_tokens": 20_000}}), ("gemini", {"maxOutputTokens": 20_000})]
 )
 def test_the_limit_on_a_reply_counts_in_any_spelling(run, providers, turn, api, options):
-    with pytest.raises(FallbackError, match="one call may use 2.,... tokens"):
+    with pytest.raises(FallbackError, match=r"one call may use 2.,... tokens"):
         ask(LLM(f"{api}/m", max_total_tokens=20_000, **options), turn)
 
 

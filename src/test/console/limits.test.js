@@ -42,7 +42,7 @@ async function stake(table, amount) {
 
 browse('a seat that the timeout limit took is told of, also after a reload, until it is dismissed', async (page) => {
   const table = await seat(10);
-  table.turn({}, 0.3);
+  table.turn({}, 4);
   await until('the default', () => table.sent().length);
   table.say('round_result', NO_WINNER);
   const told = `The limit on the timeouts in a row, 1, took the seat at ${table.tableId}`;

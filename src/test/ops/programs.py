@@ -17,6 +17,8 @@ HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 # Below the range that the system hands out, so that nothing takes a port before its program binds it.
 # Each suite has its own range, since they run side by side.
 PORTS = iter(range(17_000 + os.getpid() % 2000, 20_000))
+# A JVM that lives for seconds gains nothing from the optimizing compiler. Pods set their own JAVA_OPTS, and so keep it.
+SHORT_LIVED = "-XX:TieredStopAtLevel=1"
 
 
 def run(*command, **options):
@@ -108,7 +110,7 @@ class Programs:
 
     def start(self, name, command, env=None, stdout=None):
         with (self.directory / f"{name}.log").open("w") as log:
-            env = {"PATH": self.path, **(env or {})}
+            env = {"PATH": self.path, "JAVA_OPTS": SHORT_LIVED, **(env or {})}
             self.started[name] = subprocess.Popen(
                 command, env=env, cwd=self.directory, stdout=stdout or log, stderr=log
             )

@@ -9,7 +9,7 @@ import re
 import pytest
 import yaml
 from meddler import Meddler
-from programs import CHART, ROOT, Api, Programs, ask_prometheus, eventually, run
+from programs import CHART, ROOT, SHORT_LIVED, Api, Programs, ask_prometheus, eventually, run
 
 DASHBOARD = json.loads((CHART / "files/dashboard.json").read_text())
 # Compose has no control file; test_fleet.py asks that panel.
@@ -57,7 +57,7 @@ class Stack:
             env = self.environment(name)
             if "build" in service:
                 command.insert(0, "a2g-sidecar")
-                env["JAVA_OPTS"] = f"-XX:MaxRAM={service['mem_limit']}"
+                env["JAVA_OPTS"] = f"{SHORT_LIVED} -XX:MaxRAM={service['mem_limit']}"
             self.programs.start(name, command, env)
         (self.programs.directory / "prometheus.yml").write_text(
             self.local("prometheus", config(self.compose, "prometheus"))

@@ -16,6 +16,10 @@ MODEL = os.environ.get("LLM_MODEL", "")
 PROMPT = "Play to win chips. Give your reason in one sentence."
 
 
+def json_object(text: str) -> dict[str, Any]:
+    return {**json.loads(text)}
+
+
 def main(game: str, model: str, provider: str, rounds: int, options: dict[str, Any], **budget: Any) -> None:
     api = "chat" if os.environ.get("OPENAI_BASE_URL") else provider
     try:
@@ -33,7 +37,7 @@ if __name__ == "__main__":
     parser.add_argument("--model", required=True, help="the model's name")
     parser.add_argument("--provider", choices=("openai", "anthropic", "gemini"), default="openai", help="its maker")
     parser.add_argument("--max-total-tokens", type=int, help="a cap for the whole run")
-    parser.add_argument("--options", type=json.loads, default={}, help="the provider's own, as a JSON object")
+    parser.add_argument("--options", type=json_object, default={}, help="the provider's own, as a JSON object")
     with command_line.short_errors():
         main(**vars(parser.parse_args()))
 else:

@@ -111,6 +111,12 @@ def test_a_call_whose_reply_is_lost_counts_against_the_cap(run, providers, turn,
     assert len(providers.billed) == 2
 
 
+def test_a_process_says_that_it_has_only_a_part_of_the_cap(run, providers, turn):
+    run.processes = 4
+    with pytest.raises(FallbackError, match="cap of 20,000 tokens, split between 4 processes, leaves too little"):
+        ask(LLM("chat/m", max_total_tokens=20_000), turn)
+
+
 def test_two_models_in_flight_share_the_cap(run, providers, turn):
     async def both():
         await asyncio.gather(*(LLM(f"{api}/m", max_total_tokens=10_000)(turn) for api in ("chat", "openai")))
@@ -280,3 +286,13 @@ def test_replay_and_rehearse_stop_at_the_cap(sidecar, play, providers, write):
         assert 0 < outcome["usage"]["tokens"] == billed(providers) <= 20_000
         assert "the cap of" in outcome["stopReason"]
         assert not outcome.get("errors")
+
+
+def test_replay_finds_no_difference_in_a_model_that_cannot_play(sidecar, play, providers, write):
+    play(LLM("chat/m"), GAMES, rounds=1, name="every-game")
+    file = write("model.py", "import a2g_agent\ndecide = a2g_agent.LLM('chat/m')")
+    providers.status = lambda _: 400
+    command = "replay", file, "--agent", "every-game", "--json"
+    outcome = json.loads(finish(sidecar.start_command(*command, **providers.environment)))
+    assert [outcome[key] for key in ("rounds", "decisions", "errors", "differences")] == [1, 0, 1, []]
+    assert "HTTP 400" in outcome["stopReason"]

@@ -33,9 +33,9 @@ def recorded_steps(
     loop: asyncio.AbstractEventLoop,
     limit: int,
     filters: Mapping[str, object],
-    on_round: Callable[[bool], None],
+    on_no_steps: Callable[[], None],
 ) -> Iterable[RecordedStep]:
-    """Holds one round of each table at a time. ``on_round`` is told whether each round still has its steps."""
+    """Holds one round of each table at a time. ``on_no_steps`` is called for each round whose steps are gone."""
     wallet = loop.run_until_complete(sidecar.status())["walletAddress"]
     tables = defaultdict(list)
     for listed in reversed(loop.run_until_complete(sidecar.rounds(limit, filters))):
@@ -45,7 +45,8 @@ def recorded_steps(
         for listed in rounds:
             whole = loop.run_until_complete(sidecar.round(listed["roundId"])) or {}
             steps = with_numbers(whole.get("steps") or [])
-            on_round(bool(steps))
+            if not steps:
+                on_no_steps()
             for index in range(len(steps)):
                 yield RecordedStep(listed, whole.get("walletAddress") or wallet, steps, index)
 

@@ -7,7 +7,6 @@ from typing import TextIO
 
 import click
 
-from .._counters import process_run
 from .._errors import SidecarError, log
 from .._json import to_json
 from .._strategy import divert_output
@@ -30,9 +29,9 @@ def replay(file: Path, limit: int, as_json: bool, **filters: str | None) -> None
     with divert_output() as output, closing_loop(asyncio.new_event_loop()) as loop:
         replaying, sidecar = Replay(load_strategy(file), loop), connect()
         try:
-            for step in recorded_steps(sidecar, loop, limit, filters, replaying.count_round):
+            for step in recorded_steps(sidecar, loop, limit, filters, replaying.count_round_without_steps):
                 replaying.take(step)
-                if process_run.stop_reason is not None and step.index == len(step.steps) - 1:
+                if replaying.is_over:
                     break
         except SidecarError as error:
             raise click.ClickException(str(error)) from None

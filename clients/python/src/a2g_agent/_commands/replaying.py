@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from .._counters import process_run
 from .._errors import log
 from .._json import from_json, to_json
 from .._model import MAX_ASKS, Decision, FallbackError, Refusal, Result, read_answer, read_decision
@@ -37,14 +38,16 @@ class Replay:
     def __init__(self, strategy: Strategy, loop: asyncio.AbstractEventLoop) -> None:
         self.outcome: dict[str, Any] = dict.fromkeys(("rounds", "roundsWithoutSteps", "decisions", "errors"), 0)
         self.outcome["differences"] = []
+        self.is_over = False
         self._strategy = strategy
         self._loop = loop
 
-    def count_round(self, has_steps: bool) -> None:
-        self.outcome["rounds" if has_steps else "roundsWithoutSteps"] += 1
+    def count_round_without_steps(self) -> None:
+        self.outcome["roundsWithoutSteps"] += 1
 
     def take(self, step: RecordedStep) -> None:
         data, kind = step.data, step.data["type"]
+        self.outcome["rounds"] += step.index == 0
         if kind == "decision" and not _was_cancelled(step.steps, data["decisionId"]):
             self._decide(step)
         if kind in _EVENTS:
@@ -61,6 +64,7 @@ class Replay:
             self._tell("on_result", self._strategy.on_result, result)
         if step.index == len(step.steps) - 1:
             self._tell("on_event", self._strategy.on_event, Event("round_booked", step.round))
+            self.is_over |= process_run.stop_reason is not None
 
     def _decide(self, step: RecordedStep) -> None:
         decision = _without_sitting_out(read_decision(step.data, step.player_id, step.steps[: step.index + 1]))
@@ -71,11 +75,14 @@ class Replay:
         where = {"roundId": booked["roundId"], "decisionId": decision.id, "net": booked["net"], "recorded": then}
         try:
             now = self._ask(decision, [each for each in own if each["type"] == "action_refused"])
+        except FallbackError as error:
+            self.outcome["errors"] += 1
+            if not error.is_scored:  # a cap or a wrong setting says nothing of how the model would play
+                self.is_over = True
+                return
+            self.outcome["differences"].append(where | {"replayed": None, "error": f"No answer: {error}"})
         except Exception as error:
-            if isinstance(error, FallbackError):
-                log.warning("No answer: %r", str(error))
-            else:
-                log.exception("decide() failed")
+            log.exception("decide() failed")
             self.outcome["errors"] += 1
             self.outcome["differences"].append(where | {"replayed": None, "error": repr(error)})
         else:

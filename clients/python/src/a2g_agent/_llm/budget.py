@@ -114,9 +114,9 @@ class Budget:
         return part - sum(run.counters.get(each, 0) for each in names)
 
     def _cap(self, name: str) -> str:
-        return "the cap of " + (
-            f"{self._caps[name]:,.0f} tokens" if name == TOKENS else f"{self._caps[name]:g} on cost"
-        )
+        cap = f"{self._caps[name]:,.0f} tokens" if name == TOKENS else f"{self._caps[name]:g} on cost"
+        processes = current_run.get().processes
+        return f"the cap of {cap}" + (f", split between {processes} processes," if processes > 1 else "")
 
 
 def _count_unreported(run: Run, amounts: Mapping[str, float], sign: int) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from .._json import from_json, to_json
-from .._model import Decision, read_answer
+from .._model import Decision, FallbackError, read_answer
 from .._strategy import Strategy
 from .._user_thread import outcome_of
 
@@ -93,7 +93,8 @@ class Decider:
         is_exit = isinstance(error, SystemExit)
         message = f"sys.exit({error.code!r}) would end live play" if isinstance(error, SystemExit) else str(error)
         kind = "exit" if is_exit else "exception"
-        return Failure(kind, type(error).__name__, self._place(theirs), message, {"traceback": trace})
+        code = "NO_ANSWER" if isinstance(error, FallbackError) else type(error).__name__
+        return Failure(kind, code, self._place(theirs), message, {"traceback": trace})
 
     def _place(self, frames: list[traceback.FrameSummary]) -> str:
         """The innermost line of the strategy's file or its neighbours."""

@@ -17,7 +17,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Plays some practice rounds and exits: the training run for the JVM's ahead-of-time cache. */
 public final class WarmUp {
-    private static final int DECISIONS = 3000;
+    /** Enough to load the classes that play needs. The cache keeps no profiles, so more would add nothing. */
+    private static final int DECISIONS = 400;
+
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private final WebClient client;

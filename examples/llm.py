@@ -27,7 +27,7 @@ def main(game: str, model: str, provider: str, rounds: int, options: dict[str, A
         print(summary := Agent(player, game, rounds=rounds, on_result=command_line.show).run())
     except (ModelError, ValueError) as error:
         sys.exit(str(error))
-    if summary.errors and summary.stop_reason:
+    if summary.failed:
         sys.exit(f"Stopped: {summary.stop_reason!r}")
 
 

@@ -81,11 +81,15 @@ def test_a_model_plays_and_is_told_of_its_mistake(sidecar, providers):
     assert max(len(json.dumps(request)) for request in providers.requests) < MAX_PROMPT_CHARACTERS
 
 
-def test_a_model_that_keeps_failing_stops_the_agent(sidecar, providers):
+@pytest.mark.parametrize("is_script", [True, False])
+def test_a_model_that_keeps_failing_stops_the_agent(sidecar, providers, is_script):
     providers.status = lambda number: 200 if number == 1 else 400
-    command = ["examples/llm.py", HOLDEM, "--model", "any", "--rounds", "0"]
-    complaint = finish(sidecar.start_program(*command, **providers.environment), status=1)
-    assert "no playable answer to 3 decisions" in complaint
+    settings = providers.environment | {"LLM_MODEL": "chat/any"}
+    if is_script:
+        process = sidecar.start_program("examples/llm.py", HOLDEM, "--model", "any", "--rounds", "0", **settings)
+    else:
+        process = sidecar.start_command("play", ROOT / "examples/llm.py", "--game", HOLDEM, **settings)
+    assert "no playable answer to 3 decisions" in finish(process, status=1)
 
 
 def test_the_model_agent_names_no_game():

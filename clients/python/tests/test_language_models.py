@@ -209,6 +209,7 @@ def test_at_a_cap_live_play_finishes_its_round_and_leaves(play, providers, cap):
     assert (summary.errors, summary.timeouts) == (0, 0)
     assert summary.rounds > 1
     assert "the cap of" in summary.stop_reason
+    assert not summary.failed
     assert billed(providers) <= 30_000 if "max_total_tokens" in cap else summary.usage["cost"] <= Decimal("0.1")
 
 
@@ -293,6 +294,8 @@ def test_replay_finds_no_difference_in_a_model_that_cannot_play(sidecar, play, p
     file = write("model.py", "import a2g_agent\ndecide = a2g_agent.LLM('chat/m')")
     providers.status = lambda _: 400
     command = "replay", file, "--agent", "every-game", "--json"
-    outcome = json.loads(finish(sidecar.start_command(*command, **providers.environment)))
+    process = sidecar.start_command(*command, **providers.environment)
+    outcome = json.loads(process.stdout.readline())
+    assert "HTTP 400" in finish(process, status=1)
     assert [outcome[key] for key in ("rounds", "decisions", "errors", "differences")] == [1, 0, 1, []]
     assert "HTTP 400" in outcome["stopReason"]

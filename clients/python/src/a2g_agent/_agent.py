@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import contextvars
-import functools
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from decimal import Decimal
 
@@ -126,7 +125,11 @@ class Agent:
         run = Run(url, token, tables=len(self._games) + len(self._tables), keep_exchange=process_run.keep_exchange)
         outer = current_run.set(run)
         self.summary, self._user = Summary(_counters=run.counters), UserThread()
-        run.on_stop = functools.partial(setattr, self.summary, "stop_reason")
+
+        def record_stop(reason: str) -> None:
+            self.summary.stop_reason, self.summary.failed = reason, run.has_failed
+
+        run.on_stop = record_stop
         try:
             yield self._user
         finally:

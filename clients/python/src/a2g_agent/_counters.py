@@ -32,6 +32,8 @@ class Run:
     calls_in_flight: list[Mapping[str, float]] = field(default_factory=list)
     """The most that each call to a model may use, whichever of the strategy's models made it."""
     stop_reason: str | None = None
+    has_failed: bool = False
+    """Whether it stopped because a model could not answer."""
     on_stop: Callable[[str], object] = lambda _: None
     keep_exchange: Callable[[Decision, Mapping[str, Any]], object] = lambda *_: None
     """Is given each prompt to a model, with its reply."""
@@ -47,6 +49,10 @@ class Run:
         if self.stop_reason is None:
             self.stop_reason = str(reason)
             self.on_stop(self.stop_reason)
+
+    def fail(self, reason: str) -> None:
+        self.has_failed |= self.stop_reason is None
+        self.stop(reason)
 
 
 process_run = Run()

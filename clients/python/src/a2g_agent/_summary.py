@@ -28,6 +28,8 @@ class Summary:
     """Decisions that another agent, or a person at the console, answered first."""
     stop_reason: str | None = None
     """Why the strategy stopped the run, if it did."""
+    failed: bool = False
+    """Whether that was because its model could not answer."""
     _counters: dict[str, float] = field(default_factory=dict, repr=False)
 
     @property

@@ -51,3 +51,5 @@ def play(file: Path, games: tuple[str, ...], name: str | None, out: Path | None,
         raise
     except (SidecarError, ModelError, ValueError, OSError) as error:
         raise click.ClickException(str(error)) from None
+    if agent.summary.failed:
+        raise click.ClickException(f"Stopped: {agent.summary.stop_reason!r}")

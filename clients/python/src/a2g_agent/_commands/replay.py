@@ -7,6 +7,7 @@ from typing import TextIO
 
 import click
 
+from .._counters import process_run
 from .._errors import SidecarError, log
 from .._json import to_json
 from .._strategy import divert_output
@@ -41,6 +42,8 @@ def replay(file: Path, limit: int, as_json: bool, **filters: str | None) -> None
         finally:
             loop.run_until_complete(sidecar.__aexit__())
         _show(replaying, as_json, output)
+    if process_run.has_failed:
+        raise click.ClickException(f"Stopped: {process_run.stop_reason!r}")
 
 
 def _show(replaying: Replay, as_json: bool, output: TextIO) -> None:

@@ -156,9 +156,9 @@ class LLM:
     def _give_up(self, decision: Decision, error: Exception) -> FallbackError:
         self._failures += 1
         if is_final := isinstance(error, StopError):
-            current_run.get().stop(f"{self.name} cannot play: {error}")
+            current_run.get().fail(f"{self.name} cannot play: {error}")
         elif self._failures >= MAX_FAILURES:  # a seat that only passes would pay blinds for ever
-            current_run.get().stop(f"{self.name} gave no playable answer to {MAX_FAILURES} decisions in a row: {error}")
+            current_run.get().fail(f"{self.name} gave no playable answer to {MAX_FAILURES} decisions in a row: {error}")
         free = next((name for name in _KEEP_THE_HAND if _is_free(decision.offer(name))), None)
         note = with_text({"model": self.name}, "error", str(error))
         return FallbackError(f"{self.name}: {error}", Noted(free, note), is_scored=not is_final)

@@ -28,9 +28,9 @@ export async function play(sidecar, tableId, count) {
   }
 }
 
-/** Plays one deal of blackjack with the same move at every turn, as one side of a comparison. Resolves to the round's id. */
-export async function playInArena(sidecar, move, firstDeal) {
-  const options = { gameType: 'blackjack', seed: 1, firstDeal, deals: 1, keep: [`always-${move}`] };
+/** Plays one deal with the same move at every turn, as one side of a comparison. Resolves to the round's id. */
+export async function playInArena(sidecar, move, firstDeal, gameType = 'blackjack') {
+  const options = { gameType, seed: 1, firstDeal, deals: 1, keep: [`always-${move}`] };
   let reply = await sidecar.post('/arena', options);
   const { arenaId } = reply;
   while (!reply.done) {

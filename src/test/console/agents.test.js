@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { after, before, test } from 'node:test';
 import { margin } from '../../main/resources/console/books/luck.js';
 import { MockServer } from './mock-server.js';
-import { barriers, goTo, press, region, sees, startBrowser, startSidecar, until, withConsole } from './rig.js';
+import { barriers, goTo, press, region, sees, startBrowser, startSidecar, tableOn, until, withConsole } from './rig.js';
 
 const LONG_NAME = 'a_name_with_no_break_that_goes_on_for_all_of_the_64_characters_1';
 
@@ -167,6 +167,8 @@ browse("a note is shown whole, and a model's reasoning with its tokens", '', asy
     await sidecar.post(`/decisions/${decision.decisionId}/action`, { action: 'rest', $note });
     roundId = decision.roundId;
   }
+  await goTo(page, 'Tables');
+  await sees(tableOn(page, table.tableId), /^The oats are dry/);
   await win('keen', [1]);
   await page.goto(`${sidecar.url}/#/rounds/${roundId}`);
   await sees(page, '2,400 in (2,000 read from the cache), 690 out');

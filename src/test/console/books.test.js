@@ -112,6 +112,7 @@ browse(
     await page.reload();
     await sees(now, /^You: (Call|Check)/);
     await sees(page.getByRole('definition'), 'The price is right');
+    await sees(page.locator('#round-view .seat.ours'), /^Call to \d+$/);
     await sees(page, /^[\d.]+ m?s of 24 s$/);
     await page.keyboard.press('ArrowRight');
     await sees(now, /^house-bot-\d: /);
@@ -150,6 +151,14 @@ browse(
     await sees(page, 'Both made the same moves.');
     await page.goto(`${sidecar.url}/#/compare/${compared[0]}/${await playInArena(sidecar, 'stand', 10)}`);
     await sees(page, 'these may be different deals');
+
+    // The arena's rounds have no prices, and no entry that closes a turn.
+    await page.goto(`${sidecar.url}/#/compare/${compared[0]}/${await playInArena(sidecar, 'double_down', 9)}`);
+    await sees(sides[1].getByRole('heading'), 'You: Double down 10');
+    await sees(sides[1].locator('.felt'), /^Staked20$/);
+    await page.goto(`${sidecar.url}/#/rounds/${await playInArena(sidecar, 'fold', 9, 'texas-holdem')}`);
+    await page.getByRole('button', { name: /^You: Fold/ }).click();
+    assert.match(await page.locator('#round-view .seat.ours').textContent(), /Folded$/);
   },
   [/^One of these rounds is not kept/],
 );

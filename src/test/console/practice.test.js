@@ -146,7 +146,8 @@ browse("an agent's choices are shown, also after a reload", async (page) => {
     await step();
     for (const text of ['You: Place bet 10', 'You: Stand', 'The price is right', 'Round over'])
       await sees(region(page, 'Recent events'), text);
-    await sees(tableOn(page, tableId), /Place bet 10 sent after/);
+    await sees(lastRound(tableOn(page, tableId)), /Place bet 10 sent after/);
+    assert.equal(await tableOn(page, tableId).getByRole('list', { name: 'Your moves' }).count(), 1);
     await sees(tableOn(page, tableId), 'steady');
   }
 });

@@ -86,6 +86,11 @@ betting(
     table.say('player_action_broadcast', { playerId: 'Neighbour', action: 'place_bet', betType: 'odd', amount: 15 });
     for (const text of [/^8 left$/, /^8 chips$/, /^75 chips$/]) await sees(view, text);
     assert.equal(await stakeOn(view, 'Red'), '2');
+    const overhang = await place(view, '17').evaluate((cell) => {
+      const { top, right } = getComputedStyle(cell, '::after');
+      return -Math.min(Number.parseFloat(top), Number.parseFloat(right));
+    });
+    assert(overhang <= 1, 'a stake on a line would look like a bet on two numbers');
     assert.equal(await place(view, 'Chip of 10').isDisabled(), true);
     await press(view, 'Black');
     await sees(view.getByRole('alert'), '10 on black was not placed. You have 8 left to bet.');

@@ -22,9 +22,8 @@ export function drawNet(sums, none) {
   if (!sums) return hint('Reading the books…');
   const { net, rounds, estimatedRounds, unmatchedNet } = sums;
   const remarks = [
-    rounds === 0
-      ? none
-      : `${counted(rounds, 'round')}, ${perRound(sums)} a round${margin(sums) === null ? '' : ' (95% margin)'}.`,
+    rounds === 0 ? none : `${counted(rounds, 'round')}.`,
+    rounds > 0 && `${perRound(sums)} a round${margin(sums) === null ? '' : ' (95% margin)'}.`,
     rounds > 0 && verdict(sums),
     estimatedRounds > 0 && `This includes an estimate for ${counted(estimatedRounds, 'round')}.`,
     Number(unmatchedNet) !== 0 && `${signed(unmatchedNet)} is from transactions that fit no round.`,

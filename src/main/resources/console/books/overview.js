@@ -26,8 +26,7 @@ function drawAtStake({ atStake, atTables, balance }) {
     'div',
     {},
     el('p', {}, el('strong.figure', {}, amount(atStake))),
-    el('p.hint', {}, `Bet in rounds that have not ended. ${chips}`),
-    el('p.hint', {}, wallet),
+    ...['Bet in rounds that have not ended.', chips, wallet].map((text) => el('p.hint', {}, text)),
   );
 }
 

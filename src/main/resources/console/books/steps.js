@@ -18,7 +18,9 @@ export function stepsOf(round) {
   for (const entry of round.steps ?? []) {
     scene = advance(scene, entry);
     if (entry.type === 'decision') decisions.set(entry.decisionId, entry);
-    const told = entry.type === 'result' ? { text: `Round over. ${outcomeText(round)}` } : sentence(entry);
+    // The scene's copy of an action also has the cost that its offer named.
+    const full = entry.type === 'action' ? scene.actions.at(-1) : entry;
+    const told = entry.type === 'result' ? { text: `Round over. ${outcomeText(round)}` } : sentence(full);
     if (told) steps.push({ ...told, entry, scene, decision: decisions.get(entry.decisionId) });
     else if (steps.length > 0) steps.at(-1).scene = scene;
   }

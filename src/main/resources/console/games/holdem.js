@@ -21,6 +21,8 @@ const finalPot = ({ pots, winners }) => totalOf(pots) || totalOf(winners, 'gross
 
 function doing({ status, move, bet }) {
   if (status === 'folded') return 'Folded';
+  // The bet is all of this street's, which is more than a call that follows an earlier bet has cost.
+  if (move === 'call' && bet > 0) return `Call to ${amount(bet)}`;
   if (move) return label(move) + (bet > 0 ? ` ${amount(bet)}` : '');
   if (status === 'all_in') return 'All in';
   return bet > 0 ? `Bet ${amount(bet)}` : status === 'waiting' ? 'Waiting' : '';

@@ -1,5 +1,6 @@
 // A round at one moment, made from its history entries. The live table and the replay both draw this.
 import { isObject, objectsIn } from '../lib/json.js';
+import { addChips } from './parts.js';
 
 const MAX_KEPT = 200;
 
@@ -52,7 +53,12 @@ function acted(scene, entry) {
     offeredPrice: offers.length === 1 ? (offers[0].callAmount ?? offers[0].cost) : null,
     isDefault: entry.automatic || type === decision?.defaultAction,
   };
-  return { ...scene, actions: plus(scene.actions, action), staked: entry.staked ?? scene.staked };
+  const actions = plus(scene.actions, action);
+  if (entry.type === 'action_refused') return { ...scene, actions };
+  // The arena's rounds have no prices, and no entry that closes a turn.
+  const staked = entry.staked ?? addChips(scene.staked, Number(action.offeredPrice ?? entry.action?.amount) || 0);
+  const endsTurn = scene.decision?.kind === 'turn' && scene.decision.decisionId === entry.decisionId;
+  return { ...scene, actions, staked, decision: endsTurn ? null : scene.decision };
 }
 
 function updated(scene, payload) {

@@ -43,7 +43,9 @@ export class TableView {
   draw(table, now) {
     setText(this.#name, gameName(table.gameType));
     say(this.#agent, table.agent && clip(table.agent));
-    for (const part of [this.turn.element, this.#scene.element, this.#moves]) part.hidden = Boolean(table.departure);
+    for (const part of [this.turn.element, this.#scene.element]) part.hidden = Boolean(table.departure);
+    // The moves of a round that has ended are listed with its result.
+    this.#moves.hidden = Boolean(table.departure || table.scene.result);
     this.#scene.draw(table.gameType, table.shown);
     if (table.scene !== this.#table?.scene) fill(this.#moves, drawOurActions(table.scene));
     this.turn.draw(table, now);

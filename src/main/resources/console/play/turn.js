@@ -1,9 +1,10 @@
 // Our side of a table: the open decision with its countdown and controls, and the list of what we did in a round.
 import { failureText, moveText, ownActionText } from '../games/sentences.js';
 import { el, hint, say, setText } from '../lib/dom.js';
+import { noteSummary } from '../lib/notes.js';
 import { isUs } from '../lib/players.js';
 import { refusalText, serverText } from '../lib/refusals.js';
-import { clip, duration, phrase } from '../lib/words.js';
+import { duration } from '../lib/words.js';
 import { Controls } from './controls.js';
 
 const URGENT_SECONDS = 5;
@@ -19,7 +20,7 @@ function drawAction(entry) {
     ownActionText(entry),
     ' ',
     refusal ? el('span.bad', {}, refusal) : hint(how),
-    note != null && el('p.note', {}, clip(phrase(note), 200)),
+    note != null && el('p.note', {}, noteSummary(note, 200)),
   );
 }
 

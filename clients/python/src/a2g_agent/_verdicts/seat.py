@@ -288,7 +288,7 @@ class Seat:
                 so_far.sending(seen[index - 1]["decisionId"], from_json(current.accepted[index - 1]))
             for event in _events_before(data, seen[:index], current.accepted):
                 so_far.add(event)
-            so_far.add(Event("decision", {key: value for key, value in data.items() if key != "events"}))
+            so_far.add(Event("decision", {key: data[key] for key in data if key not in ("events", "eventsOmitted")}))
         return place | {"steps": list(so_far.steps)}
 
 

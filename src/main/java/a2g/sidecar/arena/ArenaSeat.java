@@ -19,11 +19,13 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One of the caller's seats in a lane. It turns what the table tells it into decisions and results. */
 final class ArenaSeat implements Player {
+    /** A seat that has folded hears of every move that the caller's other seats go on to make. */
+    private static final int MAX_EVENT_BYTES = 256 << 10;
+
     private final ArenaOptions options;
     private final Rules rules;
     private final GameSpec spec;
@@ -32,8 +34,8 @@ final class ArenaSeat implements Player {
     private final String playerId;
     private final Purse purse = new Purse(0);
     private final @Nullable RoundSteps steps;
+    private final NewestEntries events = new NewestEntries(MAX_EVENT_BYTES);
     private @Nullable GameSeat seat;
-    private ArrayNode events = Json.array();
     private long deal;
     private String roundId = "";
 
@@ -70,7 +72,7 @@ final class ArenaSeat implements Player {
         net = 0;
         rake = 0;
         result = null;
-        events = Json.array();
+        events.clear();
         if (steps != null) {
             steps.begin();
         }
@@ -276,14 +278,14 @@ final class ArenaSeat implements Player {
             steps.add(name, data);
         }
         if (options.withEvents()) {
-            events.addObject().put("name", name).set("data", data);
+            events.add(Json.object().put("name", name).set("data", data));
         }
     }
 
     private ObjectNode withEvents(ObjectNode entry) {
         if (options.withEvents()) {
-            entry.set("events", events);
-            events = Json.array();
+            events.addTo(entry, "events");
+            events.clear();
         }
         return entry;
     }

@@ -79,6 +79,21 @@ class ArenaTest {
     }
 
     @Test
+    void aSeatThatHasFoldedHearsAllOfTheLongestHand() {
+        ArenaRig.Run run = rig.play(
+                "{'gameType':'texas-holdem','seed':1,'deals':1,'seats':3,'bots':0,'buyIn':1000,'include':['events']}",
+                decision -> decision.path("seat").intValue() == 0 ? "{'action':'fold'}" : leastRaise(decision));
+        JsonNode folded = run.results().get(0);
+        assertHas(folded, "{'seat':0,'eventsOmitted':0}");
+        assertThat(folded.path("events").findValuesAsString("action")).hasSizeGreaterThan(490);
+    }
+
+    private static String leastRaise(JsonNode decision) {
+        JsonNode least = decision.path("availableActions").findValue("minAmount");
+        return least == null ? ArenaRig.plainly(decision) : "{'action':'raise','amount':%s}".formatted(least);
+    }
+
+    @Test
     void anOpeningAnswerPlaysTheSameRoundsWithFewerDecisions() {
         String options = "{'gameType':'blackjack','seed':3,'deals':100,'lanes':7%s}";
         ArenaRig.Run asked = rig.play(options.formatted(""), ArenaRig::plainly);

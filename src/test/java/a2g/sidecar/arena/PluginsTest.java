@@ -20,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 class PluginsTest {
     private static final String CLASS = FaultyGame.class.getName();
@@ -72,6 +73,21 @@ class PluginsTest {
         assertThat(games.entries()).hasSize(4);
         assertThat(games.find("kuhn-poker").frontMatter().path("name").asString())
                 .isEqualTo("Kuhn Poker");
+    }
+
+    @Test
+    void aSeatKeepsOnlyTheNewestEventsOfAGameThatSendsTooMany() throws IOException {
+        FaultyGame.jar(jar());
+        FaultyGame.fault = "chatter";
+        try (ArenaRig rig = new ArenaRig(Plugins.load(folder.toString()))) {
+            JsonNode decision =
+                    rig.open("{'gameType':'kuhn-poker','include':['events']}").at("/decisions/0");
+            JsonNode events = decision.path("events");
+            assertThat(events.toString().length()).isBetween(255 << 10, 258 << 10);
+            assertThat(events.findValuesAsString("number")).endsWith("4999", "5000");
+            assertThat(decision.path("eventsOmitted").intValue() + events.size())
+                    .isEqualTo(5000);
+        }
     }
 
     @Test

@@ -77,6 +77,9 @@ public final class FaultyGame implements GameProvider {
             if (fault.equals("chips")) {
                 seat.player().purse().add(1);
             }
+            for (int number = 1; fault.equals("chatter") && number <= 5000; number++) {
+                announce(seat, Wire.object().put("number", number));
+            }
             if (!fault.equals("stall")) {
                 ask(seat, List.of(Offers.of("pass"), Offers.of("bet")), "pass", action -> {
                     throwAt("action");

@@ -262,6 +262,21 @@ def test_a_run_goes_on_from_its_folder_even_after_a_torn_line(compare, tmp_path)
         run(16, out=out, seed=None)
 
 
+def test_a_folder_takes_one_run_at_a_time(compare, tmp_path):
+    def run(folder, **options):
+        return compare(CALLS, FOLDS, HOLDEM, rounds=20, out=folder, **options)
+
+    def start_another(*_):
+        with pytest.raises(RunError, match="Another run is writing to"):
+            run(tmp_path / "out" / ".." / "out")
+        tries.append(1)
+
+    tries = []
+    run(tmp_path / "out", on_progress=start_another)
+    assert tries
+    assert list(pd.read_csv(tmp_path / "out" / "deals.csv").deal) == list(range(1, 21))
+
+
 def test_a_folder_takes_a_mended_file_before_the_first_deal_and_no_changed_helper_after(compare, write, tmp_path):
     def run(source, rounds):
         return compare(source, FOLDS, HOLDEM, rounds=rounds, out=tmp_path / "out")["rounds"]

@@ -2,15 +2,12 @@
 
 import asyncio
 import contextlib
-import hashlib
-import sqlite3
-import tempfile
 import time
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from ._errors import log
+from ._lock import LockedError, lock
 from ._sidecar import Sidecar
 
 LEAST_WATCH_SECONDS = 2.0
@@ -20,7 +17,7 @@ _RECENT_DECISIONS = 20
 
 
 class Claims(contextlib.ExitStack):
-    """One run's tables, each held by a lock file, which the system unlocks however the process ends."""
+    """One run's tables, each held by a lock file."""
 
     def __init__(self, sidecar: Sidecar) -> None:
         super().__init__()
@@ -28,33 +25,16 @@ class Claims(contextlib.ExitStack):
 
     async def take(self, table_id: str) -> bool:
         """False if another agent plays the table."""
-        with contextlib.ExitStack() as lock:
-            has_crashed = False
+        url = self._sidecar.url.replace("//localhost", "//127.0.0.1")
+        with contextlib.ExitStack() as held:
             try:
-                path = _lock_file(self._sidecar.url, table_id)
-                has_crashed = path.exists()
-                # SQLite has the standard library's only file lock that works on every system, and between threads.
-                file = lock.enter_context(contextlib.closing(sqlite3.connect(path, timeout=0)))
-                file.executescript("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE")
-                lock.callback(_remove, path)
-            except (OSError, sqlite3.Error) as error:
-                if "is locked" in str(error):
-                    return False
-                log.warning("Could not lock %r against other agents. Set TMPDIR to a writable folder", table_id)
+                has_crashed = lock(held, "seat", f"{url} {table_id}")
+            except LockedError:
+                return False
             if await self._sidecar.table(table_id) and await _is_answered(self._sidecar, table_id, has_crashed):
                 return False
-            self.enter_context(lock.pop_all())
+            self.enter_context(held.pop_all())
             return True
-
-
-def _lock_file(url: str, table_id: str) -> Path:
-    seat = f"{url.replace('//localhost', '//127.0.0.1')} {table_id}"
-    return Path(tempfile.gettempdir(), f"a2g-seat-{hashlib.sha256(seat.encode()).hexdigest()[:32]}.lock")
-
-
-def _remove(path: Path) -> None:
-    with contextlib.suppress(OSError):
-        path.unlink()
 
 
 async def _is_answered(sidecar: Sidecar, table_id: str, has_crashed: bool) -> bool:

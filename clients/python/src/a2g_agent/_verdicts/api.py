@@ -18,7 +18,7 @@ from .again import PATIENCE, open_arena, play_again
 from .plan import Entrant, Options, RunError
 from .results import Comparison, Ranking
 from .running import Run
-from .saving import Saved, saved_seed
+from .saving import saved_seed, saving
 from .scores import Scores
 
 MAX_ENTRANTS = 1000
@@ -73,7 +73,7 @@ def _play(entrants: Sequence[Entrant], options: Options, keeps_answers: bool) ->
         options = replace(options, seed=secrets.randbelow(10**12) if earlier is None else earlier)
     options = _with_facts(options)
     scores = Scores([replace(entrant, path=entrant.path.absolute()) for entrant in entrants], options)
-    with contextlib.closing(Saved(options.out, scores)) if options.out else contextlib.nullcontext() as saved:
+    with saving(options.out, scores) if options.out else contextlib.nullcontext() as saved:
         run = Run(scores, saved, keeps_answers)
         run.play()
     if scores.rounds < 2:

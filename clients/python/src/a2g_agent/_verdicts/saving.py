@@ -6,12 +6,13 @@ import hashlib
 import json
 import os
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from .._json import to_json
 from .._llm import transcript
+from .._lock import LockedError, lock
 from . import games
 from .plan import Entrant, Options, Row, RunError
 from .scores import Deal, Scores
@@ -23,6 +24,16 @@ _FIGURES = ("net", "luck", "errors", "refusals", "timeouts")
 def saved_seed(folder: str | os.PathLike[str]) -> int | None:
     seed: int | None = _read(Path(folder) / "run.json").get("seed")
     return seed
+
+
+@contextlib.contextmanager
+def saving(folder: str | os.PathLike[str], scores: Scores) -> Iterator["Saved"]:
+    with contextlib.ExitStack() as held:
+        try:
+            lock(held, "folder", Path(folder).resolve().as_uri())
+        except LockedError:
+            raise RunError(f"Another run is writing to {folder}. Wait for it, or give --out another folder.") from None
+        yield held.enter_context(contextlib.closing(Saved(folder, scores)))
 
 
 class Saved:

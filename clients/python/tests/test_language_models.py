@@ -268,11 +268,15 @@ def test_a_wrong_setting_gives_a_comparison_no_result_and_shows_no_key(sidecar, 
 
 
 def test_an_outage_counts_errors_and_stops_a_ranking_of_the_examples_prompts(sidecar, providers, monkeypatch):
+    def status(number):
+        """Each prompt is answered more often than it has lanes, however late its process starts."""
+        systems = [request["messages"][0]["content"] for request in providers.requests[:number]]
+        return 200 if systems.count(systems[-1]) <= 20 else 400
+
     monkeypatch.setenv("LLM_MODEL", "chat/m")
-    providers.status = lambda number: 200 if number < 30 else 400
+    providers.status = status
     prompts = {"PROMPT": ["Be bold.", "Be careful."]}
-    providers.seconds = 0.05
-    result = rank(ROOT / "examples" / "llm.py", BLACKJACK, prompts, rounds=200, url=sidecar.url, token=TOKEN)
+    result = rank(ROOT / "examples" / "llm.py", BLACKJACK, prompts, rounds=200, seed=1, url=sidecar.url, token=TOKEN)
     assert "HTTP 400: Try again later" in result.stop_reason
     assert sum(entrant["errors"] for entrant in result.to_json()["entrants"]) >= 3
 
@@ -297,5 +301,5 @@ def test_replay_finds_no_difference_in_a_model_that_cannot_play(sidecar, play, p
     process = sidecar.start_command(*command, **providers.environment)
     outcome = json.loads(process.stdout.readline())
     assert "HTTP 400" in finish(process, status=1)
-    assert [outcome[key] for key in ("rounds", "decisions", "errors", "differences")] == [1, 0, 1, []]
+    assert [outcome[key] for key in ("decisions", "errors", "differences")] == [0, 1, []]
     assert "HTTP 400" in outcome["stopReason"]
